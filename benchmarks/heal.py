@@ -16,18 +16,18 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.heal_pages import LABELS, PAGES
-from webagent.actions import Action
+from webagent.agent.trajectory import Trajectory
 from webagent.browser.launch import Browser, launch
+from webagent.browser.serving import serve
 from webagent.browser.session import Session
-from webagent.reading import WebEngine, web_engine
-from webagent.scripts.files.taskfile import Instruction
-from webagent.scripts.page import Page
-from webagent.scripts.replay.recorder import record_move
-from webagent.scripts.replay.recording import Recording, Take
-from webagent.scripts.steps.player import Player
-from webagent.scripts.steps.stage import Stage
-from webagent.serving import serve
-from webagent.trajectory import Trajectory
+from webagent.language.actions import Action
+from webagent.page.structure import Structure
+from webagent.reading.look import WebEngine, web_engine
+from webagent.tasks.files.taskfile import TaskStep
+from webagent.tasks.replay.recorder import record_move
+from webagent.tasks.replay.recording import Recording, Take
+from webagent.tasks.steps.player import Player
+from webagent.tasks.steps.stage import Stage
 
 CHANGES = {
     "ids and classes renamed": ["rename"],
@@ -62,18 +62,18 @@ class Case:
     wrong: bool  # something other than the target was acted on
 
 
-async def record(session: Session, target: Mapping[str, str]) -> tuple[Instruction, Recording] | None:
+async def record(session: Session, target: Mapping[str, str]) -> tuple[TaskStep, Recording] | None:
     """None if the snapshot does not take the target for a control."""
     refs = []
     for pointed in (True, False):
         await session.evaluate("on => bench.point(on)", pointed)
-        page = Page(await session.snapshot())
+        page = Structure(await session.snapshot())
         refs.append({node.ref for node in page.targets if node.attrs.get("max") == "target"})
     if not refs[0]:
         return None
     wording = WORDINGS[target["action"]].format_map(target) + f" for {target['key']}" * bool(target["key"])
     move = record_move(page, Action(target["action"], refs[0].pop(), target["text"]), wording, {}, "")
-    return (step := Instruction(do=wording)), {str(step): Take(moves=[move])}
+    return (step := TaskStep(do=wording)), {str(step): Take(moves=[move])}
 
 
 async def cases_on(session: Session, engine: WebEngine, seed: str) -> AsyncIterator[Case]:

@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 
 from tests.webagent.apps.django_admin import PASSWORD, Admin
 from webagent.browser.install import ensure_browser
-from webagent.serving import serve
+from webagent.browser.serving import serve
 
 HERE = Path(__file__).parent
 ADMIN_TASK = """

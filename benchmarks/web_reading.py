@@ -21,10 +21,11 @@ from statistics import median
 from readagent.errors import AgentError
 from readagent.files import read_text, write_text
 from readagent.settings import Settings
+from webagent.agent.looking import look_at
 from webagent.browser.launch import launch
-from webagent.readers import Brief
-from webagent.reading import Sight, web_engine
-from webagent.sources import as_url
+from webagent.browser.sources import as_url
+from webagent.reading.brief import Brief
+from webagent.reading.look import web_engine
 
 TASK = "Find out how to report a problem with the search function"
 MULTIPLY = "n => { document.body.innerHTML = document.body.innerHTML.repeat(n) }"
@@ -54,7 +55,7 @@ async def measure(url: str, task: str, copies: int) -> Run:
             for _ in range(2):
                 await session.page.evaluate("document.body.offsetHeight")  # the browser's own layout
                 started = time.perf_counter()
-                sight = await Sight.of(engine, await session.snapshot(), Brief(task), layout)
+                sight = await look_at(engine, await session.snapshot(), Brief(task), layout)
                 contexts.append((await sight.view()).context)
                 seconds.append(time.perf_counter() - started)
                 layout = sight.layout

@@ -46,7 +46,7 @@ def imported_by(package):
         ("webagent.cli", ["webagent.cli"]),
         ("readagent.evals", ["readagent.evals", "readagent.cli", "webagent.evals", "webagent.cli"]),
         ("webagent.evals", ["webagent.evals", "webagent.cli"]),
-        ("webagent.scripts", ["webagent.scripts", "webagent.cli"]),
+        ("webagent.tasks", ["webagent.tasks", "webagent.cli"]),
     ],
 )
 def test_who_may_import(module, only_importers):
@@ -57,15 +57,15 @@ def test_who_may_import(module, only_importers):
 
 def test_dom_is_pure():
     allowed = [
-        "webagent.dom",
+        "webagent.page",
         "readagent.pages",
         "readagent.lexical",
         "readagent.safe_text",
         "readagent.models.tokens",
     ]
-    ours = {module for module in imported_by("webagent.dom") if module in FILES}
+    ours = {module for module in imported_by("webagent.page") if module in FILES}
     assert {module for module in ours if not within(module, *allowed, "readagent.errors")} == set()
-    assert not imported_by("webagent.dom") & {"os", "pathlib", "socket", "subprocess"}
+    assert not imported_by("webagent.page") & {"os", "pathlib", "socket", "subprocess"}
 
 
 def test_the_browser_knows_nothing_of_reading():
@@ -83,7 +83,7 @@ def test_there_is_no_import_cycle():
     order = list(
         TopologicalSorter({name: modules & FILES.keys() for name, modules in IMPORTS.items()}).static_order()
     )
-    assert order.index("readagent.loop") < order.index("webagent.agent")
+    assert order.index("readagent.loop") < order.index("webagent.agent.verbs")
 
 
 @pytest.mark.parametrize("program", ["readagent", "webagent"])

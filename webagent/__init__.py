@@ -4,17 +4,17 @@ from typing import TYPE_CHECKING
 
 from readagent import AgentError, Settings
 from readagent.exports import lazy_exports
+from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
-from webagent.limits import Limits
 
 if TYPE_CHECKING:
+    from webagent.agent.trajectory import Step, Trajectory
     from webagent.api import do, do_async, run, run_async
-    from webagent.trajectory import Step, Trajectory
 else:
     __getattr__ = lazy_exports(
         {
             "webagent.api": ["do", "do_async", "run", "run_async"],
-            "webagent.trajectory": ["Step", "Trajectory"],
+            "webagent.agent.trajectory": ["Step", "Trajectory"],
         }
     )
 

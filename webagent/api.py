@@ -6,17 +6,17 @@ from pathlib import Path
 
 from readagent.concurrency import blocking
 from readagent.settings import Settings
-from webagent.agent import Agent
+from webagent.agent.agent import Agent
+from webagent.agent.limits import Limits
+from webagent.agent.trajectory import Step, Trajectory
 from webagent.browser.borrowed import AsyncPage, SyncPage, on_sync_page
+from webagent.browser.hosts import Hosts
 from webagent.browser.launch import launch
+from webagent.browser.secrets import Secrets
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
-from webagent.hosts import Hosts
-from webagent.limits import Limits
-from webagent.reading import web_engine
-from webagent.secrets import Secrets
-from webagent.sources import as_url
-from webagent.trajectory import Step, Trajectory
+from webagent.browser.sources import as_url
+from webagent.reading.look import web_engine
 
 
 async def run_async(

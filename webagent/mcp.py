@@ -12,14 +12,18 @@ from readagent.errors import AgentError, InputError
 from readagent.loop import DEFAULT_MAX_PAGES, Request
 from readagent.models.tokens import clip
 from readagent.view import View
-from webagent.actions import BROWSER_VERBS, Action
+from webagent.agent.looking import look_at
+from webagent.agent.verbs import VERBS
 from webagent.browser.launch import launch
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
-from webagent.dom.markup import plain
 from webagent.errors import BrowserError
-from webagent.readers import Brief, clipped_facts
-from webagent.reading import Sight, WebEngine
+from webagent.language.actions import Action
+from webagent.page.markup import plain
+from webagent.ranker import Ranker
+from webagent.reading.brief import Brief
+from webagent.reading.chat_reader import clipped_facts
+from webagent.reading.look import Look, WebEngine
 
 RESULT_TOKENS = 60
 
@@ -32,7 +36,7 @@ class Tools:
         self._resources = AsyncExitStack()
         self._one_at_a_time = asyncio.Lock()
         self._session: Session | None = None
-        self._seen: tuple[Sight, View] | None = None
+        self._seen: tuple[Look[Ranker], View] | None = None
         self._task = ""
 
     async def open(self, url: str, task: str = "") -> str:
@@ -65,10 +69,10 @@ class Tools:
         self, action: str, ref: str = "", text: str = "", enter: bool = False, task: str = ""
     ) -> str:
         async with self._browser() as session:
-            if action not in BROWSER_VERBS:
-                raise InputError(f"unknown action {action!r}; choose {', '.join(BROWSER_VERBS)}")
+            if action not in VERBS:
+                raise InputError(f"unknown action {action!r}; choose {', '.join(VERBS)}")
             self._task = task or self._task
-            return await self._see(session, await session.perform(Action.checked(action, ref, text, enter)))
+            return await self._see(session, await session.perform(VERBS[action].action(ref, text, enter)))
 
     async def screenshot(self, ref: str = "") -> Image:
         """A picture of the viewport, scrolled to `ref` if one is given."""
@@ -100,23 +104,23 @@ class Tools:
         tree, facts = await session.snapshot(), await session.facts()
         before = self._seen[0] if self._seen else None
         same_page = before.layout if before and before.brief.facts[0] == facts[0] else None
-        sight = await Sight.of(self._engine, tree, Brief(self._task, facts=facts), same_page)
+        sight = await look_at(self._engine, tree, Brief(self._task, facts=facts), same_page)
         self._seen = (sight, await sight.view())
         return _reply(*self._seen, result)
 
-    def _last_view(self) -> tuple[Sight, View]:
+    def _last_view(self) -> tuple[Look[Ranker], View]:
         if self._seen is None:
             raise InputError("there is no page yet: call `open` first")
         return self._seen
 
     @staticmethod
-    def _grant(sight: Sight, view: View, request: Request, pages: int) -> str:
+    def _grant(sight: Look[Ranker], view: View, request: Request, pages: int) -> str:
         return _reply(
             sight, view, "" if sight.loop.grant(view, request, pages) else "Nothing new was opened."
         )
 
 
-def _reply(sight: Sight, view: View, result: str) -> str:
+def _reply(sight: Look[Ranker], view: View, result: str) -> str:
     header = [clip(plain(result), RESULT_TOKENS), *clipped_facts(sight.brief.facts)]
     return "\n".join(filter(None, [*header, "<pages>", view.context, "</pages>"]))
 
@@ -128,7 +132,7 @@ async def serve(engine: WebEngine, browsing: BrowserSettings, folder: Path | Non
     server: MCPServer[None] = MCPServer(
         "webagent", instructions=engine.prompts.render("legend"), log_level="ERROR"
     )
-    descriptions = {"act": engine.prompts.render("act_tool", verbs=BROWSER_VERBS)}
+    descriptions = {"act": engine.prompts.render("act_tool", verbs=VERBS)}
     for tool in (tools.open, tools.look, tools.look_up, tools.search, tools.act, tools.screenshot):
         # Structured output would send each view twice.
         server.add_tool(tool, description=descriptions.get(tool.__name__), structured_output=False)

@@ -12,7 +12,7 @@ import pytest
 
 from readagent.errors import SetupError
 from tests.commands import ROOT, run
-from tests.webagent.scripts.running import modes, webagent_run, write
+from tests.webagent.tasks.running import modes, webagent_run, write
 from webagent.browser.install import ensure_browser
 
 # Without clusters, Ray takes 127.0.0.1 for its address instead of looking for the machine's.

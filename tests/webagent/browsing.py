@@ -3,17 +3,22 @@
 import asyncio
 
 from tests.servers import ref_of
-from webagent.actions import Action
-from webagent.dom.layout import lay_out
+from webagent.agent.verbs import VERBS
+from webagent.language.actions import Action
+from webagent.page.layout import lay_out
 
 
 async def seen(session):
     return "\n".join(line.text for line in lay_out(await session.snapshot()).lines)
 
 
+async def perform(session, action):
+    return await VERBS[action.name].perform(session, action)
+
+
 async def act(session, name, label=None, text="", enter=False):
     ref = ref_of(label, await seen(session)) if label else ""
-    return await session.perform(Action(name, ref, text, enter))
+    return await perform(session, Action(name, ref, text, enter))
 
 
 async def until(condition):

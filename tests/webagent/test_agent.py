@@ -13,8 +13,8 @@ from readagent.models.tokens import count_tokens
 from tests.commands import command_line, run
 from tests.servers import choose, json_reply, ref_of
 from webagent import Limits, Trajectory
-from webagent.agent import Agent
-from webagent.reading import web_engine
+from webagent.agent.agent import Agent
+from webagent.reading.look import web_engine
 
 COUNTER = "<button onclick='n.textContent++'>More</button> <b id=n>0</b>"
 DONE = {"action": "done"}

@@ -9,8 +9,8 @@ from readagent.models import chat as client
 from readagent.models.tokens import count_tokens
 from tests.servers import HANG_UP, choose, completion, json_reply
 from webagent import Limits, Trajectory
-from webagent.agent import Agent
-from webagent.reading import web_engine
+from webagent.agent.agent import Agent
+from webagent.reading.look import web_engine
 
 ROWS = "".join(f"<li>Kettle model {n}, steel, ${100 + n} <a href='#{n}'>Buy</a>" for n in range(300))
 PAGE = f"<button onclick='fetch(`/clicked`)'>More</button><ul>{ROWS}</ul>"

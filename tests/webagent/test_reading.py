@@ -9,16 +9,17 @@ from readagent.files import MAX_BYTES
 from readagent.loop import Request
 from readagent.settings import Settings
 from tests.commands import run
-from webagent.dom.html import parse_html
-from webagent.readers import Brief
-from webagent.reading import Sight, web_engine
+from webagent.agent.looking import decide, look_at
+from webagent.page.html import parse_html
+from webagent.reading.brief import Brief
+from webagent.reading.look import web_engine
 
 STORIES = "".join(f"<p><a href=/{n}>Story {n}</a> is about digging bed {n}</p>" for n in range(400))
 
 
 async def sight_of(html, task="Open story 7", before=None, history=(), **settings):
     engine = web_engine(Settings(**{"encoder": "none", "cache": False, **settings}))
-    return await Sight.of(engine, parse_html(html), Brief(task, history), before)
+    return await look_at(engine, parse_html(html), Brief(task, history), before)
 
 
 async def opened(*arguments, **options):
@@ -70,7 +71,7 @@ async def test_a_control_that_was_just_used_gives_way():
     html = "<a href=/1>Hotels</a> <a href=/2>Paris</a>"
     for used, following in (("Hotels", "e2"), ("Paris", "e1")):
         sight = await sight_of(html, "Find hotels in Paris for two", history=[f"[link]  {used} -> CLICK"])
-        assert (await sight.decide()).response.action.ref == following
+        assert (await decide(sight)).response.action.ref == following
 
 
 @pytest.mark.parametrize("budget", [300, 2000])

@@ -15,8 +15,8 @@ from tests.commands import run
 from tests.servers import choose
 from tests.webagent.browsing import act, seen
 from webagent import AgentError, BrowserSettings
+from webagent.browser.secrets import Secrets
 from webagent.errors import ActionError
-from webagent.secrets import Secrets
 
 MARK = "Zq7x"  # in every spelling of the value below
 VALUE = f'{MARK} &<"é/\\{MARK}'

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from webagent import AgentError, BrowserSettings, Trajectory
-from webagent.dom.html import parse_html
-from webagent.dom.layout import lay_out
+from webagent.page.html import parse_html
+from webagent.page.layout import lay_out
 from webagent.ranker import Ranker
 from webagent.ranker.weights import read_weights
 

@@ -6,9 +6,9 @@ from contextlib import suppress
 
 from playwright.async_api import Dialog, Error
 
-from webagent.actions import Action
-from webagent.dom.tree import Node, TreeBuilder
 from webagent.errors import ActionError
+from webagent.language.actions import Action
+from webagent.page.tree import Node, TreeBuilder
 
 
 class Dialogs:

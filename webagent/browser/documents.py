@@ -14,9 +14,9 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Frame, Page
 
 from readagent.errors import InputError, SetupError
-from webagent.dom.controls import CONTROL_ROLES, CONTROL_TAGS
-from webagent.dom.tree import ATTRIBUTES, SILENT_TAGS, collector_paused
 from webagent.errors import ActionError
+from webagent.page.controls import CONTROL_ROLES, CONTROL_TAGS
+from webagent.page.tree import ATTRIBUTES, SILENT_TAGS, collector_paused
 
 MAX_NODES = 3_000_000  # starts, ends and texts in one frame
 

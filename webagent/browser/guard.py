@@ -12,7 +12,7 @@ from typing import Any
 from playwright.async_api import Browser, Error
 
 from readagent.files import read_text, write_text
-from webagent.hosts import Hosts
+from webagent.browser.hosts import Hosts
 
 
 def switch_off_preloading(profile: Path) -> None:

@@ -9,13 +9,13 @@ from difflib import get_close_matches
 from playwright.async_api import Page
 from playwright.async_api import TimeoutError as NoAnswer
 
-from webagent.actions import KEYS, Action
 from webagent.browser import mouse
 from webagent.browser.documents import Element
 from webagent.browser.settle import Settler
 from webagent.browser.snapshot import Snapshots
-from webagent.dom.tree import Node
 from webagent.errors import ActionError
+from webagent.language.actions import KEYS, Action
+from webagent.page.tree import Node
 
 CHOOSER_MS = 3_000
 MAX_KEYS = 300  # a longer text is pasted

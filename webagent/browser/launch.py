@@ -14,13 +14,13 @@ from playwright.async_api import BrowserContext, Error, Playwright, async_playwr
 
 from readagent.errors import InputError, SetupError
 from webagent.browser.guard import confine, switch_off_preloading
+from webagent.browser.hosts import Hosts
 from webagent.browser.install import find_browser, is_root
+from webagent.browser.secrets import Secrets
 from webagent.browser.session import Session, first_line
 from webagent.browser.settings import BrowserSettings
 from webagent.browser.settle import NAVIGATION_MS
 from webagent.browser.state import State, load_state
-from webagent.hosts import Hosts
-from webagent.secrets import Secrets
 
 CLOSE_SECONDS = 10
 

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from playwright.async_api import Error, FloatRect, Frame, Page
 
 from webagent.browser.documents import Element
+from webagent.browser.secrets import Secrets
 from webagent.errors import ActionError
-from webagent.secrets import Secrets
 
 POSTER_HEIGHT = 12_000
 

@@ -15,18 +15,18 @@ from typing import Any, TypeVar
 from playwright.async_api import Dialog, Error, Page
 
 from readagent.errors import InputError
-from webagent.actions import Action
 from webagent.browser import interact, pictures
 from webagent.browser.dialogs import Dialogs
 from webagent.browser.downloads import DUE_SCRIPT, WATCH_SCRIPT, Downloads
+from webagent.browser.hosts import Hosts, origin_of
 from webagent.browser.pictures import Screenshot
+from webagent.browser.secrets import Secrets
 from webagent.browser.settle import NAVIGATION_MS
 from webagent.browser.snapshot import Snapshots
 from webagent.browser.tabs import Tabs
-from webagent.dom.tree import Node
 from webagent.errors import ActionError, BrowserError, NavigationError
-from webagent.hosts import Hosts, origin_of
-from webagent.secrets import Secrets
+from webagent.language.actions import Action
+from webagent.page.tree import Node
 
 T = TypeVar("T")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from readagent.errors import InputError
 from readagent.settings import option
-from webagent.hosts import Hosts
+from webagent.browser.hosts import Hosts
 
 
 @dataclass(frozen=True, kw_only=True)

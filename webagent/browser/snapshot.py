@@ -8,8 +8,8 @@ from typing import Any
 from playwright.async_api import Error, Page
 
 from webagent.browser.documents import Document, Element, Processes
-from webagent.dom.tree import Node, TreeBuilder, collector_paused
 from webagent.errors import ActionError
+from webagent.page.tree import Node, TreeBuilder, collector_paused
 
 FRAME_SECONDS = 5  # for a frame to answer; the tab itself is watched by the session
 

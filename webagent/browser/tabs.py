@@ -8,15 +8,15 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, CDPSession, Error, Page, Request, Response
 
+from webagent.browser.hosts import Hosts, origin_of
 from webagent.browser.settle import NAVIGATION_MS, Settler
 from webagent.errors import ActionError, BrowserError
-from webagent.hosts import Hosts, origin_of
 
 HANG_SECONDS = 15
 POPUP_SECONDS = 10
 
 
-class Tab:
+class OpenPage:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.settler = Settler(page)
@@ -28,8 +28,8 @@ class Tab:
 
 class Tabs:
     def __init__(self, hosts: Hosts) -> None:
-        self.all: list[Tab] = []
-        self.front: Tab
+        self.all: list[OpenPage] = []
+        self.front: OpenPage
         self.failure = ""  # why the last navigation of a tab led nowhere
         self.on_download: Callable[[Any], None] = lambda _: None
         self._hosts = hosts
@@ -54,10 +54,10 @@ class Tabs:
         source.on(event, handler)
         self._listeners.callback(source.remove_listener, event, handler)
 
-    def holding(self, page: Page | None) -> Tab | None:
+    def holding(self, page: Page | None) -> OpenPage | None:
         return next((tab for tab in self.all if tab.page is page), None)
 
-    def numbered(self, number: str) -> Tab:
+    def numbered(self, number: str) -> OpenPage:
         if not number.strip().isdecimal() or not 1 <= int(number) <= len(self.all):
             raise ActionError(f"there is no tab {number}")
         return self.all[int(number) - 1]
@@ -101,7 +101,7 @@ class Tabs:
 
     async def _adopt(self, page: Page) -> None:
         """A tab that one of ours opens comes to the front, as it does for a person."""
-        self.front = tab = Tab(page)
+        self.front = tab = OpenPage(page)
         self.all.append(tab)
         self._no_popup_due.set()
         self.listen(page, "popup", self._adopt)
@@ -115,7 +115,7 @@ class Tabs:
             self.listen(tab.devtools, "Page.windowOpen", lambda _: self._no_popup_due.clear())
             await tab.devtools.send("Page.enable")
 
-    def _forget(self, tab: Tab) -> None:
+    def _forget(self, tab: OpenPage) -> None:
         self.all.remove(tab)
         if self.front is tab and self.all:
             self.front = self.all[-1]
@@ -145,7 +145,7 @@ class Tabs:
         elif request.failure != "net::ERR_ABORTED":  # a download, or a navigation that another replaced
             self.failure = f"the page did not load: {request.failure}"
 
-    def _navigated_by(self, request: Request) -> Tab | None:
+    def _navigated_by(self, request: Request) -> OpenPage | None:
         if not request.is_navigation_request() or _opens_popup(request) or request.frame.parent_frame:
             return None
         return self.holding(request.frame.page)

@@ -60,7 +60,7 @@ async def _local_model(settings: Settings) -> str:
 async def _chat_server(settings: Settings) -> str:
     from pydantic import create_model
 
-    from webagent.reading import web_engine
+    from webagent.reading.look import web_engine
 
     engine = web_engine(settings)
     if (chat := engine.chat) is None:

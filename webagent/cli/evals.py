@@ -9,8 +9,8 @@ from readagent.cli.common import Json, command, new_app
 from readagent.cli.evals import Lookups, Out, evaluate, listed
 from readagent.evals.options import EvalOptions
 from readagent.settings import Settings
+from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
-from webagent.limits import Limits
 
 app = new_app("Run a benchmark on the web.")
 

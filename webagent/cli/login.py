@@ -18,7 +18,7 @@ def login(
 ) -> None:
     """Sign in by hand once, for later runs to load with --state."""
     from webagent.browser.login import log_in
-    from webagent.sources import as_url
+    from webagent.browser.sources import as_url
 
     def on_ready() -> None:
         tell("Sign in in the browser window. Then press Enter here, or close the window.")

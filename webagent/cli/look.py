@@ -28,25 +28,25 @@ def look(
 ) -> None:
     """Print what the model would see of a page."""
     from readagent.files import read_text
+    from webagent.agent.view import PageView, view_of
     from webagent.browser.launch import launch
-    from webagent.dom.html import parse_html
-    from webagent.dom.tree import Node
-    from webagent.looking import Look, look_at
-    from webagent.reading import web_engine
+    from webagent.browser.sources import as_url, is_saved_html
+    from webagent.page.html import parse_html
+    from webagent.page.tree import Node
+    from webagent.reading.look import web_engine
     from webagent.report.chunk_map import write_chunk_map
-    from webagent.sources import as_url, is_saved_html
 
     engine = web_engine(settings)
 
     async def parse() -> Node:
         return parse_html(read_text(Path(source), html=True))
 
-    async def read() -> Look:
+    async def read() -> PageView:
         if is_saved_html(source) and not html:
-            return await look_at(engine, parse, task, opened or ())
+            return await view_of(engine, parse, task, opened or ())
         url = as_url(source)
         async with launch(browsing) as browser, browser.session(url) as session:
-            seen = await look_at(
+            seen = await view_of(
                 engine,
                 partial(session.snapshot, boxes=True) if html else session.snapshot,
                 task,

@@ -17,6 +17,6 @@ def mcp(
 ) -> None:
     """Lend the browser and the budgeted view to another agent: an MCP server on stdio."""
     from webagent.mcp import serve
-    from webagent.reading import web_engine
+    from webagent.reading.look import web_engine
 
     asyncio.run(serve(web_engine(settings), browsing, out))

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from readagent.cli.common import tell
 
 if TYPE_CHECKING:
-    from webagent.trajectory import Step
+    from webagent.agent.trajectory import Step
 
 
 def tell_step(step: "Step") -> None:

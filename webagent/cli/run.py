@@ -11,10 +11,10 @@ import typer
 from readagent.cli.common import Json, show, show_json, tell
 from readagent.errors import InputError
 from readagent.settings import Settings
+from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
 from webagent.cli.progress import ask_to_confirm, new_run_folder, tell_step
-from webagent.limits import Limits
-from webagent.scripts.suite.options import ScriptOptions
+from webagent.tasks.suite.options import ScriptOptions
 
 
 def run(
@@ -41,9 +41,9 @@ def run(
         raise InputError("--resume needs the --out of the run to resume")
     out, ask = out or new_run_folder(), ask_to_confirm if confirm else None
     if any(map(_is_path, tasks)):
-        from webagent.scripts.suite.results import describe, headline
-        from webagent.scripts.suite.run import run_suite
-        from webagent.scripts.suite.worker import Worker
+        from webagent.tasks.suite.results import describe, headline
+        from webagent.tasks.suite.run import run_suite
+        from webagent.tasks.suite.worker import Worker
 
         def report(result: dict[str, Any]) -> None:
             show_json(result) if as_json else show(describe(result, out))

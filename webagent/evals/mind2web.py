@@ -15,17 +15,19 @@ from readagent.evals.statistics import average, grouped, score, uncached_cost, w
 from readagent.models.chat import ChatModel
 from readagent.models.tokens import count_tokens
 from readagent.runner import Result
-from webagent.actions import Action
-from webagent.dom.layout import Layout
-from webagent.dom.markup import refs_in
-from webagent.dom.mind2web import NODE_ID, parse_mind2web
-from webagent.dom.tree import Node
+from webagent.agent.looking import decide, look_at
+from webagent.agent.verbs import VERBS
 from webagent.evals.mind2web_files import Label, Observation, Step, data_files, read_ids, read_steps
+from webagent.language.actions import Action
+from webagent.page.layout import Layout
+from webagent.page.markup import refs_in
+from webagent.page.mind2web import NODE_ID, parse_mind2web
+from webagent.page.tree import Node
 from webagent.ranker.weights import Weights, default_weights
-from webagent.readers import Brief
-from webagent.reading import WEB, Sight, WebEngine
+from webagent.reading.brief import Brief
+from webagent.reading.look import WEB, WebEngine
 
-VERBS = ("click", "type", "select")
+OPERATIONS = {name: VERBS[name] for name in ("click", "type", "select")}
 SCORES = ("element_accuracy", "operation_f1", "step_success")
 MISSES = ("no_positive", "no_ref", "not_looked_up", "not_chosen", "wrong_node", "wrong_operation")
 
@@ -168,8 +170,8 @@ async def solve(engine: WebEngine, step: Step, weights: Weights | None = None) -
 async def _predict(engine: WebEngine, seen: Observation, weights: Weights | None) -> tuple[Layout, Result]:
     """The agent's choice. It is made without the label."""
     tree = parse_mind2web(seen.cleaned_html, seen.unshown)
-    sight = await Sight.of(engine, tree, Brief(seen.task, seen.history, verbs=VERBS), weights=weights)
-    reading = await sight.decide()
+    sight = await look_at(engine, tree, Brief(seen.task, seen.history, verbs=OPERATIONS), weights=weights)
+    reading = await decide(sight)
     decision, view, controls = reading.response, reading.view, sight.layout.controls
     ref = decision.action.ref if decision.action else ""
     op, value = _operation(decision.action) if decision.action else (None, None)

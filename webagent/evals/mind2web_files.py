@@ -14,7 +14,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from readagent.errors import InputError
 from readagent.evals.records import Record, Text, checked
-from webagent.dom.mind2web import unshown_nodes
+from webagent.page.mind2web import unshown_nodes
 
 _SUFFIXES = (".json", ".json.gz", ".parquet")
 _SPLIT = re.compile(r"test_(?:task|website|domain)|(?<![a-z])train(?![a-z])")

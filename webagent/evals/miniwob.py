@@ -16,17 +16,17 @@ from readagent.evals.benchmark import Benchmark, Item, Metrics, Miss, Solve
 from readagent.evals.statistics import average, grouped, score, uncached_cost, with_intervals
 from readagent.models.chat import ChatModel
 from readagent.runner import Result
-from webagent.actions import Action
-from webagent.agent import Agent
+from webagent.agent.agent import Agent
+from webagent.agent.limits import Limits
+from webagent.agent.trajectory import Step, Trajectory
 from webagent.browser.launch import Browser, launch
+from webagent.browser.serving import serve
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
-from webagent.dom.layout import Layout
 from webagent.evals.mind2web import ranker_fingerprint
-from webagent.limits import Limits
-from webagent.reading import WEB, WebEngine
-from webagent.serving import serve
-from webagent.trajectory import Step, Trajectory
+from webagent.language.actions import Action
+from webagent.page.layout import Layout
+from webagent.reading.look import WEB, WebEngine
 
 _START = """async seed => {
   const style = document.head.appendChild(document.createElement("style"));

@@ -10,14 +10,14 @@ from readagent.evals.statistics import grouped, score, with_intervals
 from readagent.evals.tables import Cell, Table
 from readagent.runner import Result
 from readagent.settings import Settings
-from webagent.dom.layout import lay_out
-from webagent.dom.mind2web import parse_mind2web
 from webagent.evals.mind2web import solve, target_refs
 from webagent.evals.mind2web_files import Step, read_ids, read_steps
+from webagent.page.layout import lay_out
+from webagent.page.mind2web import parse_mind2web
 from webagent.ranker import Ranker, Weights
 from webagent.ranker.fitting import Example, fit_weights
 from webagent.ranker.weights import SHIPPED, read_weights
-from webagent.reading import WebEngine, web_engine
+from webagent.reading.look import WebEngine, web_engine
 
 LOOKUPS = ("auto", "truncate", "full")
 BANDS = ((0, 50), (50, 70), (70, 90), (90, 100))  # of confidence, in percent

@@ -9,9 +9,9 @@ import re
 import numpy as np
 
 from readagent.lexical import STOPWORDS, stem, words
-from webagent.dom.controls import Control
+from webagent.language.instruction import QUOTED
+from webagent.page.controls import Control
 from webagent.ranker.evidence import Evidence, Subject
-from webagent.ranker.instruction import QUOTED
 from webagent.ranker.literal import scope
 from webagent.ranker.names import PARTICLES, Name
 from webagent.ranker.values import PARTICULAR

@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from readagent.lexical import STOPWORDS, stem, words
-from webagent.dom.controls import CHECKED_ROLES, Control
-from webagent.dom.layout import Layout
-from webagent.dom.markup import REMEMBERED, without_refs
-from webagent.dom.tree import Node
+from webagent.page.controls import CHECKED_ROLES, Control
+from webagent.page.layout import Layout
+from webagent.page.markup import REMEMBERED, without_refs
+from webagent.page.tree import Node
 
 Matrix = NDArray[np.float32]
 

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from readagent.lexical import stem, words
-from webagent.dom.controls import CHECKED_ROLES, Control
-from webagent.dom.layout import CARD_TOKENS
+from webagent.language.instruction import Meaning
+from webagent.page.controls import CHECKED_ROLES, Control
+from webagent.page.layout import CARD_TOKENS
 from webagent.ranker.evidence import Evidence, Subject, stems
-from webagent.ranker.instruction import Meaning
 from webagent.ranker.names import ARTICLES, PARTICLES, Name
 from webagent.ranker.values import option_named
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from itertools import pairwise, takewhile
 
 from readagent.lexical import words
-from webagent.dom.controls import CHECKED_ROLES, TYPED_ROLES
-from webagent.ranker.instruction import QUOTED
+from webagent.language.instruction import QUOTED
+from webagent.page.controls import CHECKED_ROLES, TYPED_ROLES
 
 ARTICLES = frozenset("the a an my our your its this".split())
 PARTICLES = frozenset("in out up down on off not no".split())  # all that tells "Sign in" from "Sign up"

@@ -10,13 +10,13 @@ import numpy as np
 from readagent.lexical import words
 from readagent.pages import Page
 from readagent.scorers import Embed
-from webagent.dom.controls import Control
-from webagent.dom.layout import Layout
-from webagent.dom.markup import refs_in
-from webagent.dom.tree import collector_paused
+from webagent.language.instruction import Meaning, meanings
+from webagent.page.controls import Control
+from webagent.page.layout import Layout
+from webagent.page.markup import refs_in
+from webagent.page.tree import collector_paused
 from webagent.ranker import signals
 from webagent.ranker.evidence import Evidence, Matrix, Subject
-from webagent.ranker.instruction import Meaning, meanings
 from webagent.ranker.literal import Fit, fit
 from webagent.ranker.signals import Signals
 from webagent.ranker.values import likeliest_option

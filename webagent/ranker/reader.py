@@ -5,15 +5,15 @@ from dataclasses import dataclass, replace
 
 from readagent.loop import Request, Turn
 from readagent.view import View
-from webagent.actions import VERBS, Action, Decision
-from webagent.dom.controls import Control
-from webagent.dom.markup import refs_in
+from webagent.language.actions import Action
+from webagent.language.instruction import Meaning, meanings
+from webagent.page.controls import Control
+from webagent.page.markup import refs_in
 from webagent.ranker.doubts import doubt, qualified
-from webagent.ranker.instruction import Meaning, meanings
 from webagent.ranker.literal import Fit, can, fit
 from webagent.ranker.ranking import Ranker
 from webagent.ranker.values import likeliest_option, likeliest_text, option_named
-from webagent.readers import Brief
+from webagent.reading.brief import Brief, Decision
 
 SURE = 0.7  # the least confidence to act on
 
@@ -36,7 +36,11 @@ class LocalReader:
     def decide(self) -> Decision:
         """The action for the whole page, whatever is in view."""
         first = meanings(self.brief.task)[0]
-        if first.verb and not first.name and "ref" not in VERBS[first.verb].takes.split():
+        if (
+            first.verb
+            and not first.name
+            and first.verb in ("goto", "back", "wait", "switch_tab", "close_tab")
+        ):
             return self._allowed(Decision(Action(first.verb, text=first.value)))
         ranking = self.ranker.rank(self.brief.task)
         return self._allowed(
@@ -99,7 +103,7 @@ class LocalReader:
 
     def _allowed(self, decision: Decision) -> Decision:
         action, verbs = decision.action, self.brief.verbs
-        if action is None or action.name in verbs:
+        if action is None or not verbs or action.name in verbs:
             return decision
         if action.ref and "click" in verbs:  # the nearest that is allowed, which an evaluation scores
             click = Action("click", action.ref)

@@ -5,8 +5,8 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from readagent.lexical import terms, words
-from webagent.dom.controls import Control
-from webagent.ranker.instruction import LITERAL, QUOTED
+from webagent.language.instruction import LITERAL, QUOTED
+from webagent.page.controls import Control
 
 NUMBER = re.compile(r"(?<![\w@.-])\d(?:[\d,./:-]*\d)?(?![\w@])")
 PARTICULAR = re.compile(r"(?<=\s)(?!I\b)[A-Z]\w+|\b\w*\d\w*")  # names and numbers: one thing of many

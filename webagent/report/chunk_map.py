@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from webagent.dom.chunks import Chunk
-from webagent.dom.layout import Layout, Line
-from webagent.dom.tree import Node
-from webagent.looking import Look
+from webagent.agent.view import PageView
+from webagent.page.chunks import Chunk
+from webagent.page.layout import Layout, Line
+from webagent.page.tree import Node
 from webagent.report.pages import write_page
 
 NEAR = 60  # pixels; lines of one chunk that lie further apart get a frame each
@@ -20,7 +20,7 @@ class Area(NamedTuple):
     bottom: float
 
 
-def write_chunk_map(path: Path, look: Look, jpeg: bytes, size: tuple[int, int], source: str) -> None:
+def write_chunk_map(path: Path, look: PageView, jpeg: bytes, size: tuple[int, int], source: str) -> None:
     """`look` must come from a snapshot with boxes; `size` is what the picture shows, in the page's pixels."""
     (width, height), placed = size, _place_lines(look.sight.layout)
     drawn = [

@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from webagent.agent.trajectory import Trajectory
 from webagent.report.pages import write_page
-from webagent.trajectory import Trajectory
 
 
 def write_report(trajectory: Trajectory, folder: Path) -> None:

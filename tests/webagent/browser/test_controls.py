@@ -8,8 +8,8 @@ import pytest
 
 from tests.servers import ref_of
 from tests.webagent.browsing import act, seen
-from webagent.actions import Action
 from webagent.errors import ActionError
+from webagent.language.actions import Action
 
 pytestmark = pytest.mark.usefixtures("impatient")
 

@@ -4,9 +4,9 @@ import pytest
 
 from tests.servers import ref_of
 from tests.webagent.browsing import seen
-from webagent.actions import Action
+from webagent.browser.serving import serve
 from webagent.evals.miniwob import pages_folder, reward, start_episode
-from webagent.serving import serve
+from webagent.language.actions import Action
 
 # For seed 0. A step is "verb: label = text"; "Cora > star" is the first star after the word Cora.
 SOLUTIONS = {

@@ -9,9 +9,9 @@ import pytest
 
 from tests.servers import Reply, ref_of
 from tests.webagent.browsing import act, seen
-from webagent.actions import Action
 from webagent.browser import settle
 from webagent.errors import ActionError
+from webagent.language.actions import Action
 
 pytestmark = pytest.mark.usefixtures("impatient")
 

@@ -11,10 +11,10 @@ import pytest
 from readagent.errors import InputError
 from tests.servers import HANG_UP, Reply, ref_of
 from tests.webagent.browsing import act, seen
-from webagent.actions import Action
 from webagent.browser import session as session_module
 from webagent.browser import tabs
 from webagent.errors import ActionError, BrowserError
+from webagent.language.actions import Action
 
 
 def late(page, seconds=0.6):

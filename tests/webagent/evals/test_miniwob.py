@@ -6,9 +6,9 @@ from readagent.errors import InputError
 from tests.commands import run
 from tests.readagent.evals.running import evaluate, metrics, predictions
 from tests.servers import choose, json_reply, ref_of
+from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
 from webagent.evals.miniwob import MiniWob
-from webagent.limits import Limits
 
 
 def miniwob(*tasks, episodes=1):

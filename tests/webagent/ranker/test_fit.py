@@ -7,8 +7,8 @@ import pytest
 from readagent.errors import InputError
 from tests.commands import run
 from tests.webagent.evals.mind2web_data import save, task, text
-from webagent.dom.html import parse_html
-from webagent.dom.layout import lay_out
+from webagent.page.html import parse_html
+from webagent.page.layout import lay_out
 from webagent.ranker import Ranker
 from webagent.ranker.signals import SEMANTIC
 from webagent.ranker.weights import SHIPPED, VARIABLE, read_weights

@@ -6,10 +6,11 @@ from pathlib import Path
 import pytest
 
 from readagent.settings import Settings
-from webagent.actions import Action
-from webagent.dom.html import parse_html
-from webagent.readers import Brief
-from webagent.reading import Sight, web_engine
+from webagent.agent.looking import decide, look_at
+from webagent.language.actions import Action
+from webagent.page.html import parse_html
+from webagent.reading.brief import Brief
+from webagent.reading.look import web_engine
 
 
 def row(name):
@@ -61,10 +62,10 @@ def engine(request):
     return web_engine(Settings(cache=False, **({"encoder": "none"} if request.param == "lexical" else {})))
 
 
-async def decide(engine, task, html=SHOP + FILLER, **brief):
+async def decision_on(engine, task, html=SHOP + FILLER, **brief):
     """The decision, and its action written with the element's id."""
-    sight = await Sight.of(engine, parse_html(html), Brief(task, **brief))
-    decision = (await sight.decide()).response
+    sight = await look_at(engine, parse_html(html), Brief(task, **brief))
+    decision = (await decide(sight)).response
     action = decision.action or Action("nothing")
     text = f'"{action.text}"' if action.text or action.name == "type" else ""
     written = " ".join(filter(None, [action.name, action.ref, text, "+ Enter" * action.enter]))
@@ -181,13 +182,13 @@ DOUBTFUL = [
 
 @pytest.mark.parametrize("task", PLAIN)
 async def test_a_plain_instruction_is_carried_out_surely(engine, task):
-    decision, written = await decide(engine, task)
+    decision, written = await decision_on(engine, task)
     assert (written, decision.sure) == (PLAIN[task].replace("{help}", decision.action.text), True)
 
 
 @pytest.mark.parametrize("task", DOUBTFUL)
 async def test_an_absent_or_ambiguous_control_leaves_it_unsure(engine, task):
-    decision, written = await decide(engine, task)
+    decision, written = await decision_on(engine, task)
     assert not decision.sure, written
     assert decision.reason
 
@@ -200,7 +201,7 @@ async def test_ordinary_pages_get_the_right_action_or_none(engine, path):
     html, wrong = path.read_text("utf-8"), {}
     cases = [line.split(" => ") for line in html.partition("-->")[0].splitlines()[1:]]
     for task, allowed in cases:
-        decision, written = await decide(engine, task, html)
+        decision, written = await decision_on(engine, task, html)
         if (outcome := written.removesuffix(" + Enter") if decision.sure else "unsure") not in re.split(
             r" \| (?=[a-z])", allowed
         ):

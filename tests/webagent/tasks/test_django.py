@@ -1,0 +1,83 @@
+"""A nightly suite on Django's admin: recorded, replayed with the chat server off, and broken."""
+
+import re
+
+from tests.webagent.apps.django_admin import PASSWORD, USER
+from tests.webagent.tasks.running import modes, webagent_run, write
+
+SUITE = {
+    "login": """
+        url: /admin/
+        secrets: [ADMIN_PASSWORD]
+        steps:
+          - do: Type "{{user}}" into Username
+          - do: Type "{{ADMIN_PASSWORD}}" into Password
+          - do: Click "Log in"
+          - expect: {text: Site administration}
+    """,
+    "add": """
+        url: /admin/library/author/add/
+        setup: login.yaml
+        steps:
+          - do: Type "{{author}}" into Name
+          - do: Click "Save"
+          - expect: {text: "“{{author}}” was added successfully"}
+    """,
+    "edit": """
+        url: /admin/library/book/
+        setup: login.yaml
+        steps:
+          - do: Click "{{book}}"
+          - do: Type "1855-07-04" into Published
+          - expect: {field: Title, value: "{{book}}"}
+          - do: Click "Save and continue editing"
+          - expect: {text: was changed successfully}
+    """,
+}
+
+
+def obey(prompt):
+    """A chat model that takes the instruction at its word."""
+    page = prompt.rpartition("<pages>")[2]
+    if typing := re.search(r'Type "(.*)" into (\w+)', prompt):
+        field = re.search(rf"\[(e\d+) (textbox|password):? {typing[2]}", page)
+        return {"action": "type", "ref": field[1], "text": typing[1]}
+    label = re.search(r'Click "(.*)"', prompt)[1]
+    return {"action": "click", "ref": re.search(rf"\[(e\d+) (button:? |link:? )?{label}\]", page)[1]}
+
+
+def test_a_nightly_suite(admin, chat, tmp_path):
+    for name, text in SUITE.items():
+        write(tmp_path / f"suite/{name}.yaml", text)
+    chat.default, out = obey, tmp_path / "out"
+
+    def night(author, book, *flags):
+        values = [f"--var=user={USER}", f"--var=author={author}", f"--var=book={book}"]
+        where = ["--url", admin.origin, "--out", out, "--workers", "2"]
+        arguments = (tmp_path / "suite", *where, *values, *chat.flags, *flags)
+        return webagent_run(*arguments, env={"ADMIN_PASSWORD": PASSWORD})
+
+    def changed():
+        return admin.rows(
+            "select name from library_author where id > 60 union all "
+            "select title from library_book where published = '1855-07-04'"
+        )
+
+    recorded = night("Emily Dickinson", "Volume 12")
+    assert (recorded.returncode, len(chat.requests)) == (0, 8)
+    assert changed() == [("Emily Dickinson",), ("Volume 12",)]
+
+    chat.close()
+    admin.reset()
+    replayed = night("Bashō", "Volume 1")
+    assert (replayed.returncode, changed()) == (0, [("Bashō",), ("Volume 1",)])
+    assert {mode for result in replayed.results.values() for mode in modes(result)} == {"replayed"}
+
+    admin.reset()
+    admin.cut('<input type="submit" value="Save"[^>]*>')  # "Save and add another" stays
+    broken = night("Sappho", "Volume 2", "--frozen", "--wait", "3")
+    add, edit = broken.results["add"], broken.results["edit"]
+    assert (broken.returncode, edit["status"], changed()) == (1, "done", [("Volume 2",)])
+    assert (add["status"], add["failed_step"]) == ("failed", 2)
+    assert add["reason"].startswith('step 2 (do: Click "Save"): there is no button "Save"')
+    assert (out / add["screenshot"]).read_bytes().startswith(b"\xff\xd8")

@@ -1,0 +1,78 @@
+"""The files in tasks/."""
+
+import re
+import shutil
+
+import pytest
+
+from tests.commands import ROOT
+from tests.servers import choose
+from tests.webagent.tasks.running import modes, webagent_run
+
+KEYLESS = ["demo", "login", "search", "ship"]
+SIGNED_IN = {"SHOP_PASSWORD": "open-sesame"}
+
+
+@pytest.fixture
+def tasks(tmp_path):
+    return shutil.copytree(ROOT / "tasks", tmp_path / "tasks", ignore=shutil.ignore_patterns("*.recording.*"))
+
+
+def test_each_says_what_it_needs(tasks):
+    needs = {
+        path.stem: re.match("# Needs (no key|a chat model)", path.read_text())[1]
+        for path in tasks.glob("*.yaml")
+    }
+    assert needs == dict.fromkeys(KEYLESS, "no key") | dict.fromkeys(["cheapest", "orders"], "a chat model")
+
+
+def test_those_that_need_no_key(tasks):
+    files = [tasks / f"{name}.yaml" for name in KEYLESS]
+    done = webagent_run(*files, "--out", tasks / "out", env=SIGNED_IN)
+    assert {id: result["reason"] for id, result in done.results.items()} == {
+        "demo": "",
+        "search": "",
+        "ship": "",
+    }
+
+
+def test_a_goal_and_a_field_need_the_chat_model_once(tasks, chat):
+    def cheapest(prompt):
+        return {
+            "action": "click",
+            "ref": re.search(r"Steel kettle 0\.5 L.*?\[(e\d+)", prompt.rpartition("<pages>")[2], re.DOTALL)[
+                1
+            ],
+        }
+
+    chat.script = [
+        choose("type", "Search the catalogue", text="kettle", enter=True),
+        cheapest,
+        choose("click", "Basket"),
+        {"action": "done"},
+        {"price": "$12.00"},
+    ]
+    assert webagent_run(tasks / "cheapest.yaml", "--out", tasks / "out", *chat.flags).returncode == 0
+    [again] = webagent_run(tasks / "cheapest.yaml", "--out", tasks / "out").results.values()
+    assert (again["status"], modes(again), again["extracted"]) == (
+        "done",
+        ["replayed"] * 4,
+        {"price": "$12.00"},
+    )
+
+
+def test_a_table_of_2000_rows_comes_back_whole(tasks, chat):
+    def copy_rows(prompt):
+        rows = re.findall(r"(A-\d+) \|.*?\$([\d.]+)", prompt.rpartition("<pages>")[2])
+        return {"orders": [{"order": order, "price": float(price)} for order, price in rows]}
+
+    chat.script = [
+        choose("type", "User name", text="staff"),
+        choose("type", "Password", text="{{SHOP_PASSWORD}}"),
+        choose("click", "Sign in"),
+    ]
+    chat.default = copy_rows
+    done = webagent_run(tasks / "orders.yaml", "--out", tasks / "out", *chat.flags, env=SIGNED_IN)
+    orders = done.results["orders"]["extracted"]["orders"]
+    assert [order["order"] for order in orders] == [f"A-{number}" for number in range(1001, 3001)]
+    assert orders[0]["price"] == 12 and len(chat.requests) > 20

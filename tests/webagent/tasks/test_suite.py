@@ -1,0 +1,166 @@
+"""Many tasks, through the real command."""
+
+import json
+import os
+import signal
+import subprocess
+import threading
+from urllib.parse import parse_qs, quote
+from xml.etree import ElementTree
+
+from tests.commands import command_line, run
+from tests.servers import Reply, choose
+from tests.webagent.tasks.running import modes, webagent_run, write
+
+QUICK = ("--encoder", "none", "--wait", "0.5")
+PASSWORD = "p@ss w0rd/ü"
+COOKIE = "session=5e55104"
+
+
+def everything_in(folder):
+    return b"\n".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
+
+
+def junit(out):
+    return {case.get("classname"): case for case in ElementTree.parse(out / "junit.xml").iter("testcase")}
+
+
+def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(tmp_path, site, chat):
+    def log_in(request):
+        assert parse_qs(request.body.decode()) == {"password": [PASSWORD]}
+        return Reply("Welcome", headers={"Set-Cookie": COOKIE})
+
+    def account(request):
+        page = f"""<p>Your password is {PASSWORD}</p>
+        <a href="/reset?old={quote(PASSWORD)}">Change {PASSWORD}</a> <p id=p></p>
+        <script>p.textContent = `Visits: ${{localStorage.n = +(localStorage.n ?? 0) + 1}}`</script>"""
+        return page if request.headers["Cookie"] == COOKIE else "Log in first"
+
+    site.add("/login", "<form method=post action=/in><label>Password <input name=password></label></form>")
+    site.add("/in", log_in)
+    site.add("/account", account)
+    site.add("/reset", "Changed")
+    login = "steps:\n  - do: Type {{PASSWORD}} into Password\n  - expect: {text: Welcome}"
+    write(tmp_path / "suite/login.yaml", f"url: /login\nsecrets: [PASSWORD]\n{login}")
+    task = "url: /account\nsetup: login.yaml\nsteps:\n  - expect: {text: 'Visits: 1'}\n  - do: Click Change"
+    for name in "ab":
+        write(tmp_path / f"suite/{name}.yaml", task)
+    chat.script = [choose("type", "Password", text="{{PASSWORD}}", enter=True)]
+    chat.default = choose("click", "Change")
+
+    flags = ("--url", site.url, "--out", tmp_path / "out", *chat.flags, "--encoder", "none")
+    done = webagent_run(tmp_path / "suite", *flags, env={"PASSWORD": PASSWORD})
+    assert (done.returncode, sorted(done.results), site.paths.count("/in")) == (0, ["a", "b"], 1)
+    assert len(list(tmp_path.glob("suite/*.recording.json"))) == 3
+    written = "".join([done.stdout, done.stderr, *chat.prompts]).encode() + everything_in(tmp_path)
+    assert b"{{PASSWORD}}" in written
+    assert [part for part in (b"w0rd", b"5e55104") if part in written] == []
+
+
+def test_a_failed_setup_fails_its_tasks_and_one_bad_task_stops_no_other(tmp_path, site, other_site):
+    site.add("/", f"Hello <a href={other_site.add('/', 'Far')}>Away</a>")
+    start = f"url: {site.url}\n"
+    tasks = {
+        "login": start + "steps: [{expect: {text: Welcome}}]",
+        "private": start + "setup: login.yaml\nsteps: [{expect: {text: Hello}}]",
+        "confined": start + f"allow: [localhost:{site.port}]\nsteps: [{{do: Click Away}}]",
+        "outside": f'url: {site.url}/gone\nsteps: [{{expect: {{text: Hello}}}}]\nname: A <b> & "c"',
+        "good": start + "steps: [{expect: {text: Hello}}]",
+    }
+    for name, text in tasks.items():
+        write(tmp_path / f"suite/{name}.yaml", text)
+    done = webagent_run(tmp_path / "suite", "--out", (out := tmp_path / "out"), *QUICK)
+
+    reasons = {id: result["reason"] for id, result in done.results.items()}
+    assert (done.returncode, reasons["good"], other_site.paths) == (1, "", [])
+    assert "login.yaml failed: step 1 (expect: {text: Welcome})" in reasons["private"]
+    assert "not among the allowed hosts" in reasons["confined"]
+    summary = json.loads((out / "summary.json").read_text())
+    assert [summary[key] for key in ("tasks", "done", "failed", "healed")] == [4, 1, 3, 0]
+    cases = junit(out)
+    kinds = {id: [child.tag for child in case][:1] for id, case in cases.items()}
+    assert kinds == {"confined": ["failure"], "good": [], "outside": ["failure"], "private": ["error"]}
+    assert cases["outside"].get("name") == 'A <b> & "c"'
+
+
+def test_ci_freezes_the_recording_and_a_healed_run_says_so_in_every_output(tmp_path, site):
+    task = write(
+        tmp_path / "a.yaml", f"url: {site.url}\nsteps: [{{do: Click Delete}}, {{expect: {{text: Gone}}}}]"
+    )
+    page = "<button id=b onclick='this.after(\" Gone\")'>{}</button>"
+    flags, recorded = ("--out", (out := tmp_path / "out"), *QUICK), tmp_path / "a.recording.json"
+    site.add("/", page.format("Delete"))
+    assert webagent_run(task, *flags).returncode == 0
+    before = recorded.read_text()
+
+    site.add("/", page.format("Remove"))
+    frozen = webagent_run(task, *flags, env={"CI": "true"})
+    assert (frozen.returncode, frozen.results["a"]["failed_step"], recorded.read_text()) == (1, 1, before)
+
+    healed = run("webagent", "run", task, *flags, "--no-frozen", env=os.environ | {"CI": "true"})
+    why = 'step 1 (do: Click Delete): there is no button "Delete"'
+    assert (healed.returncode, "done (HEALED): a" in healed.stdout, why in healed.stdout) == (0, True, True)
+    assert json.loads((out / "summary.json").read_text())["healed"] == 1
+    assert json.loads((out / "results.jsonl").read_text())["healed"] == [why]
+    assert json.loads((out / "a/trajectory.json").read_text())["healed"] == [why]
+    assert junit(out)["a"].find("properties/property").attrib == {"name": "healed", "value": why}
+    assert "there is no button &#34;Delete&#34;" in (out / "a/report.html").read_text()
+    assert '"label": "Remove"' in recorded.read_text()
+
+
+def test_rows_resume_after_a_kill_and_repeat_no_finished_task(tmp_path, site):
+    reached, released = threading.Event(), threading.Event()
+
+    def search(request):
+        if request.path.endswith("=no"):
+            reached.set()
+            released.wait()
+        return f"Found {parse_qs(request.path.partition('?')[2])['q'][0]}"
+
+    site.add("/", "<form action=/search><input name=q aria-label=Search></form>")
+    site.add("/search", search)
+    steps = '  - do: Type "{{q}}" into Search and press Enter\n  - expect: {text: "Found {{q}}"}'
+    task = write(tmp_path / "a.yaml", f"url: {site.url}\nsteps:\n{steps}")
+    rows = write(tmp_path / "rows.csv", "q\n01234\n12:30\nno\n1.10")
+    arguments = (task, "--data", rows, "--out", tmp_path / "out", "--workers", "1", "--encoder", "none")
+
+    with subprocess.Popen(command_line("webagent", "run", *arguments), stdout=subprocess.DEVNULL) as first:
+        assert reached.wait(200)
+        first.send_signal(signal.SIGKILL)
+    released.set()
+    done = webagent_run(*arguments, "--resume")
+
+    searched = [path.partition("=")[2] for path in site.paths if path.startswith("/search")]
+    assert (done.returncode, searched) == (0, ["01234", "12%3A30", "no", "no", "1.10"])
+    assert [modes(result) for result in done.results.values()] == [["decided"], *[["replayed"]] * 3]
+    assert list(junit(tmp_path / "out")) == ["a-1", "a-2", "a-3", "a-4"]
+
+
+def test_what_needs_a_chat_model_is_refused_before_any_step(tmp_path, site):
+    task = write(tmp_path / "a.yaml", f"url: {site.url}\nsteps: [{{do: Click Go}}, {{goal: Buy a jug}}]")
+    done = webagent_run(task, "--out", tmp_path / "out")
+    assert (done.returncode, site.paths) == (2, [])
+    assert "step 2 of" in done.stderr and "--model" in done.stderr
+
+
+def test_online_mind2web_gets_the_folders_that_its_judge_reads(tmp_path, site, chat):
+    url = site.add("/", "<a href=/hours>Opening hours</a>")
+    site.add("/hours", "Nine to five")
+    tasks = [
+        {"task_id": "b72_1103", "confirmed_task": "Find the opening hours", "website": url, "level": "easy"}
+    ]
+    chat.script = [choose("click", "Opening", reason="It says so"), {"action": "done", "text": "9 to 5"}]
+    listed = write(tmp_path / "Online_Mind2Web.json", json.dumps(tasks))
+    assert webagent_run(listed, "--out", tmp_path / "out", *chat.flags, *QUICK).returncode == 0
+
+    folder = tmp_path / "out/b72_1103"
+    assert json.loads((folder / "result.json").read_text()) == {
+        "task_id": "b72_1103",
+        "task": "Find the opening hours",
+        "action_history": ['click link "Opening hours"'],
+        "final_result_response": "9 to 5",
+    }
+    assert sorted(path.name for path in folder.glob("trajectory/*")) == [
+        "0_screenshot.jpg",
+        "1_screenshot.jpg",
+    ]

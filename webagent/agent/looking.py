@@ -1,0 +1,29 @@
+"""A look at a page, ranked by the local model and read by whichever model there is."""
+
+from readagent.loop import Reader, Reading
+from webagent.page.layout import Layout, lay_out
+from webagent.page.tree import Node, collector_paused
+from webagent.ranker import LocalReader, Ranker, Weights
+from webagent.reading.brief import Brief, Decision
+from webagent.reading.chat_reader import ChatReader
+from webagent.reading.look import Look, WebEngine
+
+
+async def look_at(
+    engine: WebEngine, tree: Node, brief: Brief, before: Layout | None = None, weights: Weights | None = None
+) -> Look[Ranker]:
+    """`before` is the same page before the last action; what has changed since is pinned."""
+    with collector_paused():
+        layout = lay_out(tree)
+    ranker = Ranker(layout, engine.embed, brief.history, weights)
+    return await Look.of(engine, layout, brief, ranker, before)
+
+
+async def decide(look: Look[Ranker]) -> Reading[Decision]:
+    engine = look.engine
+    reader: Reader[Decision]
+    if engine.chat:
+        reader = ChatReader(engine.chat, engine.prompts, look.brief)
+    else:
+        reader = LocalReader(look.scorer, look.brief)
+    return await engine.read(look.memory, look.brief.task, reader, look.scorer)

@@ -1,0 +1,108 @@
+"""The record of a run. It is saved after every step, so whatever ends the run, the record is whole."""
+
+import json
+from dataclasses import asdict, dataclass, field
+from os import PathLike
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import TypeAdapter
+
+from readagent.errors import InputError
+from readagent.files import write_text
+from readagent.models.usage import Usage
+
+FORMAT_VERSION = 1
+FILE_NAME = "trajectory.json"
+
+Status = Literal["done", "failed", "unsure", "limit"]
+
+
+@dataclass(frozen=True)
+class SeenChunk:
+    """A chunk, or a section of them, as the reader saw it."""
+
+    id: str
+    gist: str
+    open: bool
+
+
+@dataclass
+class Step:
+    number: int
+    task: str
+    url: str
+    action: str = ""  # a verb of webagent.language.actions; empty where the reader chose none
+    ref: str = ""
+    target: str = ""  # the role and label of the ref
+    text: str = ""
+    enter: bool = False
+    reason: str = ""
+    note: str = ""
+    confidence: float | None = None
+    result: str = ""
+    error: str | None = None
+    mode: Literal["", "replayed", "healed", "skipped"] = ""  # of a task file's step; empty if it was decided
+    seconds: float = 0.0
+    usage: Usage = field(default_factory=Usage)
+    tokens: int = 0  # of the context
+    full_tokens: int = 0  # of the whole page
+    looked_up: list[str] = field(default_factory=list)  # the ids and searches that the reader asked for
+    chunks: list[SeenChunk] = field(default_factory=list)
+    prompt: str = ""  # for the local model, the context alone
+    screenshot: str | None = None  # taken before the action; relative to the run's folder
+    box: tuple[float, float, float, float] | None = None  # the target's, in fractions of the screenshot
+
+    @property
+    def deed(self) -> str:
+        """The action in words that stay true when refs have changed."""
+        text = f'"{self.text}"' if self.text or self.action == "type" else ""
+        target = (self.target or self.ref).removeprefix(f"{self.action} ")  # not "select select"
+        words = [self.action, target + ":" * bool(target and text), text, "+ Enter" * self.enter]
+        return " ".join(filter(None, words)) or "no action"
+
+    def __str__(self) -> str:
+        outcome = f"error: {self.error}" if self.error else self.result
+        return f"{self.deed} -> {outcome}" if outcome else self.deed
+
+
+@dataclass
+class Trajectory:
+    task: str
+    status: Status = "failed"
+    reason: str = "the run did not finish"  # why the status is not "done"
+    answer: str | None = None
+    url: str = ""
+    model: str | None = None
+    seconds: float = 0.0
+    usage: Usage = field(default_factory=Usage)
+    extracted: dict[str, Any] = field(default_factory=dict)
+    healed: list[str] = field(default_factory=list)  # which steps of a task file were decided again, and why
+    failed_step: int | None = None  # its number in the task file
+    steps: list[Step] = field(default_factory=list)
+
+    def summary(self) -> dict[str, Any]:
+        """As JSON, without the bulk of what each step saw."""
+        record = asdict(self)
+        for step in record["steps"]:
+            del step["chunks"], step["prompt"]
+        return record
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        record = {"version": FORMAT_VERSION, **asdict(self)}
+        write_text(Path(folder, FILE_NAME), json.dumps(record, indent=1, ensure_ascii=False))
+
+    @staticmethod
+    def load(folder: str | PathLike[str]) -> "Trajectory":
+        path = Path(folder, FILE_NAME)
+        try:
+            record = json.loads(path.read_bytes())
+            if record["version"] > FORMAT_VERSION:
+                raise InputError(
+                    f"{path} has format version {record['version']}; upgrade webagent to read it"
+                )
+            return TypeAdapter(Trajectory).validate_python(record)
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from error
+        except (ValueError, KeyError, TypeError) as error:
+            raise InputError(f"{path} is not a trajectory: {str(error).splitlines()[0]}") from error

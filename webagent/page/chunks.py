@@ -1,0 +1,123 @@
+"""Lines gathered into chunks: bounded by size, and cut where the page's structure changes most."""
+
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache
+from itertools import pairwise
+
+from readagent.models.tokens import clip
+from readagent.pages import Page, merge
+from webagent.page.layout import Layout, Line
+from webagent.page.markup import tokens_in, without_refs
+
+CHUNK_TOKENS = 120
+PAPER_DEPTH = 7
+_SURROUNDINGS = 70  # the most that headings and column names add to a chunk
+_MINOR = {"", "main", "form", "search", "menu", "options", "nav", "frame"}  # regions that lie inside others
+_WEAKEST = -1000.0
+
+_clip = lru_cache(1000)(clip)
+
+
+@dataclass(frozen=True, eq=False)
+class Chunk(Page):
+    """A page of a web page. Each line is in exactly one chunk; what surrounds it is repeated above."""
+
+    lines: Sequence[Line] = field(default=(), repr=False)
+
+    @classmethod
+    def of(cls, lines: Sequence[Line], seam: float = 0.0) -> "Chunk":
+        return cls(_surroundings(lines) + _body(lines), seam, lines=lines)
+
+    @cached_property
+    def tokens(self) -> int:
+        return tokens_in(self.text)
+
+    @cached_property
+    def content(self) -> str:
+        return without_refs(self.text)
+
+
+@dataclass(frozen=True)
+class DomPaginator:
+    """Keeps cards and rows whole, then merges neighbours across the weakest seams."""
+
+    size: int = CHUNK_TOKENS
+
+    async def paginate(self, source: Layout, limit: int) -> list[Chunk]:
+        cuts = [index for index, line in enumerate(source.lines) if not line.in_card]
+        units = _fitted(source.lines, cuts, limit)
+        seams = [_seam(source.lines, unit.start) for unit in units]
+        sizes = [sum(line.tokens + 1 for line in source.lines[unit]) for unit in units]
+        return [
+            Chunk.of(source.lines[units[run.start].start : units[run.stop - 1].stop], seams[run.start])
+            for run in merge(sizes, seams, min(self.size, limit - _SURROUNDINGS))
+        ]
+
+
+@dataclass(frozen=True)
+class DepthPaginator:
+    """The paper's way: one chunk for each subtree at a fixed depth."""
+
+    depth: int = PAPER_DEPTH
+
+    async def paginate(self, source: Layout, limit: int) -> list[Chunk]:
+        cuts = [index for index, line in enumerate(source.lines) if index == 0 or line.depth <= self.depth]
+        units = _fitted(source.lines, cuts, limit)
+        return [Chunk.of(source.lines[unit], _seam(source.lines, unit.start)) for unit in units]
+
+
+def _fitted(lines: Sequence[Line], cuts: Sequence[int], limit: int) -> list[slice]:
+    """The runs of lines that start at `cuts`, cut further where they exceed `limit`."""
+    units = []
+    for start, stop in pairwise([*cuts, len(lines)]):
+        sizes = [line.tokens + 1 for line in lines[start:stop]]
+        if sum(sizes) <= limit - _SURROUNDINGS:
+            units.append(slice(start, stop))
+        else:
+            runs = merge(sizes, [_seam(lines, index) for index in range(start, stop)], limit - _SURROUNDINGS)
+            units += [slice(start + run.start, start + run.stop) for run in runs]
+    return units
+
+
+def _seam(lines: Sequence[Line], index: int) -> float:
+    line, before = lines[index], lines[index - 1]
+    if line.place.modal != before.place.modal:
+        return 2.0
+    if before.leads and line.place.region == before.place.region:
+        return _WEAKEST
+    # Ties are broken by content, not by position, so that one new row does not move every later cut.
+    tie = zlib.crc32(without_refs(line.text).encode(errors="replace")) / 2**32 / 20
+    if line.place.region == before.place.region:
+        return line.opens - line.depth + tie
+    landmarks = {place.region.partition(" ")[0] for place in (line.place, before.place)}
+    return line.opens - (line.depth if len(landmarks) == 1 or landmarks <= _MINOR else 0) + tie
+
+
+def _body(lines: Sequence[Line]) -> str:
+    pieces = [lines[0].text]
+    for before, line in pairwise(lines):
+        # A menu of single links reads as well on one line, and costs less.
+        beside = line.depth >= before.depth and _is_lone_control(before) and _is_lone_control(line)
+        pieces += [" " if beside else "\n", line.text]
+    return "".join(pieces)
+
+
+def _is_lone_control(line: Line) -> bool:
+    return len(line.controls) == 1 and line.text[0] == "[" and line.text[-1] == "]"
+
+
+def _surroundings(lines: Sequence[Line]) -> str:
+    first = lines[0]
+    place = first.place
+    headings = [text for _, text in place.headings[: -1 if first.heading else None]]
+    path = [place.region] * (place.region not in ("", "main")) + [_clip(text, 10) for text in headings[-1:]]
+    notes = [" > ".join(path)]
+    if place.item:
+        items = [item for line in lines if (item := line.place.item) and item[0] is place.item[0]]
+        (_, start, length), (_, end, _) = items[0], items[-1]
+        if end - start + 1 < length and length >= 10:
+            notes.append(f"{end - start + 1} of {length} items")
+    notes.append(_clip(place.columns, 30))
+    return f"({'; '.join(filter(None, notes))})\n" if any(notes) else ""

@@ -1,0 +1,1 @@
+"""One look at one page: the budgeted view, the chat reader, and the fold over every chunk."""

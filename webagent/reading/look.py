@@ -1,0 +1,139 @@
+"""One look at one page: from a tree, through readagent's loop, to a view or a decision."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from readagent.cache import Cache
+from readagent.engine import Engine, Medium
+from readagent.errors import InputError
+from readagent.lexical import terms
+from readagent.loop import Loop
+from readagent.memory import Memory, page_limit
+from readagent.pages import Page, Scorer, merge
+from readagent.settings import Settings
+from readagent.view import View
+from webagent.page.chunks import Chunk, DepthPaginator, DomPaginator
+from webagent.page.layout import Layout, Line
+from webagent.page.markup import plain, render, without_refs
+from webagent.page.outline import OutlineGister
+from webagent.reading.brief import Brief
+
+S = TypeVar("S", bound=Scorer, covariant=True)
+T = TypeVar("T", bound=Scorer)
+WebEngine = Engine[Layout]
+
+# A view full of names and codes can cost a real tokenizer a sixth more than we estimate.
+FILL = 0.86
+
+WEB = Medium[Layout](
+    defaults=lambda given: Settings(
+        budget=2000, paginator="depth" if given.preset else "dom", gister="outline", lookup="auto"
+    ),
+    paginators={"dom": lambda _: DomPaginator(), "depth": lambda _: DepthPaginator()},
+    gisters={"outline": lambda _: OutlineGister()},
+    prompts=[Path(__file__).with_name("prompts")],
+)
+
+
+def web_engine(settings: Settings | None = None, cache: Cache | None = None) -> WebEngine:
+    return Engine(settings or Settings(), WEB, cache)
+
+
+@dataclass(frozen=True)
+class Look(Generic[S]):
+    """A page, paginated for one task."""
+
+    engine: WebEngine
+    brief: Brief
+    layout: Layout
+    memory: Memory
+    scorer: S
+
+    @staticmethod
+    async def of(
+        engine: WebEngine,
+        layout: Layout,
+        brief: Brief,
+        scorer: T,
+        before: Layout | None = None,
+    ) -> "Look[T]":
+        """`before` is the same page before the last action; what has changed since is pinned."""
+        budget = int(engine.budget * FILL)
+        chunks = await engine.paginator.paginate(layout, page_limit(budget))
+        chunks = [_with_menu_hints(chunk, brief.task) for chunk in chunks]
+        pinned = set(_pinned(chunks, before, budget // 3))
+        chunks = [replace(chunk, pinned=True) if chunk in pinned else chunk for chunk in chunks]
+        return Look(engine, brief, layout, Memory(chunks, budget), scorer)
+
+    @property
+    def loop(self) -> Loop:
+        return self.engine.loop(self.scorer)
+
+    async def view(self, opened: Sequence[str] = ()) -> View:
+        """The first view, after opening the given ids one after another."""
+        view = await self.loop.first_view(self.memory, self.brief.task)
+        for name in opened:
+            if (entry := view.find(name)) is None:
+                count = len(self.memory.leaves)
+                raise InputError(f"there is no chunk or section {name!r}; the page has chunks 1 to {count}")
+            view.open([entry])
+        return view
+
+    def parts(self) -> list[str]:
+        """Every chunk, in order, as contexts that each fit the budget."""
+        memory = self.memory.within(self.engine.budget)
+        leaves = memory.leaves
+        runs = merge([leaf.opened_tokens for leaf in leaves], range(len(leaves)), memory.budget)
+        return ["".join(leaf.opened for leaf in leaves[run]).rstrip() for run in runs]
+
+    async def scan(self, question: str) -> str:
+        """Read every chunk for `question`, carrying the best answer so far from part to part."""
+        return await self.engine.shrinking(lambda: self._scan(question))
+
+    async def _scan(self, question: str) -> str:
+        chat, parts, found = self.engine.require_chat("reading a whole page"), self.parts(), ""
+        for number, context in enumerate(parts, 1):
+            values = {"question": question, "found": plain(found), "number": number, "parts": len(parts)}
+            found = (
+                await chat.write(self.engine.prompts.render("scan", context=context, **values), 150) or found
+            )
+        return found or "nothing found"
+
+
+def _lines(chunk: Page) -> Sequence[Line]:
+    return chunk.lines if isinstance(chunk, Chunk) else ()
+
+
+def _with_menu_hints(chunk: Page, task: str) -> Page:
+    """Say how many labels in each closed menu match the task; the labels themselves stay hidden."""
+    text = chunk.text
+    for control in (control for line in _lines(chunk) for control in line.controls if control.closed):
+        wanted = set(terms(task))
+        if matches := sum(not wanted.isdisjoint(terms(label)) for label in control.closed):
+            shown = render(control)
+            text = text.replace(shown, f"{shown} ({matches} match{'es' * (matches > 1)} inside)")
+    return chunk if text == chunk.text else replace(chunk, text=text)
+
+
+def _pinned(chunks: Sequence[Page], before: Layout | None, allowance: int) -> Iterator[Page]:
+    """A modal dialog; then, within `allowance`, error messages, the focused control and what just changed."""
+    seen: Collection[str] = {without_refs(line.text) for line in before.lines} if before else ()
+    urgent = []
+    for chunk in chunks:
+        lines = _lines(chunk)
+        if any(line.place.modal for line in lines):
+            yield chunk
+            continue
+        reasons = (
+            any(line.place.alert for line in lines),
+            any(":focus" in control.node.attrs for line in lines for control in line.controls),
+            bool(before) and any(without_refs(line.text) not in seen for line in lines),
+        )
+        if any(reasons):
+            urgent.append((reasons.index(True), chunk))
+    for _, chunk in sorted(urgent, key=lambda found: found[0]):
+        if chunk.tokens <= allowance:
+            allowance -= chunk.tokens
+            yield chunk
