@@ -10,10 +10,11 @@ demo: setup
 test: setup .venv/dev components
 	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
 
-lint: .venv/dev
+lint: .venv/dev tests/components/dist/app.js
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	tests/components/node_modules/.bin/biome ci --error-on-warnings
 
 setup: .venv/installed
 	$(BIN)/webagent setup

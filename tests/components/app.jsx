@@ -1,6 +1,16 @@
 // Real React and Material UI. What the components hold is in window.state, for the tests to check.
 import {
-  Autocomplete, Button, Checkbox, Dialog, DialogTitle, FormControlLabel, Menu, MenuItem, Slider, Switch, TextField,
+  Autocomplete,
+  Button,
+  Checkbox,
+  Dialog,
+  DialogTitle,
+  FormControlLabel,
+  Menu,
+  MenuItem,
+  Slider,
+  Switch,
+  TextField,
 } from "@mui/material";
 import { useState } from "react";
 import { createRoot } from "react-dom/client";
@@ -9,19 +19,38 @@ import { List } from "react-window";
 const CITIES = ["Lima", "Lisbon", "Liverpool", "Ljubljana", "Oslo"];
 
 function Row({ index, style, onPick }) {
-  return <div style={style} onClick={() => onPick(index)}>Order {index}</div>;
+  return (
+    <div style={style} onClick={() => onPick(index)}>
+      Order {index}
+    </div>
+  );
 }
 
 function App() {
   const [state, setState] = useState({
-    name: "Ada", size: "Small", day: "", country: "", toppings: [], city: null,
-    terms: false, alerts: true, volume: 20, order: null, sorted: "", asking: false,
+    name: "Ada",
+    size: "Small",
+    day: "",
+    country: "",
+    toppings: [],
+    city: null,
+    terms: false,
+    alerts: true,
+    volume: 20,
+    order: null,
+    sorted: "",
+    asking: false,
   });
   window.state = state;
   const set = (key, value) => setState((old) => ({ ...old, [key]: value }));
   const bound = (key) => ({ value: state[key], onChange: (event) => set(key, event.target.value) });
   const ticked = (key) => ({ checked: state[key], onChange: (event) => set(key, event.target.checked) });
-  const items = (names) => names.map((name) => <MenuItem key={name} value={name}>{name}</MenuItem>);
+  const items = (names) =>
+    names.map((name) => (
+      <MenuItem key={name} value={name}>
+        {name}
+      </MenuItem>
+    ));
 
   const [cities, setCities] = useState([]);
   const [timer, setTimer] = useState();
@@ -34,9 +63,19 @@ function App() {
   return (
     <main style={{ display: "grid", gap: 16, width: 400 }}>
       <TextField label="Name" {...bound("name")} />
-      <label>Size <select {...bound("size")}><option>Small</option><option>Large</option></select></label>
-      <label>Day <input type="date" {...bound("day")} /></label>
-      <TextField select label="Country" {...bound("country")}>{items(["Chile", "Norway", "Peru"])}</TextField>
+      <label>
+        Size{" "}
+        <select {...bound("size")}>
+          <option>Small</option>
+          <option>Large</option>
+        </select>
+      </label>
+      <label>
+        Day <input type="date" {...bound("day")} />
+      </label>
+      <TextField select label="Country" {...bound("country")}>
+        {items(["Chile", "Norway", "Peru"])}
+      </TextField>
       <TextField select label="Toppings" slotProps={{ select: { multiple: true } }} {...bound("toppings")}>
         {items(["Basil", "Olives", "Onion"])}
       </TextField>

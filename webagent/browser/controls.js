@@ -1,6 +1,7 @@
 // What counts as a control, and its name and state. Part of the script that documents.py puts together.
 
-const roles = new Set(vocabulary.controlRoles), nativeTags = new Set([...vocabulary.controlTags, "input"]);
+const roles = new Set(vocabulary.controlRoles),
+  nativeTags = new Set([...vocabulary.controlTags, "input"]);
 const CONTROLS = [...nativeTags, "option", ...vocabulary.controlRoles.map((role) => `[role=${role}]`)].join();
 const MAX_UNSEEN = 160; // characters of hidden text that may serve as one control's name
 
@@ -15,18 +16,22 @@ function listen() {
 }
 
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();
-const isEditor = (el) => el.isContentEditable === true && (el.localName === "body" || !el.parentElement?.isContentEditable);
+const isEditor = (el) =>
+  el.isContentEditable === true && (el.localName === "body" || !el.parentElement?.isContentEditable);
 const isControl = (el) =>
   (nativeTags.has(el.localName) && (el.localName !== "a" || el.hasAttribute("href"))) ||
   roles.has(el.getAttribute("role")) ||
-  (el.hasAttribute("contenteditable") || el.localName === "body") && isEditor(el);
+  ((el.hasAttribute("contenteditable") || el.localName === "body") && isEditor(el));
 
 // These are routinely hidden behind a styled stand-in.
 const isRestyled = (el) => el instanceof HTMLInputElement && /^(checkbox|radio|file|range)$/.test(el.type);
 const isInSight = (el) =>
   safe(el).checkVisibility({ visibilityProperty: true }) && boxOf(el).width > 1 && boxOf(el).height > 1;
 const namesNextField = (el) =>
-  el.id && safe(el.nextElementSibling)?.querySelector(`:is(input, [role=combobox])[aria-labelledby~="${CSS.escape(el.id)}"]`);
+  el.id &&
+  safe(el.nextElementSibling)?.querySelector(
+    `:is(input, [role=combobox])[aria-labelledby~="${CSS.escape(el.id)}"]`,
+  );
 const labelInSight = (el) => [...(el.labels ?? [])].find(isInSight);
 
 // "Show password" changes a field's type, or swaps it for another with the same name or value.
@@ -76,11 +81,16 @@ function addState(el, style, attrs, seen) {
 
 // For a control with no words: what its icon is called, by whatever draws it.
 function addIcon(control, attrs) {
-  const named = (name) => name.replace(/icons?/gi, "").replace(/(?<=[a-z])(?=[A-Z])/g, "-").replace(/^[\W_]+|[\W_]+$/g, "");
+  const named = (name) =>
+    name
+      .replace(/icons?/gi, "")
+      .replace(/(?<=[a-z])(?=[A-Z])/g, "-")
+      .replace(/^[\W_]+|[\W_]+$/g, "");
   for (const part of [control, ...[...safe(control).querySelectorAll("*")].slice(0, 5)]) {
     const el = safe(part);
     if (el.localName === "title") attrs.title ??= el.textContent;
-    const style = getComputedStyle(part), drawings = style.content + style.backgroundImage + style.maskImage;
+    const style = getComputedStyle(part),
+      drawings = style.content + style.backgroundImage + style.maskImage;
     const name =
       el.getAttribute("data-icon") ??
       (el.localName === "svg" ? el.getAttribute("data-testid") : null) ??
@@ -90,10 +100,18 @@ function addIcon(control, attrs) {
   }
   if (safe(control).firstElementChild) return;
   // A swatch or a shape has only its colour to go by.
-  const style = getComputedStyle(control), isShape = control instanceof SVGGeometryElement;
-  const paint = isShape ? style.fill : safe(control).matches("div, span, li, a") ? style.backgroundColor : "none";
+  const style = getComputedStyle(control),
+    isShape = control instanceof SVGGeometryElement;
+  const paint = isShape
+    ? style.fill
+    : safe(control).matches("div, span, li, a")
+      ? style.backgroundColor
+      : "none";
   if (!paint.startsWith("rgb") || !rgba(paint)[3]) return;
-  const hex = rgba(paint).slice(0, 3).map((part) => part.toString(16).padStart(2, "0")).join("");
+  const hex = rgba(paint)
+    .slice(0, 3)
+    .map((part) => part.toString(16).padStart(2, "0"))
+    .join("");
   attrs.class = `${attrs.class ?? ""} #${hex} ${isShape ? control.localName : ""}`.trim();
 }
 

@@ -11,7 +11,7 @@ const holds = (outer, inner) => upFrom(inner).some((up) => up === outer);
 let outrun = null;
 function elementFor(id) {
   const el = elements.get(id)?.deref();
-  if (el && safe(el).isConnected) return (outrun = null), el;
+  if (el && safe(el).isConnected) return ((outrun = null), el);
   const heir = outrun && outrun !== lastWalk && successor(id);
   outrun ??= lastWalk;
   if (!heir) throw new Refusal(GONE);
@@ -33,23 +33,43 @@ function elementAt(x, y) {
 // The banner or dialog that `hit` belongs to, in its own visible words.
 function coverName(hit, el) {
   const parts = [...upFrom(hit)].filter((up) => !holds(up, el));
-  const modal = [...document.querySelectorAll(":modal, [aria-modal=true], [role=dialog]")].findLast(isInSight);
+  const modal = [...document.querySelectorAll(":modal, [aria-modal=true], [role=dialog]")].findLast(
+    isInSight,
+  );
   const words = (part) => {
-    const walk = new Walk(), events = walk.run(part) ?? [];
+    const walk = new Walk(),
+      events = walk.run(part) ?? [];
     return squeezed(events.map((event) => (typeof event === "string" ? event : " ")).join(""));
   };
-  const text = [parts.at(-1), modal].filter((part) => part && !holds(part, el)).map(words).find((text) => /[\p{L}\d]/u.test(text));
+  const text = [parts.at(-1), modal]
+    .filter((part) => part && !holds(part, el))
+    .map(words)
+    .find((text) => /[\p{L}\d]/u.test(text));
   // No word is cut in two: half a secret would not be recognised and taken out.
-  return text ? `"${text.match(/^.{0,150}(?![!-~])/)?.[0] ?? ""}"` : `a <${safe(hit).localName}> with no text`;
+  return text
+    ? `"${text.match(/^.{0,150}(?![!-~])/)?.[0] ?? ""}"`
+    : `a <${safe(hit).localName}> with no text`;
 }
 
 // Whether a click on `hit` is a click on `el`. A field may lie under its own decoration.
 function reaches(hit, el) {
-  if (holds(el, hit) || upFrom(hit).some((up) => up instanceof HTMLLabelElement && up.control === el)) return true;
-  if (!safe(el).matches("input, select, textarea") || upFrom(hit).some((up) => isControl(safe(up)) && !holds(up, el))) return false;
-  const widget = upFrom(el).take(4).find((up) => holds(up, hit));
+  if (holds(el, hit) || upFrom(hit).some((up) => up instanceof HTMLLabelElement && up.control === el))
+    return true;
+  if (
+    !safe(el).matches("input, select, textarea") ||
+    upFrom(hit).some((up) => isControl(safe(up)) && !holds(up, el))
+  )
+    return false;
+  const widget = upFrom(el)
+    .take(4)
+    .find((up) => holds(up, hit));
   const floats = upFrom(hit).some((up) => !holds(up, el) && getComputedStyle(up).position === "fixed");
-  return !!widget && !floats && boxOf(widget).height < boxOf(el).height + 40 && boxOf(hit).height < boxOf(el).height + 40;
+  return (
+    !!widget &&
+    !floats &&
+    boxOf(widget).height < boxOf(el).height + 40 &&
+    boxOf(hit).height < boxOf(el).height + 40
+  );
 }
 
 function* pointsOn(surface) {
@@ -58,7 +78,8 @@ function* pointsOn(surface) {
     if (!showsIn(whole, viewport(), 1)) continue;
     const { left, top, right, bottom } = overlap(whole, viewport());
     for (const down of [0.5, 0.15, 0.85]) {
-      for (const across of [0.5, 0.25, 0.75, 0.04, 0.96]) yield [left + across * (right - left), top + down * (bottom - top)];
+      for (const across of [0.5, 0.25, 0.75, 0.04, 0.96])
+        yield [left + across * (right - left), top + down * (bottom - top)];
     }
   }
 }
@@ -120,12 +141,19 @@ const isTyped = (el) =>
   safe(el).isContentEditable ||
   (el instanceof HTMLInputElement && !/^(checkbox|radio|file|button|submit|reset|image)$/.test(el.type));
 const announce = (el) => {
-  for (const type of ["input", "change"]) el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
+  for (const type of ["input", "change"])
+    el.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
 };
 const FORMATS = {
-  date: "YYYY-MM-DD", time: "HH:MM", "datetime-local": "YYYY-MM-DDTHH:MM", month: "YYYY-MM", week: "YYYY-Www", color: "#rrggbb",
+  date: "YYYY-MM-DD",
+  time: "HH:MM",
+  "datetime-local": "YYYY-MM-DDTHH:MM",
+  month: "YYYY-MM",
+  week: "YYYY-Www",
+  color: "#rrggbb",
 };
-const scrolls = (el) => safe(el).scrollHeight > safe(el).clientHeight + 1 &&
+const scrolls = (el) =>
+  safe(el).scrollHeight > safe(el).clientHeight + 1 &&
   (/auto|scroll/.test(getComputedStyle(el).overflowY) || wheeled.has(el));
 
 const verbs = {
@@ -133,9 +161,13 @@ const verbs = {
 
   // What kind of thing it is, and its state.
   facts(node) {
-    const el = safe(node), aria = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
-    const box = el.matches("[type=checkbox], [type=radio]") ? el : el.querySelector("[type=checkbox], [type=radio]");
-    const kind = el.localName === "input" ? el.type : el.localName === "select" ? "select" : el.getAttribute("role");
+    const el = safe(node),
+      aria = el.getAttribute("aria-checked") ?? el.getAttribute("aria-pressed");
+    const box = el.matches("[type=checkbox], [type=radio]")
+      ? el
+      : el.querySelector("[type=checkbox], [type=radio]");
+    const kind =
+      el.localName === "input" ? el.type : el.localName === "select" ? "select" : el.getAttribute("role");
     return {
       kind: kind ?? "",
       typed: isTyped(node),
@@ -161,13 +193,17 @@ const verbs = {
 
   // Where a point of the document in this iframe lies in ours, and what covers it there.
   through(iframe, [x, y]) {
-    const box = boxOf(iframe), scale = box.width / iframe.offsetWidth, style = getComputedStyle(iframe);
+    const box = boxOf(iframe),
+      scale = box.width / iframe.offsetWidth,
+      style = getComputedStyle(iframe);
     const point = [
       box.left + scale * (iframe.clientLeft + parseFloat(style.paddingLeft) + x),
       box.top + scale * (iframe.clientTop + parseFloat(style.paddingTop) + y),
     ];
     const hit = elementAt(...point);
-    return hit === iframe ? { point } : { point, problem: hit ? `it is covered by ${coverName(hit, iframe)}` : "it is not visible" };
+    return hit === iframe
+      ? { point }
+      : { point, problem: hit ? `it is covered by ${coverName(hit, iframe)}` : "it is not visible" };
   },
 
   async show(el, block = "") {
@@ -175,7 +211,10 @@ const verbs = {
     if (!block) surface.scrollIntoViewIfNeeded();
     else surface.scrollIntoView({ block, inline: "center", behavior: "instant" }), await frame();
     const { left, top, right, bottom } = boxOf(surface);
-    return [[left, top], [right, bottom]];
+    return [
+      [left, top],
+      [right, bottom],
+    ];
   },
 
   hovered: (el) => document.documentElement.matches(":root:hover"),
@@ -198,10 +237,16 @@ const verbs = {
 
   // From our world, the value goes past the setter that React watches, and so counts as the user's.
   pick(el, text) {
-    const before = el.value, wanted = text.trim().replace(/(?<=\d) (?=\d\d:)/, "T");
+    const before = el.value,
+      wanted = text.trim().replace(/(?<=\d) (?=\d\d:)/, "T");
     el.focus();
     el.value = wanted;
-    const taken = el.type === "range" ? wanted && +el.value === +wanted : el.type === "color" ? el.value === folded(wanted) : el.value || !wanted;
+    const taken =
+      el.type === "range"
+        ? wanted && +el.value === +wanted
+        : el.type === "color"
+          ? el.value === folded(wanted)
+          : el.value || !wanted;
     if (taken) return announce(el);
     el.value = before;
     const range = `a number from ${el.min || 0} to ${el.max || 100} in steps of ${el.step || 1}`;
@@ -211,7 +256,8 @@ const verbs = {
   options: (el) => [...el.options].map((option) => (option.hidden ? "" : option.label)),
 
   choose(el, indexes) {
-    const options = [...el.options], barred = indexes.find((index) => options[index].matches(":disabled"));
+    const options = [...el.options],
+      barred = indexes.find((index) => options[index].matches(":disabled"));
     if (barred !== undefined) throw new Refusal(`the option "${options[barred].label}" is disabled`);
     if (indexes.length > 1 && !el.multiple) throw new Refusal("it takes only one option");
     el.focus();
@@ -229,18 +275,31 @@ const verbs = {
 
   // A screen at a time until something loads: the whole page is in view without scrolling.
   async scroll(el, direction, share) {
-    const page = document.scrollingElement ?? document.documentElement, size = (el) => boxOf(el).width * boxOf(el).height;
-    const inner = (root) => [...safe(root).querySelectorAll("*")].filter(scrolls).sort((a, b) => size(b) - size(a))[0];
+    const page = document.scrollingElement ?? document.documentElement,
+      size = (el) => boxOf(el).width * boxOf(el).height;
+    const inner = (root) =>
+      [...safe(root).querySelectorAll("*")].filter(scrolls).sort((a, b) => size(b) - size(a))[0];
     const pageScrolls = page.scrollHeight > page.clientHeight + 20;
-    let found = el ? (scrolls(el) ? el : (inner(el) ?? upFrom(el).find(scrolls))) : pageScrolls ? page : inner(document);
+    let found = el
+      ? scrolls(el)
+        ? el
+        : (inner(el) ?? upFrom(el).find(scrolls))
+      : pageScrolls
+        ? page
+        : inner(document);
     if (!found || (found === document.body && pageScrolls)) found = page;
-    const area = safe(found), start = area.scrollTop;
-    const content = () => (found === page ? `${area.scrollHeight} ${area.innerText.replace(/\d/g, "")}` : area.textContent);
+    const area = safe(found),
+      start = area.scrollTop;
+    const content = () =>
+      found === page ? `${area.scrollHeight} ${area.innerText.replace(/\d/g, "")}` : area.textContent;
     const before = content();
     for (let screens = 0, top = NaN; screens < 200 && top !== area.scrollTop; screens++) {
       top = area.scrollTop;
       const end = area.scrollHeight - area.clientHeight;
-      area.scrollTo({ top: share === null ? top + direction * 0.9 * area.clientHeight : share * end, behavior: "instant" });
+      area.scrollTo({
+        top: share === null ? top + direction * 0.9 * area.clientHeight : share * end,
+        behavior: "instant",
+      });
       await frame();
       await frame();
       if (content() !== before) return true;

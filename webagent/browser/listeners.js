@@ -2,9 +2,20 @@
 // Each such element is sent an event named `signal`, which snapshot.js overhears in ours.
 (signal) => {
   const KINDS = {
-    click: "click", dblclick: "click", mousedown: "click", mouseup: "click", pointerdown: "click", pointerup: "click",
-    mouseenter: "hover", mouseover: "hover", pointerenter: "hover", pointerover: "hover",
-    drop: "drop", wheel: "wheel", keydown: "keys", keypress: "keys",
+    click: "click",
+    dblclick: "click",
+    mousedown: "click",
+    mouseup: "click",
+    pointerdown: "click",
+    pointerup: "click",
+    mouseenter: "hover",
+    mouseover: "hover",
+    pointerenter: "hover",
+    pointerover: "hover",
+    drop: "drop",
+    wheel: "wheel",
+    keydown: "keys",
+    keypress: "keys",
   };
   const visit = (root) => {
     for (const el of root.querySelectorAll(":not(a[href], button, option)")) {
@@ -20,4 +31,4 @@
     }
   };
   visit(document);
-}
+};

@@ -12,7 +12,9 @@
   const due = new Set(); // the timers that we wait for
   const rounds = new Map(); // how often each kind of timer has fired since the last input
   const restless = new WeakSet(); // nodes that changed while nobody was acting
-  let active = true, changedAt = -Infinity, leftAt = -Infinity;
+  let active = true,
+    changedAt = -Infinity,
+    leftAt = -Infinity;
 
   window.setTimeout = new Proxy(setTimeout, {
     apply(_, __, [callback, delay = 0, ...rest]) {

@@ -10,7 +10,13 @@ const unshadowed = {
     return typeof value === "function" ? value.bind(form) : value;
   },
 };
-const safe = (node) => (node instanceof HTMLFormElement ? new Proxy(node, unshadowed) : node);
+const proxies = new WeakSet();
+function safe(node) {
+  if (!(node instanceof HTMLFormElement) || proxies.has(node)) return node;
+  const proxy = new Proxy(node, unshadowed);
+  proxies.add(proxy);
+  return proxy;
+}
 
 const parentOf = (node) => safe(node).assignedSlot ?? safe(node).parentElement ?? safe(node).parentNode?.host;
 function* upFrom(node) {
@@ -61,7 +67,10 @@ function cut(style, box) {
     if (right - left < 2 || bottom - top < 2) return NOWHERE;
   }
   if (/^(circle|ellipse)\(0(px|%)? ?(0|at|\))|^polygon\((0(px|%)?[, ]*)+\)/.test(clipPath)) return NOWHERE;
-  const insets = clipPath.match(/^inset\(([-\d.px% ]+)/)?.[1].trim().split(" ");
+  const insets = clipPath
+    .match(/^inset\(([-\d.px% ]+)/)?.[1]
+    .trim()
+    .split(" ");
   if (!insets) return null;
   const [top, right = top, bottom = top, left = right] = insets;
   const px = (length, whole) => parseFloat(length) * (length.endsWith("%") ? whole / 100 : 1);
@@ -88,7 +97,8 @@ class Sight {
     const wide = Math.max(root.scrollWidth, innerWidth);
     const left = -scrollX - (direction === "rtl" ? wide - innerWidth : 0);
     const area = { left, top: -scrollY, right: left + wide, bottom: Infinity };
-    const dark = colorScheme.includes("dark") || document.querySelector("meta[name=color-scheme][content*=dark]");
+    const dark =
+      colorScheme.includes("dark") || document.querySelector("meta[name=color-scheme][content*=dark]");
     return { area, escape: area, reach: area, opacity: 1, paper: dark ? null : paper };
   }
 
@@ -106,7 +116,8 @@ class Sight {
     if (position === "absolute") {
       area = escape;
       // Far off to the side makes the page scroll there, but nobody will.
-      if (!outer.scrolls && Math.abs(boxOf(el).left + scrollX) > 3 * innerWidth + 3000) area = reach = NOWHERE;
+      if (!outer.scrolls && Math.abs(boxOf(el).left + scrollX) > 3 * innerWidth + 3000)
+        area = reach = NOWHERE;
     } else if (position === "fixed" && !safe(el).offsetParent) {
       area = reach = viewport();
     }
@@ -124,15 +135,19 @@ class Sight {
   }
 
   overflow(el, style, view) {
-    const box = boxOf(el), { scrollWidth, scrollHeight, clientWidth, clientHeight } = safe(el);
-    const { overflowX, overflowY } = style, rolls = (overflow) => overflow === "auto" || overflow === "scroll";
-    const sideways = rolls(overflowX), upright = rolls(overflowY) || wheeled.has(el);
+    const box = boxOf(el),
+      { scrollWidth, scrollHeight, clientWidth, clientHeight } = safe(el);
+    const { overflowX, overflowY } = style,
+      rolls = (overflow) => overflow === "auto" || overflow === "scroll";
+    const sideways = rolls(overflowX),
+      upright = rolls(overflowY) || wheeled.has(el);
     const edges = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
     if (overflowX !== "visible") Object.assign(edges, { left: box.left, right: box.right });
     if (overflowY !== "visible") Object.assign(edges, { top: box.top, bottom: box.bottom });
     // Scripts that scroll smoothly move the whole page about inside a box the size of the window.
     const whole = box.height >= 0.9 * innerHeight && box.height <= innerHeight && box.width > innerWidth / 2;
-    const across = Math.max(scrollWidth - clientWidth, 0), down = Math.max(scrollHeight - clientHeight, 0);
+    const across = Math.max(scrollWidth - clientWidth, 0),
+      down = Math.max(scrollHeight - clientHeight, 0);
     const all = { left: box.left - across, top: box.top - down, right: box.right + across, bottom: Infinity };
     const shown = showsIn(edges, view.area);
     view.area = overlap(view.area, edges);
@@ -140,7 +155,8 @@ class Sight {
     if (shown && (upright || whole)) Object.assign(view.area, { top: all.top, bottom: all.bottom });
     view.reach = showsIn(edges, view.reach) ? all : NOWHERE;
     view.scrolls ||= sideways && across > 0;
-    if (upright && down >= 20 && shown) view.scrolled = Math.round((100 * Math.abs(safe(el).scrollTop)) / down);
+    if (upright && down >= 20 && shown)
+      view.scrolled = Math.round((100 * Math.abs(safe(el).scrollTop)) / down);
   }
 
   // The box of a text node, or null if it is out of sight.
@@ -164,14 +180,20 @@ class Sight {
 
   // White on white may yet lie on a picture or a panel that is no ancestor. Ask once the walk is over.
   standsOut(el, box, ink) {
-    const differs = (paper) => !paper || !alike(ink, paper), ancestors = new Set(upFrom(el));
+    const differs = (paper) => !paper || !alike(ink, paper),
+      ancestors = new Set(upFrom(el));
     const drawn = (style) =>
       style.content !== "none" &&
       style.position === "absolute" &&
-      (style.backgroundImage !== "none" || (rgba(style.backgroundColor)[3] && differs(rgba(style.backgroundColor))));
+      (style.backgroundImage !== "none" ||
+        (rgba(style.backgroundColor)[3] && differs(rgba(style.backgroundColor))));
     return (
-      this.painted.some((one) => differs(one[1]) && showsIn((one[2] ??= boxOf(one[0])), box) && !ancestors.has(one[0])) ||
-      ancestors.values().some((up) => drawn(getComputedStyle(up, "::before")) || drawn(getComputedStyle(up, "::after")))
+      this.painted.some(
+        (one) => differs(one[1]) && showsIn((one[2] ??= boxOf(one[0])), box) && !ancestors.has(one[0]),
+      ) ||
+      ancestors
+        .values()
+        .some((up) => drawn(getComputedStyle(up, "::before")) || drawn(getComputedStyle(up, "::after")))
     );
   }
 }

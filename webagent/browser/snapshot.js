@@ -2,12 +2,14 @@
 // It gives a flat list: a string is text, [tag, attrs, id, block] starts a node, 0 ends it,
 // and {closed, id} is a hidden part, known only by the labels of its controls.
 
-const kept = new Set(vocabulary.attributes), silent = new Set(vocabulary.silentTags);
+const kept = new Set(vocabulary.attributes),
+  silent = new Set(vocabulary.silentTags);
 const PLAIN_INLINE = new Set(["span", "b", "i", "em", "strong", "code", "small", "u", "font"]);
 const OPAQUE = new Set(["textarea", "iframe", "frame", "video", "audio", "canvas"]);
 const POINTERS = /^(pointer|move|grab|all-scroll|\w+-resize)$/;
 
-const ids = new WeakMap(), elements = new Map();
+const ids = new WeakMap(),
+  elements = new Map();
 function idOf(el) {
   if (!ids.has(el)) {
     ids.set(el, elements.size + 1);
@@ -48,7 +50,8 @@ class Walk {
     const stack = [{ nodes: [root], at: 0, view: this.sight.page(this.paper) }];
     while (stack.length) {
       if (this.out.length > vocabulary.maxNodes) return null;
-      const parent = stack.at(-1), node = parent.nodes[parent.at++];
+      const parent = stack.at(-1),
+        node = parent.nodes[parent.at++];
       if (!node) this.leave(stack.pop());
       else if (node instanceof Text) this.text(node, parent);
       else if (node instanceof Element) {
@@ -56,17 +59,20 @@ class Walk {
         if (entered) stack.push(entered);
       }
     }
-    for (const { at, node, box, ink } of this.doubts) if (!this.sight.standsOut(node, box, ink)) this.out[at] = " ";
+    for (const { at, node, box, ink } of this.doubts)
+      if (!this.sight.standsOut(node, box, ink)) this.out[at] = " ";
     this.dropTwins();
     return this.out;
   }
 
   text(text, parent) {
-    const { data } = text, { node, style, view, control } = parent;
+    const { data } = text,
+      { node, style, view, control } = parent;
     if (!/[^\s\u200b]/.test(data)) return this.out.push(data.replaceAll("\u200b", ""));
     const box = parent.shown && this.sight.textBox(text, view);
     const ink = box && (parent.ink ??= this.sight.ink(node, style, view));
-    const isName = !ink && parent.shown && control?.named && (control.unseen += data.trim().length) <= MAX_UNSEEN;
+    const isName =
+      !ink && parent.shown && control?.named && (control.unseen += data.trim().length) <= MAX_UNSEEN;
     if (ink && ink !== true && !control?.named) this.doubts.push({ at: this.out.length, node, box, ink });
     if (ink || isName) this.words++;
     if (ink && parent.owner) parent.owner.worded = true;
@@ -76,15 +82,18 @@ class Walk {
 
   // Returns what the walk must remember while it is inside `node`; nothing if it is not to go in.
   enter(node, parent) {
-    const el = safe(node), tag = el.localName;
+    const el = safe(node),
+      tag = el.localName;
     if (silent.has(tag)) return;
     if (tag === "option") {
       if (el.hidden || !el.closest("select")) return;
       return void this.out.push([tag, el.selected ? { selected: "" } : {}, 0, 1], el.label, 0);
     }
-    const style = getComputedStyle(node), shown = style.visibility === "visible";
+    const style = getComputedStyle(node),
+      shown = style.visibility === "visible";
     const shut = parent.node?.localName === "details" && !parent.node.open && tag !== "summary";
-    const gone = shut || isGone(el, style) || (!shown && !el.innerText && !el.querySelector("[style*=visible]"));
+    const gone =
+      shut || isGone(el, style) || (!shown && !el.innerText && !el.querySelector("[style*=visible]"));
     // With no box of its own in sight, such an input is used through its label, or a button next to it.
     const standIn = isRestyled(el) && !shut && (!gone || el.type === "file" || labelInSight(el));
     if (gone && !standIn) return this.fold(el, style, parent);
@@ -96,19 +105,25 @@ class Walk {
     const cursor = POINTERS.test(style.cursor) && style.cursor;
     let signs = shown && !control && !parent.control?.named && this.signs(el, node, cursor, parent);
     if (signs && (style.pointerEvents === "none" || namesNextField(el))) signs = false;
-    const relays = signs && delegates(el), clickable = signs && !relays && this.isUsable(el, view);
-    const framed = (tag === "iframe" || tag === "frame") && shown && el.clientHeight >= SMALLEST && this.isSeen(el, view);
+    const relays = signs && delegates(el),
+      clickable = signs && !relays && this.isUsable(el, view);
+    const framed =
+      (tag === "iframe" || tag === "frame") && shown && el.clientHeight >= SMALLEST && this.isSeen(el, view);
     const scrolls = shown && view.scrolled !== undefined && tag !== "select";
-    const block = framed || tag === "br" || !(style.display.startsWith("inline") || style.display === "contents");
+    const block =
+      framed || tag === "br" || !(style.display.startsWith("inline") || style.display === "contents");
     const { words, out, controls } = this;
     const here = { node, style, view, parent, shown, cursor, relays, words, before: controls.length, at: 0 };
     here.nodes = childrenOf(el);
     here.owner = control || clickable ? here : tag === "label" ? null : parent.owner;
-    here.control = control ? { named: !isEditor(el) && el.getAttribute("role") !== "textbox", unseen: 0 } : parent.control;
+    here.control = control
+      ? { named: !isEditor(el) && el.getAttribute("role") !== "textbox", unseen: 0 }
+      : parent.control;
     if (!(control || clickable || block || !PLAIN_INLINE.has(tag) || parent.control)) return here;
 
     const attrs = {};
-    for (const name of el.getAttributeNames()) if (kept.has(name)) attrs[name] = el.getAttribute(name).slice(0, 4000);
+    for (const name of el.getAttributeNames())
+      if (kept.has(name)) attrs[name] = el.getAttribute(name).slice(0, 4000);
     if (attrs.alt && !control && !parent.control && !(shown && this.isSeen(el, view))) delete attrs.alt;
     if (framed) attrs.paper = rgba(style.backgroundColor)[3] ? null : parent.view.paper;
     if (scrolls) attrs[":scroll"] = `scrolled ${view.scrolled}%`;
@@ -140,8 +155,13 @@ class Walk {
   }
 
   offer(here) {
-    const { node, style, view, event } = here, el = safe(node);
-    const ink = el.value && this.isSeen(el, view) && parseFloat(style.fontSize) >= SMALLEST && this.sight.ink(node, style, view);
+    const { node, style, view, event } = here,
+      el = safe(node);
+    const ink =
+      el.value &&
+      this.isSeen(el, view) &&
+      parseFloat(style.fontSize) >= SMALLEST &&
+      this.sight.ink(node, style, view);
     addState(el, style, event[1], ink === true || (ink && this.sight.standsOut(node, boxOf(el), ink)));
     event[2] = idOf(node);
     here.offered = true;
@@ -169,7 +189,9 @@ class Walk {
       if (hears(node, "drop") && boxOf(el).width < innerWidth * 0.9) return "strong";
       if (hears(node, "click") || hears(node, "hover")) return "weak";
     }
-    return el.hasAttributes() && el.matches("[draggable=true]:not(img), [aria-haspopup], [onclick]") && "strong";
+    return (
+      el.hasAttributes() && el.matches("[draggable=true]:not(img), [aria-haspopup], [onclick]") && "strong"
+    );
   }
 
   isSeen(el, view) {
@@ -184,22 +206,33 @@ class Walk {
     }
     // A link round floated or absolute content has no size of its own.
     const placed = (box) => showsIn(box, view.around);
-    return placed(boxOf(el)) || (view.reach !== NOWHERE && [...el.querySelectorAll("*")].some((inner) => placed(boxOf(inner))));
+    return (
+      placed(boxOf(el)) ||
+      (view.reach !== NOWHERE && [...el.querySelectorAll("*")].some((inner) => placed(boxOf(inner))))
+    );
   }
 
   // A control out of sight, with the same label as one in sight, is a decoy or a leftover.
   dropTwins() {
     const unseen = ({ node, view }) => !this.isSeen(node, view) && !labelInSight(node);
-    const ghosts = new Set(this.controls.filter((one) => (one.view.opacity < FAINTEST || isRestyled(one.node)) && unseen(one)));
+    const ghosts = new Set(
+      this.controls.filter((one) => (one.view.opacity < FAINTEST || isRestyled(one.node)) && unseen(one)),
+    );
     if (!ghosts.size) return;
     const label = ({ node, event: [tag, attrs] }) => {
-      const words = squeezed(attrs[":name"] || attrs["aria-label"] || attrs.placeholder || safe(node).textContent);
+      const words = squeezed(
+        attrs[":name"] || attrs["aria-label"] || attrs.placeholder || safe(node).textContent,
+      );
       return words && `${tag} ${words}`;
     };
     // The buttons of the row under the mouse show, and those of the other rows are no less real.
-    const hovered = ({ node }) => upFrom(node).take(4).some((up) => safe(up).matches(":is(li, tr, div):hover"));
+    const hovered = ({ node }) =>
+      upFrom(node)
+        .take(4)
+        .some((up) => safe(up).matches(":is(li, tr, div):hover"));
     const seen = new Set(this.controls.filter((one) => !ghosts.has(one) && !hovered(one)).map(label));
-    for (const ghost of ghosts) if (label(ghost) && seen.has(label(ghost))) this.out.fill("", ghost.start, ghost.end);
+    for (const ghost of ghosts)
+      if (label(ghost) && seen.has(label(ghost))) this.out.fill("", ghost.start, ghost.end);
   }
 }
 
@@ -212,9 +245,14 @@ function take(options) {
 function successor(id) {
   const gist = (event) => (Array.isArray(event) ? event[0] : event);
   const setting = (events, at) =>
-    JSON.stringify([events.slice(Math.max(at - 30, 0), at), events.slice(at, at + 30)].map((side) => side.map(gist)));
-  const at = lastWalk.findIndex((event) => event[2] === id), now = new Walk().run() ?? [];
-  const same = (event, index) => event[2] > id && JSON.stringify(event[1]) === JSON.stringify(lastWalk[at][1]) &&
+    JSON.stringify(
+      [events.slice(Math.max(at - 30, 0), at), events.slice(at, at + 30)].map((side) => side.map(gist)),
+    );
+  const at = lastWalk.findIndex((event) => event[2] === id),
+    now = new Walk().run() ?? [];
+  const same = (event, index) =>
+    event[2] > id &&
+    JSON.stringify(event[1]) === JSON.stringify(lastWalk[at][1]) &&
     setting(now, index) === setting(lastWalk, at);
   const found = at < 0 ? [] : now.filter((event, index) => Array.isArray(event) && same(event, index));
   return found.length === 1 ? elements.get(found[0][2]).deref() : null;
