@@ -16,7 +16,7 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from benchmarks.heal_pages import LABELS, PAGES
-from webagent.agent.trajectory import Trajectory
+from webagent import AsyncTab
 from webagent.browser.launch import Browser, launch
 from webagent.browser.serving import serve
 from webagent.browser.session import Session
@@ -27,7 +27,6 @@ from webagent.tasks.files.taskfile import TaskStep
 from webagent.tasks.replay.recorder import record_move
 from webagent.tasks.replay.recording import Recording, Take
 from webagent.tasks.steps.player import Player
-from webagent.tasks.steps.stage import Stage
 
 CHANGES = {
     "ids and classes renamed": ["rename"],
@@ -94,8 +93,9 @@ async def cases_on(session: Session, engine: WebEngine, seed: str) -> AsyncItera
         await session.evaluate("seed => bench.choose(seed)", number)
         how = {"names": names, "reworded": reworded, "other": other}
         solvable = await session.evaluate("how => bench.change(how)", how)
-        run = Trajectory(str(step))
-        await Player(Stage(engine, session, run, variables={}, origin="", wait=0), recording).play([step])
+        tab = AsyncTab.of(session, engine, wait=0)
+        await Player(tab, recording, variables={}, origin="").play([step])
+        run = tab.trajectory
         acts = await session.evaluate("bench.acts()")
         label = {"reword": f' as "{reworded}"', "replace": f' by "{other}"'}.get(names[0], "")
         story = f"{seed}: {step}; {change}{label}: {run.reason or run.steps[-1]}"

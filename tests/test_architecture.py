@@ -2,6 +2,8 @@
 
 import ast
 import os
+import re
+from collections import Counter
 from graphlib import TopologicalSorter
 
 import pytest
@@ -40,13 +42,11 @@ def imported_by(package):
     [
         ("webagent", ["webagent"]),
         ("playwright", ["webagent.browser"]),
+        ("playwright._impl", ["webagent.browser.sync_bridge"]),
         ("openai", ["readagent.models"]),
         ("onnxruntime", ["readagent.models"]),
         ("readagent.cli", ["readagent.cli", "webagent.cli"]),
-        ("webagent.cli", ["webagent.cli"]),
         ("readagent.evals", ["readagent.evals", "readagent.cli", "webagent.evals", "webagent.cli"]),
-        ("webagent.evals", ["webagent.evals", "webagent.cli"]),
-        ("webagent.tasks", ["webagent.tasks", "webagent.cli"]),
     ],
 )
 def test_who_may_import(module, only_importers):
@@ -55,28 +55,58 @@ def test_who_may_import(module, only_importers):
     assert {name for name in importers if not within(name, *only_importers)} == set()
 
 
-def test_dom_is_pure():
-    allowed = [
-        "webagent.page",
-        "readagent.pages",
-        "readagent.lexical",
-        "readagent.safe_text",
-        "readagent.models.tokens",
-    ]
-    ours = {module for module in imported_by("webagent.page") if module in FILES}
-    assert {module for module in ours if not within(module, *allowed, "readagent.errors")} == set()
-    assert not imported_by("webagent.page") & {"os", "pathlib", "socket", "subprocess"}
+# Each layer may import only those before it. The doors may import one another.
+LAYERS = ["errors", "page", "language", "reading", "ranker", "browser", "agent", "tasks"]
+DOORS = ["api", "cli", "evals", "mcp", "pytest_plugin", "report"]
 
 
-def test_the_browser_knows_nothing_of_reading():
-    reading = [
-        "webagent.agent",
-        "webagent.reading",
-        "webagent.ranker",
+def test_every_module_belongs_to_a_layer_or_is_a_door():
+    assert {name.split(".")[1] for name in FILES if name.startswith("webagent.")} <= {*LAYERS, *DOORS}
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_run_one_way(layer):
+    allowed = [f"webagent.{name}" for name in LAYERS[: LAYERS.index(layer) + 1]]
+    ours = {module for module in imported_by(f"webagent.{layer}") if within(module, "webagent")}
+    assert {module for module in ours if not within(module, *allowed)} == set()
+
+
+@pytest.mark.parametrize("layer", ["page", "language"])
+def test_pages_and_language_are_pure(layer):
+    impure = [
+        "os",
+        "pathlib",
+        "socket",
+        "subprocess",
+        "readagent.files",
         "readagent.engine",
         "readagent.models.chat",
     ]
+    assert not [module for module in imported_by(f"webagent.{layer}") if within(module, *impure)]
+
+
+def test_the_browser_knows_nothing_of_reading():
+    reading = ["webagent.reading", "webagent.ranker", "readagent.engine", "readagent.models.chat"]
     assert not [module for module in imported_by("webagent.browser") if within(module, *reading)]
+
+
+def test_only_the_tab_makes_an_agent_and_nothing_extends_either():
+    sources = {name: path.read_text("utf-8") for name, path in FILES.items()}
+    assert [name for name, text in sources.items() if re.search(r"\bAgent\(", text)] == ["webagent.agent.tab"]
+    assert not [
+        name for name, text in sources.items() if re.search(r"class \w+\((Agent|AsyncTab|Tab)\b", text)
+    ]
+
+
+def test_a_class_name_means_one_thing():
+    names = Counter(
+        node.name
+        for name, path in FILES.items()
+        if within(name, "webagent")
+        for node in ast.parse(path.read_text("utf-8")).body
+        if isinstance(node, ast.ClassDef) and not node.name.startswith("_")
+    )
+    assert [name for name, count in names.items() if count > 1] == []
 
 
 def test_there_is_no_import_cycle():

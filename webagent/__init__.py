@@ -8,25 +8,47 @@ from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
 
 if TYPE_CHECKING:
+    from webagent.agent.sync_tab import Tab
+    from webagent.agent.tab import AsyncTab
     from webagent.agent.trajectory import Step, Trajectory
-    from webagent.api import do, do_async, run, run_async
+    from webagent.api import browse, browse_async, do, do_async, run, run_async, run_file, run_file_async
+    from webagent.reading.view import PageView
 else:
     __getattr__ = lazy_exports(
         {
-            "webagent.api": ["do", "do_async", "run", "run_async"],
+            "webagent.agent.sync_tab": ["Tab"],
+            "webagent.agent.tab": ["AsyncTab"],
             "webagent.agent.trajectory": ["Step", "Trajectory"],
+            "webagent.api": [
+                "browse",
+                "browse_async",
+                "do",
+                "do_async",
+                "run",
+                "run_async",
+                "run_file",
+                "run_file_async",
+            ],
+            "webagent.reading.view": ["PageView"],
         }
     )
 
 __all__ = [
     "AgentError",
+    "AsyncTab",
     "BrowserSettings",
     "Limits",
+    "PageView",
     "Settings",
     "Step",
+    "Tab",
     "Trajectory",
+    "browse",
+    "browse_async",
     "do",
     "do_async",
     "run",
     "run_async",
+    "run_file",
+    "run_file_async",
 ]

@@ -1,22 +1,71 @@
-"""The Python API. Each blocking function has an async twin, and also works inside a running event loop."""
+"""The ways in from Python. Each blocking function has an async twin, and works inside an event loop too."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Iterator, Mapping
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from os import PathLike
 from pathlib import Path
+from typing import Unpack
 
 from readagent.concurrency import blocking
+from readagent.errors import AgentError, InputError, SetupError
 from readagent.settings import Settings
-from webagent.agent.agent import Agent
+from webagent.agent.agent import Hook
 from webagent.agent.limits import Limits
-from webagent.agent.trajectory import Step, Trajectory
-from webagent.browser.borrowed import AsyncPage, SyncPage, on_sync_page
-from webagent.browser.hosts import Hosts
-from webagent.browser.launch import launch
-from webagent.browser.secrets import Secrets
-from webagent.browser.session import Session
+from webagent.agent.sync_tab import Tab, may_block
+from webagent.agent.tab import AsyncTab, TabOptions
+from webagent.agent.trajectory import Trajectory
+from webagent.browser.launch import Browser, launch
 from webagent.browser.settings import BrowserSettings
 from webagent.browser.sources import as_url
+from webagent.browser.sync_bridge import AsyncPage, SyncPage, sync_playwright
 from webagent.reading.look import web_engine
+from webagent.report.run import write_report
+
+Location = str | PathLike[str]
+
+
+def browse_async(
+    url: Location = "",
+    settings: Settings | None = None,
+    *,
+    browser: BrowserSettings | None = None,
+    **options: Unpack[TabOptions],
+) -> AbstractAsyncContextManager[AsyncTab]:
+    """A tab at `url`, in a browser of its own. With `out`, it leaves a report there."""
+    return _tab_in(launch(browser), url, settings, options)
+
+
+@contextmanager
+def browse(
+    url: Location = "",
+    settings: Settings | None = None,
+    *,
+    browser: BrowserSettings | None = None,
+    **options: Unpack[TabOptions],
+) -> Iterator[Tab]:
+    """A tab at `url`, in a browser of its own. With `out`, it leaves a report there."""
+    with sync_playwright() as bridge:
+        opening = _tab_in(launch(browser, bridge.async_owner), url, settings, may_block(options))
+        with bridge.entered(opening) as tab:
+            yield Tab.of(tab, bridge)
+
+
+@asynccontextmanager
+async def _tab_in(
+    launching: AbstractAsyncContextManager[Browser],
+    url: Location,
+    settings: Settings | None,
+    options: TabOptions,
+) -> AsyncIterator[AsyncTab]:
+    engine, start = web_engine(settings), as_url(str(url)) if url else ""
+    folder = Path(out) if (out := options.get("out")) else None
+    async with launching as browser, browser.session(start, folder=folder) as session:
+        tab = AsyncTab.of(session, engine, **options)
+        try:
+            yield tab
+        finally:
+            if folder and tab.trajectory.task:
+                write_report(tab.trajectory, folder)
 
 
 async def run_async(
@@ -26,20 +75,20 @@ async def run_async(
     *,
     browser: BrowserSettings | None = None,
     limits: Limits | None = None,
-    out: str | PathLike[str] | None = None,
-    on_step: Callable[[Step], None] = lambda _: None,
-    confirm: Callable[[Step], bool] = lambda _: True,
+    out: Location | None = None,
+    on_step: Hook[object] | None = None,
+    confirm: Hook[bool] | None = None,
 ) -> Trajectory:
     """Carry out `task` from `url`: a whole goal with a chat model, one instruction without.
 
     With `out`, the trajectory, screenshots, downloads and report are saved there.
     `confirm` is asked before each action; False ends the run.
     """
-    engine, url, folder = web_engine(settings), as_url(url), Path(out) if out else None
-    async with launch(browser) as running, running.session(url, folder=folder) as session:
-        return await Agent(
-            engine, session, Trajectory(task), limits or Limits(), folder, on_step, confirm
-        ).run()
+    options = TabOptions(limits=limits, out=out, on_step=on_step, confirm=confirm, wait=0)
+    async with browse_async(as_url(url), settings, browser=browser, **options) as tab:
+        with _failure_as_status():
+            await (tab.goal(task) if tab.agent.engine.chat else tab.do(task))
+    return tab.trajectory
 
 
 def run(
@@ -49,9 +98,9 @@ def run(
     *,
     browser: BrowserSettings | None = None,
     limits: Limits | None = None,
-    out: str | PathLike[str] | None = None,
-    on_step: Callable[[Step], None] = lambda _: None,
-    confirm: Callable[[Step], bool] = lambda _: True,
+    out: Location | None = None,
+    on_step: Hook[object] | None = None,
+    confirm: Hook[bool] | None = None,
 ) -> Trajectory:
     """See `run_async`."""
     return blocking(
@@ -63,13 +112,59 @@ def run(
 
 async def do_async(page: AsyncPage, instruction: str, settings: Settings | None = None) -> Trajectory:
     """Carry out one instruction on your own Playwright page."""
-    async with Session(Secrets(), Hosts()).on(page, borrowed=True) as session:
-        agent = Agent(web_engine(settings), session, Trajectory(instruction))
-        async with agent.running():
-            agent.conclude(await agent.follow(instruction))
-    return agent.trajectory
+    async with AsyncTab(page, settings, wait=0) as tab:
+        with _failure_as_status():
+            await tab.do(instruction)
+    return tab.trajectory
 
 
 def do(page: SyncPage, instruction: str, settings: Settings | None = None) -> Trajectory:
     """`do_async` for a page of Playwright's sync API."""
-    return on_sync_page(page, lambda twin: do_async(twin, instruction, settings))
+    with Tab(page, settings, wait=0) as tab, _failure_as_status():
+        tab.do(instruction)
+    return tab.trajectory
+
+
+async def run_file_async(
+    path: Location,
+    settings: Settings | None = None,
+    *,
+    url: str | None = None,
+    variables: Mapping[str, str] | None = None,
+    frozen: bool | None = None,
+    browser: BrowserSettings | None = None,
+    **options: Unpack[TabOptions],
+) -> Trajectory:
+    """Run a task file as `webagent run` does, recording and all. The trajectory says how it ended."""
+    from webagent.tasks.suite.one_file import run_one_file
+
+    return await run_one_file(Path(path), settings, url, variables, frozen, browser, options, write_report)
+
+
+def run_file(
+    path: Location,
+    settings: Settings | None = None,
+    *,
+    url: str | None = None,
+    variables: Mapping[str, str] | None = None,
+    frozen: bool | None = None,
+    browser: BrowserSettings | None = None,
+    **options: Unpack[TabOptions],
+) -> Trajectory:
+    """See `run_file_async`."""
+    return blocking(
+        run_file_async(
+            path, settings, url=url, variables=variables, frozen=frozen, browser=browser, **options
+        )
+    )
+
+
+@contextmanager
+def _failure_as_status() -> Iterator[None]:
+    """The trajectory tells of a task that failed. Only bad input and bad set-up are raised."""
+    try:
+        yield
+    except (InputError, SetupError):
+        raise
+    except AgentError:
+        pass

@@ -1,10 +1,14 @@
-"""What can go wrong in a browser."""
+"""What can go wrong on the web."""
+
+from typing import Literal
 
 from readagent.errors import AgentError
 
+Status = Literal["done", "failed", "unsure", "limit"]
+
 
 class ActionError(AgentError):
-    """An action did not land. The run goes on, with this as the next observation."""
+    """An action did not land. A goal goes on, with this as the next observation."""
 
 
 class NavigationError(ActionError):
@@ -13,3 +17,19 @@ class NavigationError(ActionError):
 
 class BrowserError(AgentError):
     """The tab hung, crashed or was closed. The run ends."""
+
+
+class Stopped(AgentError):
+    """An instruction or a goal was not carried out."""
+
+    def __init__(self, reason: str, status: Status = "failed") -> None:
+        super().__init__(reason)
+        self.status: Status = status
+
+
+class Mismatch(AgentError):
+    """The page does not show what was looked for. It may yet, so the step can wait."""
+
+
+class CheckFailed(Mismatch, AssertionError):
+    """An `expect` did not hold."""

@@ -1,7 +1,7 @@
 """The browser and the budgeted view, lent to another agent over MCP. That agent is the reader."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 
@@ -9,120 +9,99 @@ from mcp.server.mcpserver import Image, MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 
 from readagent.errors import AgentError, InputError
-from readagent.loop import DEFAULT_MAX_PAGES, Request
 from readagent.models.tokens import clip
-from readagent.view import View
-from webagent.agent.looking import look_at
+from webagent.agent.tab import AsyncTab
 from webagent.agent.verbs import VERBS
 from webagent.browser.launch import launch
-from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
 from webagent.errors import BrowserError
-from webagent.language.actions import Action
 from webagent.page.markup import plain
-from webagent.ranker import Ranker
-from webagent.reading.brief import Brief
 from webagent.reading.chat_reader import clipped_facts
-from webagent.reading.look import Look, WebEngine
+from webagent.reading.look import WebEngine
+from webagent.reading.view import PageView
 
 RESULT_TOKENS = 60
 
 
 class Tools:
-    """One browser session, started on first use, and the view that the client last saw."""
+    """One tab, opened on first use, and the view that the client last saw."""
 
     def __init__(self, engine: WebEngine, browsing: BrowserSettings, folder: Path | None) -> None:
         self._engine, self._browsing, self._folder = engine, browsing, folder
         self._resources = AsyncExitStack()
         self._one_at_a_time = asyncio.Lock()
-        self._session: Session | None = None
-        self._seen: tuple[Look[Ranker], View] | None = None
+        self._open_tab: AsyncTab | None = None
+        self._view: PageView | None = None
         self._task = ""
 
     async def open(self, url: str, task: str = "") -> str:
         """Open an http(s) URL and see the page. `task` says what you are after, and picks the parts shown."""
-        async with self._browser() as session:
-            self._task, self._seen = task, None
-            return await self._see(session, await session.perform(Action("goto", text=url)))
+        async with self._tab() as tab:
+            self._task, self._view = task, None
+            return await self._see(tab, (await tab.act("goto", text=url)).result)
 
     async def look(self, task: str = "") -> str:
         """See the page as it is now, with the parts that matter to `task` (default: the last task)."""
-        async with self._browser() as session:
-            self._task, self._seen = task or self._task, None
-            return await self._see(session)
+        async with self._tab() as tab:
+            self._task = task or self._task
+            return await self._see(tab)
 
     async def look_up(self, ids: list[str | int]) -> str:
         """Open gists of the last view by id, such as ["7", "12-40"]. A range opens to finer gists."""
-        async with self._browser():
-            sight, view = self._last_view()
-            if unknown := [name for name in ids if view.find(str(name)) is None]:
-                raise InputError(f"there is no gist {unknown[0]} on this page")
-            return self._grant(sight, view, Request([str(name) for name in ids]), len(ids))
+        return await self._see_more(lambda view: view.open(*ids))
 
     async def search(self, words: str) -> str:
         """Open the parts of the page that best match `words`, wherever they are."""
-        async with self._browser():
-            pages = self._engine.settings.max_pages or DEFAULT_MAX_PAGES
-            return self._grant(*self._last_view(), Request(search=words), pages)
+        return await self._see_more(lambda view: view.search(words))
 
     async def act(
         self, action: str, ref: str = "", text: str = "", enter: bool = False, task: str = ""
     ) -> str:
-        async with self._browser() as session:
-            if action not in VERBS:
-                raise InputError(f"unknown action {action!r}; choose {', '.join(VERBS)}")
+        async with self._tab() as tab:
             self._task = task or self._task
-            return await self._see(session, await session.perform(VERBS[action].action(ref, text, enter)))
+            return await self._see(tab, (await tab.act(action, ref, text, enter=enter)).result)
 
     async def screenshot(self, ref: str = "") -> Image:
         """A picture of the viewport, scrolled to `ref` if one is given."""
-        async with self._browser() as session:
-            if (shot := await session.screenshot(ref)) is None:
+        async with self._tab() as tab:
+            if (shot := await tab.agent.session.screenshot(ref)) is None:
                 raise InputError("the tab cannot be drawn now; a dialog may be waiting for an answer")
             return Image(data=shot.jpeg, format="jpeg")
 
     async def close(self) -> None:
-        self._session = self._seen = None
+        self._open_tab = self._view = None
         await self._resources.aclose()
 
     @asynccontextmanager
-    async def _browser(self) -> AsyncIterator[Session]:
+    async def _tab(self) -> AsyncIterator[AsyncTab]:
         async with self._one_at_a_time:
             try:
-                if self._session is None:
+                if self._open_tab is None:
                     browser = await self._resources.enter_async_context(launch(self._browsing))
-                    self._session = await self._resources.enter_async_context(
-                        browser.session(folder=self._folder)
-                    )
-                yield self._session
+                    session = await self._resources.enter_async_context(browser.session(folder=self._folder))
+                    self._open_tab = AsyncTab.of(session, self._engine)
+                yield self._open_tab
             except AgentError as error:
-                if isinstance(error, BrowserError) or self._session is None:
+                if isinstance(error, BrowserError) or self._open_tab is None:
                     await self.close()  # the next call starts afresh
                 raise ToolError(clip(plain(str(error)), 2 * RESULT_TOKENS)) from error
 
-    async def _see(self, session: Session, result: str = "") -> str:
-        tree, facts = await session.snapshot(), await session.facts()
-        before = self._seen[0] if self._seen else None
-        same_page = before.layout if before and before.brief.facts[0] == facts[0] else None
-        sight = await look_at(self._engine, tree, Brief(self._task, facts=facts), same_page)
-        self._seen = (sight, await sight.view())
-        return _reply(*self._seen, result)
+    async def _see(self, tab: AsyncTab, result: str = "") -> str:
+        self._view = await tab.look(self._task)
+        return _reply(self._view, result)
 
-    def _last_view(self) -> tuple[Look[Ranker], View]:
-        if self._seen is None:
-            raise InputError("there is no page yet: call `open` first")
-        return self._seen
-
-    @staticmethod
-    def _grant(sight: Look[Ranker], view: View, request: Request, pages: int) -> str:
-        return _reply(
-            sight, view, "" if sight.loop.grant(view, request, pages) else "Nothing new was opened."
-        )
+    async def _see_more(self, look_up: Callable[[PageView], PageView]) -> str:
+        async with self._tab():
+            if self._view is None:
+                raise InputError("there is no page yet: call `open` first")
+            before = self._view.text
+            view = look_up(self._view)
+            return _reply(view, "Nothing new was opened." if view.text == before else "")
 
 
-def _reply(sight: Look[Ranker], view: View, result: str) -> str:
-    header = [clip(plain(result), RESULT_TOKENS), *clipped_facts(sight.brief.facts)]
-    return "\n".join(filter(None, [*header, "<pages>", view.context, "</pages>"]))
+def _reply(view: PageView, result: str) -> str:
+    header = [clip(plain(result), RESULT_TOKENS), *clipped_facts(view.look.brief.facts)]
+    return "\n".join(filter(None, [*header, "<pages>", view.text, "</pages>"]))
 
 
 async def serve(engine: WebEngine, browsing: BrowserSettings, folder: Path | None) -> None:

@@ -30,9 +30,9 @@ _meters: ContextVar[tuple[tuple[Usage, int | None], ...]] = ContextVar("meters",
 
 
 @contextmanager
-def metered(limit: int | None = None) -> Iterator[Usage]:
-    """Count the calls made inside; once `limit` tokens are spent, the next call raises LimitReached."""
-    usage = Usage()
+def metered(limit: int | None = None, spent: Usage | None = None) -> Iterator[Usage]:
+    """Add the calls made inside to `spent`; past `limit` tokens, the next call raises LimitReached."""
+    usage = spent or Usage()
     outer = _meters.set((*_meters.get(), (usage, limit)))
     try:
         yield usage

@@ -9,11 +9,11 @@ import subprocess
 import pytest
 
 from readagent import AgentError, Settings
+from readagent.errors import SetupError
 from readagent.models.tokens import count_tokens
 from tests.commands import command_line, run
 from tests.servers import choose, json_reply, ref_of
-from webagent import Limits, Trajectory
-from webagent.agent.agent import Agent
+from webagent import AsyncTab, Limits, Trajectory
 from webagent.reading.look import web_engine
 
 COUNTER = "<button onclick='n.textContent++'>More</button> <b id=n>0</b>"
@@ -30,8 +30,13 @@ def pursue(browser, chat):
     async def pursue(task, url, *, limits=None, folder=None, confirm=lambda _: True, **settings):
         engine = web_engine(Settings(**chat.options, encoder="none", **settings))
         async with browser.session(url) as session:
-            agent = Agent(engine, session, Trajectory(task), limits or Limits(), folder, confirm=confirm)
-            return await agent.run()
+            tab = AsyncTab.of(session, engine, limits=limits, out=folder, confirm=confirm)
+            try:
+                await tab.goal(task)
+            except AgentError as error:
+                if isinstance(error, SetupError):
+                    raise
+            return tab.trajectory
 
     return pursue
 

@@ -1,13 +1,9 @@
 """The public Python API."""
 
-from concurrent.futures import ThreadPoolExecutor
-
 import pytest
-from playwright.sync_api import sync_playwright
 
 import readagent
 import webagent
-from webagent.browser.install import find_browser
 
 PAGE = "<label>City <input id=city></label> <a href=/about>About us</a>"
 
@@ -27,18 +23,3 @@ async def test_do_on_an_async_page(browser, site):
     async with browser.session(site.add("/", PAGE)) as session:
         result = await webagent.do_async(session.page, 'Type "Oslo" into the city field')
         assert (result.status, await session.page.input_value("#city")) == ("done", "Oslo")
-
-
-def test_do_on_a_sync_page_leaves_it_usable(site):
-    def script():
-        with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=find_browser(playwright)).new_page()
-            page.goto(site.add("/", PAGE))
-            statuses = [
-                webagent.do(page, f'Type "{city}" into the city field').status for city in ("Oslo", "Lima")
-            ]
-            # Playwright dismisses a dialog only while nobody listens for it.
-            return statuses, page.input_value("#city"), page.evaluate("confirm('Still yours?')")
-
-    with ThreadPoolExecutor(1) as thread:  # the sync API needs a thread without an event loop
-        assert thread.submit(script).result() == (["done", "done"], "Lima", False)

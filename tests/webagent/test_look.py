@@ -62,7 +62,7 @@ def closed_port():
         (["look", "empty.mhtml"], "empty.mhtml is empty"),
         (["look", "binary.html"], "not a text file"),
         (["look", "page.mhtml"], "not an MHTML archive"),
-        (["look", "page.html", "--open", "99"], "no chunk or section '99'"),
+        (["look", "page.html", "--open", "99"], "no gist 99"),
         (["look", "page.html", "--budget", "5"], "--budget must be at least"),
         (["look", "page.html", "--gister", "llm"], "Ollama"),
         (["look", "CLOSED"], "cannot open"),

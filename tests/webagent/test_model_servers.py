@@ -4,13 +4,12 @@ import threading
 
 import pytest
 
+import webagent
 from readagent import Settings
 from readagent.models import chat as client
 from readagent.models.tokens import count_tokens
 from tests.servers import HANG_UP, choose, completion, json_reply
-from webagent import Limits, Trajectory
-from webagent.agent.agent import Agent
-from webagent.reading.look import web_engine
+from webagent import Trajectory
 
 ROWS = "".join(f"<li>Kettle model {n}, steel, ${100 + n} <a href='#{n}'>Buy</a>" for n in range(300))
 PAGE = f"<button onclick='fetch(`/clicked`)'>More</button><ul>{ROWS}</ul>"
@@ -22,14 +21,13 @@ def refusal(status, **fields):
 
 
 @pytest.fixture
-def pursue(browser, chat, site, tmp_path, monkeypatch):
+def pursue(chat, site, tmp_path, monkeypatch):
     """Runs a goal, and returns the trajectory as it was saved."""
     monkeypatch.setattr(client, "RETRIES", 1)
 
     async def pursue(**settings):
-        engine = web_engine(Settings(**chat.options, encoder="none", **settings))
-        async with browser.session(site.add("/", PAGE)) as session:
-            await Agent(engine, session, Trajectory("Click More"), Limits(), tmp_path).run()
+        chosen = Settings(**chat.options, encoder="none", **settings)
+        await webagent.run_async("Click More", site.add("/", PAGE), chosen, out=tmp_path)
         return Trajectory.load(tmp_path)
 
     return pursue

@@ -1,75 +1,53 @@
-"""The step loop: look at the page, decide, act, and write it down."""
+"""What every kind of step shares: a look at the page, an action on it, and the record of both."""
 
 import asyncio
+import inspect
 import time
-from collections import Counter
-from collections.abc import AsyncIterator, Callable, Collection
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar, cast
 
-from readagent.errors import AgentError, InputError, LimitReached, SetupError
-from readagent.loop import Reading
+from readagent.errors import AgentError, LimitReached
 from readagent.models.tokens import count_tokens
 from readagent.models.usage import metered
 from webagent.agent.limits import Limits
 from webagent.agent.looking import decide, look_at
 from webagent.agent.seen_chunks import seen_chunks
-from webagent.agent.trajectory import Status, Step, Trajectory
-from webagent.agent.verbs import VERBS
-from webagent.browser.hosts import origin_of
+from webagent.agent.trajectory import Step, Trajectory
+from webagent.agent.verbs import VERBS, Verb
 from webagent.browser.session import Session
-from webagent.errors import ActionError, NavigationError
-from webagent.language.actions import Action, Signature
+from webagent.errors import ActionError, Mismatch, NavigationError, Status, Stopped
+from webagent.language.actions import Action
+from webagent.page.controls import describe
 from webagent.page.layout import Layout
-from webagent.page.markup import without_refs
+from webagent.page.structure import Structure
+from webagent.page.tree import Node
 from webagent.ranker import Ranker
 from webagent.reading.brief import Brief, Decision
 from webagent.reading.look import Look, WebEngine
-from webagent.report.run import write_report
 
-MAX_REPEATS = 3  # of one action on one unchanged page
-INSTRUCTION_TRIES = 3  # the page may re-render between the look and the action
+T = TypeVar("T")
 
-_ENDINGS = [
-    Signature(
-        "read",
-        'go through all closed parts for a question, such as "the cheapest of all"; costly',
-        text="required",
-    ),
-    Signature("done", "the task is complete; text is the answer, if one was asked for", text="optional"),
-    Signature("give_up", "say why", text="optional"),
-]
+POLL_SECONDS = 0.1
 
-Watcher = Callable[[Layout, Action], None]
+Hook = Callable[[Step], T | Awaitable[T]]
 
 
-@dataclass(frozen=True)
-class Outcome:
-    status: Status
-    reason: str = ""
-    answer: str | None = None
+class Watcher:
+    """Sees each action with the page that it was chosen on. Recording and healing are made of these."""
+
+    def before(self, tree: Node, action: Action) -> None:
+        """May refuse the action, by raising."""
+
+    def after(self, tree: Node, action: Action) -> None:
+        """The action has landed."""
 
 
-class _Rut:
-    """Notices an agent that repeats itself."""
-
-    def __init__(self) -> None:
-        self._page = 0
-        self._ever: Counter[object] = Counter()
-        self._in_vain: Counter[object] = Counter()
-
-    def count(self, step: Step, layout: Layout) -> tuple[int, int]:
-        """How often this was done on such a page: ever, and since the page last changed."""
-        page = hash((step.url, *(without_refs(line.text) for line in layout.lines)))
-        if page != self._page:
-            self._page, self._in_vain = page, Counter()
-        # A reload renumbers refs, and many controls share a label, so a control is known by its place.
-        place = list(layout.controls).index(step.ref) if step.ref in layout.controls else -1
-        attempt = (page, step.deed, place)
-        self._ever[attempt] += 1
-        self._in_vain[attempt] += 1
-        return self._ever[attempt], self._in_vain[attempt]
+async def resolved(result: T | Awaitable[T]) -> T:
+    """What the user's function gave, be it plain or async."""
+    return cast(T, await result if inspect.isawaitable(result) else result)
 
 
 @dataclass
@@ -77,185 +55,168 @@ class Agent:
     engine: WebEngine
     session: Session
     trajectory: Trajectory
-    limits: Limits = field(default_factory=Limits)
-    folder: Path | None = None  # for the trajectory, its screenshots and its report
-    on_step: Callable[[Step], None] = lambda _: None
-    confirm: Callable[[Step], bool] = lambda _: True
-    landed: bool = field(default=False, init=False)  # the last action did, even if it led to an error
-    _notes: list[str] = field(default_factory=list)
-    _last_seen: tuple[str, Layout] | None = None
+    limits: Limits
+    folder: Path | None  # for the trajectory and its screenshots
+    on_step: Hook[object] | None
+    confirm: Hook[bool] | None
+    wait: float  # seconds that a step waits for what it is about
+    verbs: dict[str, Verb] = field(default_factory=lambda: dict(VERBS))
+    last_tree: Node | None = None
+    _last_look: tuple[str, Layout] | None = None  # with its URL
+    _watchers: list[Watcher] = field(default_factory=list)
+    _is_running: bool = False
 
-    async def run(self) -> Trajectory:
-        """The trajectory's task: a goal for the chat model, or one instruction for the local one."""
-        async with self.running():
-            self.conclude(await (self.pursue if self.engine.chat else self.follow)(self.trajectory.task))
-        return self.trajectory
+    @property
+    def offered_verbs(self) -> Mapping[str, Verb]:
+        return {name: verb for name, verb in self.verbs.items() if name != "upload" or self.session.uploads}
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        """Enforce the limits on what is inside, and save the trajectory however it ends."""
+        """Enforce the limits on what is inside, and save how it ends. Of nested runs, the outermost does."""
+        if self._is_running:
+            yield
+            return
         trajectory, started = self.trajectory, time.perf_counter()
-        trajectory.task, trajectory.model = (
-            self.session.secrets.redact(trajectory.task),
-            self.engine.settings.model,
-        )
-        self._save()  # a folder that cannot be written should stop the run before its first action
+        trajectory.task = self.session.secrets.redact(trajectory.task)
+        trajectory.model = self.engine.chat.name if self.engine.chat else None
+        self._conclude("failed", "the run did not finish")
+        self.save()  # a folder that cannot be written should stop the run before its first action
+        self._is_running = True
         try:
-            with metered(self.limits.max_tokens) as trajectory.usage:
-                async with asyncio.timeout(self.limits.max_seconds):
+            with metered(self.limits.max_tokens, trajectory.usage):
+                async with self._time_limit():
                     yield
-        except TimeoutError:
-            self.conclude(Outcome("limit", f"the limit of {self.limits.max_seconds} seconds ran out"))
+            self._conclude("done", "")
         except AgentError as error:
-            self.conclude(Outcome("limit" if isinstance(error, LimitReached) else "failed", str(error)))
-            if isinstance(error, InputError | SetupError):
-                raise
+            self._conclude(_status_of(error), str(error))
+            raise
         except (asyncio.CancelledError, KeyboardInterrupt):
-            self.conclude(Outcome("failed", "interrupted"))
+            self._conclude("failed", "interrupted")
             raise
         finally:
-            trajectory.seconds = round(time.perf_counter() - started, 2)
-            self._save()
-            if self.folder:
-                write_report(trajectory, self.folder)
-
-    def conclude(self, outcome: Outcome) -> None:
-        trajectory = self.trajectory
-        trajectory.status, trajectory.answer = outcome.status, outcome.answer
-        trajectory.reason = self.session.secrets.redact(outcome.reason)
-
-    async def pursue(self, goal: str, watch: Watcher | None = None) -> Outcome:
-        """As many actions as `goal` takes. `watch` sees each one that landed, and its page."""
-        self.engine.require_chat("a goal")
-        return await self._loop(goal, watch, single=False)
-
-    async def follow(self, instruction: str, watch: Watcher | None = None) -> Outcome:
-        """One instruction, one action; "done" means that the action landed."""
-        return await self._loop(instruction, watch, single=True)
-
-    async def look(self, task: str, history: Collection[str] = (), *, single: bool = False) -> Look[Ranker]:
-        tree = await self.session.snapshot()
-        unwanted = {"done", "read"} if single else set()
-        verbs = {
-            verb.name: verb
-            for verb in (*VERBS.values(), *_ENDINGS)
-            if verb.name not in unwanted and (verb.name != "upload" or self.session.uploads)
-        }
-        brief = Brief(task, list(history), self._notes, await self.session.facts(), verbs, single)
-        # On another page everything is new, so nothing is worth pinning for being so.
-        before = self._last_seen[1] if self._last_seen and self._last_seen[0] == self.session.url else None
-        sight = await look_at(self.engine, tree, brief, before)
-        self._last_seen = (self.session.url, sight.layout)
-        return sight
+            self._is_running = False
+            trajectory.seconds = round(trajectory.seconds + time.perf_counter() - started, 2)
+            self.save()
 
     @asynccontextmanager
     async def step(self, task: str) -> AsyncIterator[Step]:
         """A step to fill in. It is timed, metered, saved and shown, even if it is cut short."""
-        step = Step(len(self.trajectory.steps) + 1, self.session.secrets.redact(task), self.session.url)
+        redact = self.session.secrets.redact
+        step = Step(len(self.trajectory.steps) + 1, redact(task), self.session.url)
         started = time.perf_counter()
         try:
             with metered() as step.usage:
                 yield step
         except BaseException as error:
-            step.error = self.session.secrets.redact(str(error)) or "interrupted"
+            step.error = redact(str(error)) or "interrupted"
             raise
         finally:
             step.seconds = round(time.perf_counter() - started, 2)
             self.trajectory.steps.append(step)
-            self._save()
-            self.on_step(step)
+            self.save()
+            if self.on_step:
+                await resolved(self.on_step(step))
 
-    async def act(self, step: Step, layout: Layout, action: Action) -> None:
-        """Carry out a browser action, and put what came of it in `step`."""
-        await self._announce(step, layout, action)
-        if not self.confirm(step):
-            raise AgentError("the action was declined")
+    @contextmanager
+    def watched_by(self, watcher: Watcher) -> Iterator[None]:
+        self._watchers.append(watcher)
         try:
-            step.result, self.landed = await VERBS[action.name].perform(self.session, action), True
-        except ActionError as error:
-            step.error, self.landed = str(error), isinstance(error, NavigationError)
+            yield
+        finally:
+            self._watchers.remove(watcher)
 
-    async def photograph(self, step: Step) -> None:
-        if self.folder and (shot := await self.session.screenshot(step.ref)):
-            step.screenshot, step.box = f"screenshots/{step.number}.jpg", shot.target
-            (self.folder / "screenshots").mkdir(exist_ok=True)
-            (self.folder / step.screenshot).write_bytes(shot.jpeg)
+    async def snapshot(self) -> Node:
+        self.last_tree = await self.session.snapshot()
+        return self.last_tree
 
-    async def _loop(self, task: str, watch: Watcher | None, *, single: bool) -> Outcome:
-        if not task.strip():
-            raise InputError("the task is empty")
-        task = self.session.secrets.redact(task)
-        history: list[str] = []
-        rut = _Rut()
-        for _ in range(INSTRUCTION_TRIES if single else self.limits.max_steps):
-            async with self.step(task) as step:
-                sight = await self.look(task, history, single=single)
-                outcome = await self._take(step, sight)
-            if outcome:
-                return outcome
-            if not step.error and step.action != "read":
-                if watch:
-                    watch(sight.layout, Action(step.action, step.ref, step.text, step.enter))
-                if single:
-                    return Outcome("done")
-            if single and step.action and self.landed:  # another try might submit a form twice
-                break
-            ever, in_vain = rut.count(step, sight.layout)
-            if in_vain == MAX_REPEATS:
-                return Outcome("failed", f"repeated without changing anything: {step}")
-            history.append(self._remembered(step, repeated=ever > 1))
-        if single:
-            return Outcome("failed", str(step))
-        return Outcome("limit", f"the limit of {self.limits.max_steps} steps ran out")
+    async def look(self, brief: Brief, tree: Node | None = None) -> Look[Ranker]:
+        tree = tree or await self.snapshot()
+        url = self.session.url
+        # On another page everything is new, so nothing is worth pinning for being so.
+        before = self._last_look[1] if self._last_look and self._last_look[0] == url else None
+        look = await look_at(self.engine, tree, brief, before)
+        self._last_look = (url, look.layout)
+        return look
 
-    def _remembered(self, step: Step, repeated: bool) -> str:
-        """Where it led tells one "Add" link from another."""
-        if repeated:
-            return f"{step} (you did this before on this same page: is there another way?)"
-        if (url := self.session.url) == step.url or step.action == "goto":
-            return str(step)
-        return f"{step} (led to {url.removeprefix(origin_of(step.url))})"
+    async def until(self, attempt: Callable[[Structure], T], seconds: float) -> T:
+        """Try it on the page again and again, until it raises no Mismatch or the time is up."""
+        deadline = time.monotonic() + seconds
+        while True:
+            is_last_try = time.monotonic() >= deadline
+            try:
+                return attempt(Structure(await self.snapshot()))
+            except Mismatch:
+                if is_last_try:
+                    raise
+            await asyncio.sleep(POLL_SECONDS)
 
-    async def _take(self, step: Step, sight: Look[Ranker]) -> Outcome | None:
-        """Decide and act; an Outcome if the reader has ended the task."""
-        reading = await decide(sight)
-        await self._note(step, reading)
-        decision = reading.response
-        if (action := decision.action) is None or not decision.sure:
-            await self.photograph(step)
-            if decision.sure:  # a bad reply, which the model is told of
-                step.error = decision.reason
-                return None
-            problem = await self.session.http_error()
-            return Outcome("unsure", f"{decision.reason} ({problem})" if problem else decision.reason)
-        if action.name not in ("done", "give_up", "read"):
-            await self.act(step, sight.layout, action)
-            return None
-        await self._announce(step, sight.layout, action)
-        if action.name == "read":
-            step.result = await sight.scan(action.text)
-            return None
-        if action.name == "done":
-            return Outcome("done", answer=action.text or None)
-        return Outcome("failed", f"the agent gave up: {action.text or decision.reason}")
-
-    async def _note(self, step: Step, reading: Reading[Decision]) -> None:
+    async def decide(self, step: Step, look: Look[Ranker]) -> Decision:
+        """The reader's decision. What it saw and said goes into `step`."""
+        reading = await decide(look)
         decision, view = reading.response, reading.view
         step.reason, step.note, step.confidence = decision.reason, decision.note, decision.confidence
         step.prompt = decision.prompt or view.context
         step.tokens, step.full_tokens = count_tokens(view.context), view.memory.tokens
         step.looked_up = [request.search or ", ".join(request.pages) for request in reading.requests]
         step.chunks = await seen_chunks(view)
-        if decision.note and decision.note not in self._notes:
-            self._notes.append(decision.note)
+        return decision
 
-    async def _announce(self, step: Step, layout: Layout, action: Action) -> None:
+    async def act(self, step: Step, tree: Node, action: Action) -> bool:
+        """Carry out an action that was chosen on `tree`, and put what came of it in `step`.
+
+        Returns whether it may have had an effect, even with an error. Then it must not be tried again.
+        """
+        for watcher in self._watchers:
+            watcher.before(tree, action)
+        await self.announce(step, tree, action)
+        if self.confirm and not await resolved(self.confirm(step)):
+            raise AgentError("the action was declined")
+        try:
+            step.result = await self.verbs[action.name].perform(self.session, action)
+        except ActionError as error:
+            step.error = str(error)
+            return isinstance(error, NavigationError)
+        for watcher in self._watchers:
+            watcher.after(tree, action)
+        return True
+
+    async def announce(self, step: Step, tree: Node, action: Action) -> None:
+        """Write into `step` what is about to be done."""
         step.action, step.ref, step.enter = action.name, action.ref, action.enter
         step.text = self.session.secrets.redact(action.text)
-        step.target = str(layout.controls.get(action.ref, ""))
-        await self.photograph(step)
+        target = tree.with_ref(action.ref)
+        step.target = str(describe(target)) if target else ""
+        if step.mode != "replayed":  # a picture takes as long as the action
+            await self.photograph(step, step.ref)
 
-    def _save(self) -> None:
+    async def photograph(self, step: Step, ref: str = "") -> None:
+        """Give `step` a picture of the page as it is now."""
+        if self.folder and (shot := await self.session.screenshot(ref)):
+            step.screenshot, step.box = f"screenshots/{step.number}.jpg", shot.target
+            (self.folder / "screenshots").mkdir(exist_ok=True)
+            (self.folder / step.screenshot).write_bytes(shot.jpeg)
+
+    def save(self) -> None:
         self.trajectory.url = self.session.url
         if self.folder:
             self.trajectory.save(self.folder)
+
+    def _conclude(self, status: Status, reason: str) -> None:
+        self.trajectory.status, self.trajectory.reason = status, self.session.secrets.redact(reason)
+
+    @asynccontextmanager
+    async def _time_limit(self) -> AsyncIterator[None]:
+        seconds = self.limits.max_seconds
+        try:
+            async with asyncio.timeout(seconds) as limit:
+                yield
+        except TimeoutError:
+            if limit.expired():
+                raise LimitReached(f"the limit of {seconds} seconds ran out") from None
+            raise
+
+
+def _status_of(error: AgentError) -> Status:
+    if isinstance(error, Stopped):
+        return error.status
+    return "limit" if isinstance(error, LimitReached) else "failed"

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
-from typing import Annotated, Self
+from typing import Annotated, Self, TypedDict
 from urllib.parse import unquote_plus, urlsplit
 
 from pydantic import (
@@ -13,9 +13,12 @@ from pydantic import (
     Field,
     NonNegativeInt,
     StringConstraints,
+    ValidationError,
     model_validator,
 )
 
+from webagent.agent.agent import Agent
+from webagent.errors import CheckFailed, Stopped
 from webagent.language.data import phrase, same, says
 from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.structure import Structure, kind_of
@@ -41,6 +44,19 @@ Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Texts = Annotated[list[Text], BeforeValidator(lambda given: [given] if isinstance(given, str) else given)]
 
 
+class Checks(TypedDict, total=False):
+    """The keywords of `tab.expect`."""
+
+    text: str | list[str]
+    absent: str | list[str]
+    url: str
+    field: str
+    value: str
+    count: int
+    within: str
+    wait: float
+
+
 class Expect(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
@@ -62,6 +78,32 @@ class Expect(BaseModel):
         if not (self.text or self.absent or self.url or self.field or self.count is not None):
             raise ValueError("`expect` checks nothing; give it text, absent, url, field and value, or count")
         return self
+
+    @classmethod
+    def of(cls, checks: Checks) -> Self:
+        try:
+            return cls.model_validate(checks)
+        except ValidationError as error:
+            first = error.errors()[0]
+            place = f"`{first['loc'][0]}`: " if first["loc"] else ""
+            raise Stopped(place + first["msg"].removeprefix("Value error, ")) from error
+
+    def __str__(self) -> str:
+        checks = self.model_dump(exclude_defaults=True).items()
+        return ", ".join(
+            f"{key}: {', '.join(value) if isinstance(value, list) else value}" for key, value in checks
+        )
+
+
+async def run_checks(agent: Agent, expect: Expect) -> None:
+    def check(page: Structure) -> None:
+        if found := list(problems(expect, page, agent.session.url)):
+            raise CheckFailed(agent.session.secrets.redact("; ".join(found)))
+
+    async with agent.step(str(expect)) as step:
+        step.action, step.text = "expect", step.task
+        await agent.until(check, agent.wait if expect.wait is None else expect.wait)
+        step.result = "ok"
 
 
 def problems(expect: Expect, page: Structure, url: str) -> Iterator[str]:

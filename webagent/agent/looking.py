@@ -1,5 +1,8 @@
 """A look at a page, ranked by the local model and read by whichever model there is."""
 
+import time
+from collections.abc import Awaitable, Callable
+
 from readagent.loop import Reader, Reading
 from webagent.page.layout import Layout, lay_out
 from webagent.page.tree import Node, collector_paused
@@ -7,6 +10,7 @@ from webagent.ranker import LocalReader, Ranker, Weights
 from webagent.reading.brief import Brief, Decision
 from webagent.reading.chat_reader import ChatReader
 from webagent.reading.look import Look, WebEngine
+from webagent.reading.view import PageView
 
 
 async def look_at(
@@ -17,6 +21,22 @@ async def look_at(
         layout = lay_out(tree)
     ranker = Ranker(layout, engine.embed, brief.history, weights)
     return await Look.of(engine, layout, brief, ranker, before)
+
+
+async def view_of(
+    engine: WebEngine,
+    snapshot: Callable[[], Awaitable[Node]],
+    look: Callable[[Node], Awaitable[Look[Ranker]]],
+) -> PageView:
+    """The first view of a page, with the time that its two halves took."""
+    engine.embed  # noqa: B018 - loads the model before the clock starts
+    started = time.perf_counter()
+    tree = await snapshot()
+    taken = time.perf_counter()
+    seen = await look(tree)
+    shown = await seen.view()
+    seconds = {"snapshot": round(taken - started, 4), "read": round(time.perf_counter() - taken, 4)}
+    return PageView(seen, shown, seconds)
 
 
 async def decide(look: Look[Ranker]) -> Reading[Decision]:

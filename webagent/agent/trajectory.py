@@ -11,11 +11,10 @@ from pydantic import TypeAdapter
 from readagent.errors import InputError
 from readagent.files import write_text
 from readagent.models.usage import Usage
+from webagent.errors import Status
 
 FORMAT_VERSION = 1
 FILE_NAME = "trajectory.json"
-
-Status = Literal["done", "failed", "unsure", "limit"]
 
 
 @dataclass(frozen=True)
@@ -32,7 +31,7 @@ class Step:
     number: int
     task: str
     url: str
-    action: str = ""  # a verb of webagent.language.actions; empty where the reader chose none
+    action: str = ""  # a verb; empty where the reader chose none
     ref: str = ""
     target: str = ""  # the role and label of the ref
     text: str = ""
@@ -54,16 +53,23 @@ class Step:
     box: tuple[float, float, float, float] | None = None  # the target's, in fractions of the screenshot
 
     @property
-    def deed(self) -> str:
+    def description(self) -> str:
         """The action in words that stay true when refs have changed."""
         text = f'"{self.text}"' if self.text or self.action == "type" else ""
         target = (self.target or self.ref).removeprefix(f"{self.action} ")  # not "select select"
-        words = [self.action, target + ":" * bool(target and text), text, "+ Enter" * self.enter]
+        words = [
+            self.action,
+            f"{target}:" if target and text else target,
+            text,
+            "+ Enter" if self.enter else "",
+        ]
         return " ".join(filter(None, words)) or "no action"
+
+    deed = description  # its name in the first release
 
     def __str__(self) -> str:
         outcome = f"error: {self.error}" if self.error else self.result
-        return f"{self.deed} -> {outcome}" if outcome else self.deed
+        return f"{self.description} -> {outcome}" if outcome else self.description
 
 
 @dataclass

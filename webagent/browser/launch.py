@@ -33,8 +33,11 @@ _REMEDIES = {
 
 
 @asynccontextmanager
-async def launch(settings: BrowserSettings | None = None) -> AsyncIterator["Browser"]:
-    async with async_playwright() as playwright, AsyncExitStack() as processes:
+async def launch(
+    settings: BrowserSettings | None = None, playwright: Playwright | None = None
+) -> AsyncIterator["Browser"]:
+    async with AsyncExitStack() as processes:
+        playwright = playwright or await processes.enter_async_context(async_playwright())
         yield Browser(settings or BrowserSettings(), playwright, processes)
 
 

@@ -55,10 +55,17 @@ class Session:
         self.dialogs = Dialogs(self.snapshots.new_ref)
         self.downloads = Downloads(folder, secrets.redact)
         self.tabs = Tabs(hosts)
+        self.measures_boxes = False  # snapshots then say where each block is
+        self.is_borrowed = False
+
+    def afresh(self) -> "Session":
+        """Another with the same secrets and files, since a session works on a page only once."""
+        return Session(self.secrets, self.hosts, list(self.uploads.values()))
 
     @asynccontextmanager
     async def on(self, page: Page, *, borrowed: bool = False) -> AsyncIterator["Session"]:
         """Work on `page`. The dialogs and downloads of a borrowed page stay its owner's business."""
+        self.is_borrowed = borrowed
         if not borrowed:
             self.tabs.on_download = self.downloads.add
             self.tabs.listen(page.context, "dialog", self._on_dialog)
@@ -109,12 +116,12 @@ class Session:
         if problem := await self.http_error():
             log.warning("%s: %s", self.url, problem)
 
-    async def snapshot(self, boxes: bool = False) -> Node:
+    async def snapshot(self) -> Node:
         if not self.hosts.allows(self.page.url):  # it came from a cache, and so passed no guard
             raise BrowserError(f"the tab is on {origin_of(self.url)}, which is not among the allowed hosts")
         for _ in range(3):
             try:
-                tree = await self._attend(self.snapshots.take(self.page, boxes))
+                tree = await self._attend(self.snapshots.take(self.page, self.measures_boxes))
                 return self.secrets.redact_tree(tree or self.dialogs.tree())
             except Error as error:  # most likely it navigated while we read
                 problem = self.secrets.redact(first_line(error))

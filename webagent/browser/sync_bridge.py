@@ -1,23 +1,102 @@
-"""Working on a Playwright page that the user owns."""
+"""Our async code on Playwright's sync API. This is the only file that uses Playwright's private names.
 
-from collections.abc import Callable, Coroutine
+Both APIs wrap one implementation, which runs on one event loop, but there is no public way between them.
+"""
+
+import asyncio
+import threading
+from collections.abc import Callable, Coroutine, Iterator
+from contextlib import AbstractAsyncContextManager, contextmanager
+from functools import cache
 from typing import Any, TypeVar, cast
 
+from greenlet import greenlet
 from playwright import async_api, sync_api
-
-from readagent.errors import InputError
+from playwright._impl import _async_base, _sync_base
 
 R = TypeVar("R")
 
 AsyncPage = async_api.Page
+AsyncLocator = async_api.Locator
 SyncPage = sync_api.Page
+SyncLocator = sync_api.Locator
+
+_thread = threading.local()  # holds the Playwright that we started in this thread, while it runs
 
 
-def on_sync_page(page: SyncPage, work: Callable[[AsyncPage], Coroutine[Any, Any, R]]) -> R:
-    """Run async `work` on a page of Playwright's sync API, in the event loop that the page already has."""
-    if not isinstance(page, SyncPage):
-        raise InputError(
-            "this takes a page of Playwright's sync API; for an async page, await the _async twin"
-        )
-    # Both APIs wrap one implementation, but Playwright has no public way from one to the other.
-    return cast(R, page._sync(work(AsyncPage(page._impl_obj))))
+class SyncBridge:
+    """Runs coroutines on the event loop of one object of the sync API."""
+
+    def __init__(self, owner: SyncPage | sync_api.Playwright) -> None:
+        _keep_wrappers_apart()
+        self._owner = owner
+        self.async_owner = _async_base.mapping.from_impl(owner._impl_obj)
+
+    def run(self, work: Coroutine[Any, Any, R]) -> R:
+        task = self._owner._loop.create_task(work)
+        try:
+            return cast(R, self._owner._sync(task))
+        finally:
+            if task.cancel():  # Ctrl-C stopped the wait; the work must get to save what it has
+                self._owner._sync(asyncio.wait([task]))
+
+    @contextmanager
+    def entered(self, manager: AbstractAsyncContextManager[R]) -> Iterator[R]:
+        entered = self.run(manager.__aenter__())
+        try:
+            yield entered
+        finally:
+            self.run(manager.__aexit__(None, None, None))
+
+    @staticmethod
+    def to_sync(twin: AsyncPage | AsyncLocator) -> Any:
+        return _sync_base.mapping.from_impl(twin._impl_obj)
+
+    @staticmethod
+    async def call(function: Callable[..., R], *arguments: object, **named: object) -> R:
+        """Call the user's blocking code. A greenlet of its own lets it use the sync API meanwhile."""
+        outcome: asyncio.Future[R] = asyncio.get_running_loop().create_future()
+
+        def work() -> None:
+            try:
+                outcome.set_result(function(*arguments, **named))
+            except BaseException as error:  # noqa: BLE001 - it is raised again where it is awaited
+                outcome.set_exception(error)
+
+        # From a plain callback, so that no task is half way through a step when the greenlet waits.
+        asyncio.get_running_loop().call_soon(lambda: greenlet(work).switch())
+        return await outcome
+
+
+@contextmanager
+def sync_playwright() -> Iterator[SyncBridge]:
+    """Playwright's sync API, even where it would refuse to start: in Jupyter, or inside itself."""
+    if running := getattr(_thread, "bridge", None):
+        yield running
+        return
+    outer_loop = asyncio._get_running_loop()
+    asyncio._set_running_loop(None)
+    try:
+        with sync_api.sync_playwright() as playwright:
+            _thread.bridge = SyncBridge(playwright)
+            yield _thread.bridge
+    finally:
+        _thread.bridge = None
+        asyncio._set_running_loop(outer_loop)
+
+
+@cache
+def _keep_wrappers_apart() -> None:
+    """Playwright keeps one wrapper for each object, so whichever API came second would get the other's."""
+    mapping = _async_base.mapping
+    usual = mapping.from_maybe_impl
+
+    def wrapped(value: Any, visited: Any = None) -> Any:
+        wrapper_class = mapping._mapping.get(getattr(value, "_api_impl_class", type(value)))
+        if wrapper_class is None or getattr(value, "_dispatcher_fiber", None) is None:
+            return usual(value, visited)
+        if not hasattr(value, "_webagent_wrapper"):
+            value._webagent_wrapper = wrapper_class(value)
+        return value._webagent_wrapper
+
+    mapping.from_maybe_impl = wrapped  # type: ignore[method-assign, assignment]

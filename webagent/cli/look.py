@@ -1,9 +1,9 @@
 """`webagent look`."""
 
 import asyncio
-from functools import partial
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
@@ -11,6 +11,10 @@ from readagent.cli.common import Json, show, show_json, tell
 from readagent.settings import Settings
 from webagent.browser.settings import BrowserSettings
 from webagent.errors import BrowserError
+
+if TYPE_CHECKING:
+    from webagent.agent.seen_chunks import ListedChunk
+    from webagent.reading.view import PageView
 
 
 def look(
@@ -27,41 +31,57 @@ def look(
     as_json: Json = False,
 ) -> None:
     """Print what the model would see of a page."""
-    from readagent.files import read_text
-    from webagent.agent.view import PageView, view_of
-    from webagent.browser.launch import launch
+    view, chunks = asyncio.run(_look(source, settings, browsing, task, opened or [], html))
+    if as_json:
+        sizes = {"tokens": view.tokens, "full_tokens": view.full_tokens, "seconds": view.seconds}
+        show_json({"context": view.text, **sizes, "chunks": [asdict(chunk) for chunk in chunks]})
+    else:
+        show(view.text)
+        count = sum(chunk.open for chunk in chunks)
+        tell(f"\n{view.tokens:,} of {view.full_tokens:,} tokens; {count} of {len(chunks):,} chunks open")
+
+
+async def _look(
+    source: str,
+    settings: Settings,
+    browsing: BrowserSettings,
+    task: str,
+    opened: list[str],
+    html: Path | None,
+) -> tuple["PageView", list["ListedChunk"]]:
+    from webagent.agent.seen_chunks import listed_chunks
+    from webagent.api import browse_async
     from webagent.browser.sources import as_url, is_saved_html
-    from webagent.page.html import parse_html
-    from webagent.page.tree import Node
-    from webagent.reading.look import web_engine
     from webagent.report.chunk_map import write_chunk_map
 
-    engine = web_engine(settings)
+    async def opened_in(view: "PageView") -> tuple["PageView", list["ListedChunk"]]:
+        for id in opened:
+            view.open(id)
+        return view, await listed_chunks(view.shown)
+
+    if is_saved_html(source) and not html:
+        return await opened_in(await _look_without_a_browser(Path(source), settings, task))
+    async with browse_async(as_url(source), settings, browser=browsing) as tab:
+        session = tab.agent.session
+        session.measures_boxes = bool(html)
+        view, chunks = await opened_in(await tab.look(task))
+        if html:
+            if (poster := await session.poster()) is None:
+                raise BrowserError("the page cannot be drawn; a dialog may be waiting for an answer")
+            write_chunk_map(html, view, chunks, poster, session.url)
+        return view, chunks
+
+
+async def _look_without_a_browser(path: Path, settings: Settings, task: str) -> "PageView":
+    from readagent.files import read_text
+    from webagent.agent.looking import look_at, view_of
+    from webagent.page.html import parse_html
+    from webagent.page.tree import Node
+    from webagent.reading.brief import Brief
+    from webagent.reading.look import web_engine
 
     async def parse() -> Node:
-        return parse_html(read_text(Path(source), html=True))
+        return parse_html(read_text(path, html=True))
 
-    async def read() -> PageView:
-        if is_saved_html(source) and not html:
-            return await view_of(engine, parse, task, opened or ())
-        url = as_url(source)
-        async with launch(browsing) as browser, browser.session(url) as session:
-            seen = await view_of(
-                engine,
-                partial(session.snapshot, boxes=True) if html else session.snapshot,
-                task,
-                opened or (),
-            )
-            if html:
-                if (poster := await session.poster()) is None:
-                    raise BrowserError("the page cannot be drawn; a dialog may be waiting for an answer")
-                write_chunk_map(html, seen, poster.jpeg, poster.size, session.url)
-            return seen
-
-    seen = asyncio.run(read())
-    if as_json:
-        show_json(seen.summary())
-    else:
-        show(seen.context)
-        count = sum(chunk.open for chunk in seen.chunks)
-        tell(f"\n{seen.tokens:,} of {seen.full_tokens:,} tokens; {count} of {len(seen.chunks):,} chunks open")
+    engine = web_engine(settings)
+    return await view_of(engine, parse, lambda tree: look_at(engine, tree, Brief(task)))

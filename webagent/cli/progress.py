@@ -19,7 +19,7 @@ def tell_step(step: "Step") -> None:
 
 
 def ask_to_confirm(step: "Step") -> bool:
-    tell(f"Next: {' '.join(step.deed.split())}. Go ahead? [y/N]")
+    tell(f"Next: {' '.join(step.description.split())}. Go ahead? [y/N]")
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 

@@ -14,7 +14,7 @@ from readagent.settings import Settings
 from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
 from webagent.cli.progress import ask_to_confirm, new_run_folder, tell_step
-from webagent.tasks.suite.options import ScriptOptions
+from webagent.tasks.suite.options import ScriptOptions, is_ci
 
 
 def run(
@@ -41,6 +41,8 @@ def run(
         raise InputError("--resume needs the --out of the run to resume")
     out, ask = out or new_run_folder(), ask_to_confirm if confirm else None
     if any(map(_is_path, tasks)):
+        from webagent.agent.tab import TabOptions
+        from webagent.report.run import write_report
         from webagent.tasks.suite.results import describe, headline
         from webagent.tasks.suite.run import run_suite
         from webagent.tasks.suite.worker import Worker
@@ -48,9 +50,9 @@ def run(
         def report(result: dict[str, Any]) -> None:
             show_json(result) if as_json else show(describe(result, out))
 
-        in_ci = os.environ.get("CI", "").lower() not in ("", "0", "false")
-        options = replace(options, frozen=in_ci if frozen is None else frozen)
-        worker = Worker(settings, browsing, limits, options, out.absolute(), tell_step, ask)
+        options = replace(options, frozen=is_ci() if frozen is None else frozen)
+        hooks = TabOptions(limits=limits, on_step=tell_step, confirm=ask)
+        worker = Worker(settings, browsing, options, out.absolute(), hooks, write_report)
         results = asyncio.run(run_suite(list(map(Path, tasks)), url, worker, report))
         (tell if as_json else show)(headline(results))
         single = out / results[0]["id"] / "report.html"
@@ -63,7 +65,6 @@ def run(
         raise InputError('give task files, or one task in quotes and where to start: "TASK" --url URL')
     if options != ScriptOptions():
         raise InputError("--var, --data, --wait, --record, --resume and --ray are for task files")
-    agree = ask or (lambda _: True)
     result = asyncio.run(
         run_async(
             tasks[0],
@@ -73,7 +74,7 @@ def run(
             limits=limits,
             out=out,
             on_step=tell_step,
-            confirm=agree,
+            confirm=ask,
         )
     )
     if as_json:

@@ -17,7 +17,7 @@ from readagent.models.tokens import count_tokens
 from readagent.runner import Result
 from webagent.agent.looking import decide, look_at
 from webagent.agent.verbs import VERBS
-from webagent.evals.mind2web_files import Label, Observation, Step, data_files, read_ids, read_steps
+from webagent.evals.mind2web_files import Label, Observation, SavedStep, data_files, read_ids, read_steps
 from webagent.language.actions import Action
 from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
@@ -33,7 +33,7 @@ MISSES = ("no_positive", "no_ref", "not_looked_up", "not_chosen", "wrong_node", 
 
 
 @dataclass(frozen=True)
-class Mind2Web(Benchmark[Step]):
+class Mind2Web(Benchmark[SavedStep]):
     paths: Sequence[Path]
 
     title = "Mind2Web"
@@ -70,10 +70,10 @@ class Mind2Web(Benchmark[Step]):
     def items(self) -> Iterable[Item]:
         return (Item(id, task) for task, id in read_ids(self.paths))
 
-    def jobs(self, ids: Collection[str]) -> Iterable[Step]:
+    def jobs(self, ids: Collection[str]) -> Iterable[SavedStep]:
         return read_steps(self.paths, ids)
 
-    def blank(self, job: Step) -> Result:
+    def blank(self, job: SavedStep) -> Result:
         return {
             **{key: getattr(job, key) for key in ("annotation_id", "action_uid", "website", "split")},
             "task": job.observation.task,
@@ -86,7 +86,7 @@ class Mind2Web(Benchmark[Step]):
         }
 
     @asynccontextmanager
-    async def solver(self, engine: WebEngine, chat: type[ChatModel]) -> AsyncIterator[Solve[Step]]:
+    async def solver(self, engine: WebEngine, chat: type[ChatModel]) -> AsyncIterator[Solve[SavedStep]]:
         yield partial(solve, engine)
 
     def measure(self, results: Sequence[Result]) -> Metrics:
@@ -144,7 +144,7 @@ def official_scores(element: str | None, op: str | None, value: str | None, labe
     return dict(zip(SCORES, (float(right), f1, float(right and f1 == 1)), strict=True))
 
 
-async def solve(engine: WebEngine, step: Step, weights: Weights | None = None) -> Result:
+async def solve(engine: WebEngine, step: SavedStep, weights: Weights | None = None) -> Result:
     """One step, predicted and scored; `weights` stand in for the local ranker's own."""
     layout, result = await _predict(engine, step.observation, weights)
     scores = official_scores(result["element"], result["op"], result["value"], step.label)

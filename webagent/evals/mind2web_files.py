@@ -41,7 +41,7 @@ class Label:
 
 
 @dataclass(frozen=True)
-class Step:
+class SavedStep:
     id: str
     annotation_id: str
     action_uid: str
@@ -73,7 +73,7 @@ def read_ids(paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
             yield row.annotation_id, row.id
 
 
-def read_steps(paths: Iterable[Path], ids: Collection[str] | None = None) -> Iterator[Step]:
+def read_steps(paths: Iterable[Path], ids: Collection[str] | None = None) -> Iterator[SavedStep]:
     """Every step, or those in `ids`. The raw HTML, which marks the answer, goes no further than this."""
     found = 0
     for file in data_files(paths):
@@ -85,7 +85,7 @@ def read_steps(paths: Iterable[Path], ids: Collection[str] | None = None) -> Ite
                 seen = Observation(row.confirmed_task, history, row.cleaned_html, row.unshown)
                 nodes = tuple(candidate.backend_node_id for candidate in row.pos_candidates)
                 label = Label(nodes, row.operation.op, row.operation.value or "")
-                yield Step(row.id, row.annotation_id, row.action_uid, row.website, split, seen, label)
+                yield SavedStep(row.id, row.annotation_id, row.action_uid, row.website, split, seen, label)
                 if (found := found + 1) == len(ids or ()):
                     return
 

@@ -2,13 +2,14 @@
 
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
+from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from readagent.errors import InputError, SetupError
@@ -16,16 +17,15 @@ from readagent.evals.benchmark import Benchmark, Item, Metrics, Miss, Solve
 from readagent.evals.statistics import average, grouped, score, uncached_cost, with_intervals
 from readagent.models.chat import ChatModel
 from readagent.runner import Result
-from webagent.agent.agent import Agent
 from webagent.agent.limits import Limits
-from webagent.agent.trajectory import Step, Trajectory
+from webagent.agent.tab import AsyncTab
+from webagent.agent.trajectory import Step
 from webagent.browser.launch import Browser, launch
 from webagent.browser.serving import serve
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
+from webagent.errors import Stopped
 from webagent.evals.mind2web import ranker_fingerprint
-from webagent.language.actions import Action
-from webagent.page.layout import Layout
 from webagent.reading.look import WEB, WebEngine
 
 _START = """async seed => {
@@ -148,10 +148,7 @@ class MiniWob(Benchmark[Episode]):
     async def _play(self, engine: WebEngine, browser: Browser, site: str, episode: Episode) -> Result:
         async with browser.session(f"{site}miniwob/{episode.task}.html") as session:
             instruction = await start_episode(session, episode.seed)
-            player = _Player(engine, session, Trajectory(instruction), self.limits)
-            stopped = await player.play()
-            earned = await reward(session) if player.earned is None else player.earned
-        steps = player.trajectory.steps
+            steps, stopped, earned = await _play_until_verdict(session, engine, instruction, self.limits)
         usable = engine.chat is None or any(step.action for step in steps)
         return {
             "error": None if usable else steps[-1].error,
@@ -170,25 +167,28 @@ class _EpisodeOver(Exception):
     pass
 
 
-class _Player(Agent):
-    """The usual agent, stopped as soon as the page has given its verdict."""
+class _Played(NamedTuple):
+    steps: list[Step]
+    stopped: str  # why
+    earned: float | None
 
+
+async def _play_until_verdict(
+    session: Session, engine: WebEngine, instruction: str, limits: Limits
+) -> _Played:
     earned: float | None = None
 
-    async def play(self) -> str:
-        """Returns why it stopped."""
-        with suppress(_EpisodeOver):
-            outcome = await (self.pursue if self.engine.chat else self.follow)(
-                self.trajectory.task, self._halt
-            )
-            return outcome.reason or "the agent took the task to be done"
-        return "the page ended the episode"
-
-    async def act(self, step: Step, layout: Layout, action: Action) -> None:
-        await super().act(step, layout, action)
-        if self.earned is None:
-            self.earned = await reward(self.session)
-
-    def _halt(self, layout: Layout, action: Action) -> None:
-        if self.earned is not None:
+    async def stop_if_over(step: Step) -> None:
+        nonlocal earned
+        if (earned := await reward(session)) is not None:
             raise _EpisodeOver
+
+    tab = AsyncTab.of(session, engine, limits=limits, on_step=stop_if_over, wait=0)
+    try:
+        await (tab.goal(instruction) if engine.chat else tab.do(instruction))
+        stopped = "the agent took the task to be done"
+    except _EpisodeOver:
+        stopped = "the page ended the episode"
+    except Stopped as stop:
+        stopped = str(stop)
+    return _Played(tab.trajectory.steps, stopped, earned)

@@ -11,7 +11,7 @@ from readagent.evals.tables import Cell, Table
 from readagent.runner import Result
 from readagent.settings import Settings
 from webagent.evals.mind2web import solve, target_refs
-from webagent.evals.mind2web_files import Step, read_ids, read_steps
+from webagent.evals.mind2web_files import SavedStep, read_ids, read_steps
 from webagent.page.layout import lay_out
 from webagent.page.mind2web import parse_mind2web
 from webagent.ranker import Ranker, Weights
@@ -30,7 +30,7 @@ _SCORES = {
 }
 _CALIBRATION = {"Share of steps": "share", "Step success": "step_success"}
 
-Progress = Callable[[Iterable[Step], int, str], Iterable[Step]]
+Progress = Callable[[Iterable[SavedStep], int, str], Iterable[SavedStep]]
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ async def refit(paths: Sequence[Path], settings: Settings, folds: int, progress:
     return Refit(fit_weights(examples, settings.encoder), metrics)
 
 
-def _examples(engine: WebEngine, step: Step) -> list[Example]:
+def _examples(engine: WebEngine, step: SavedStep) -> list[Example]:
     """None for a step whose target has no ref: it teaches nothing, but is scored all the same."""
     seen = step.observation
     layout = lay_out(parse_mind2web(seen.cleaned_html, seen.unshown))

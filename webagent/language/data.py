@@ -64,8 +64,3 @@ def unfill(text: str, variables: Mapping[str, str]) -> str:
         parts[::2] = [phrase(variables[name]).sub("{{" + name + "}}", part) for part in parts[::2]]
         text = "".join(parts)
     return text
-
-
-def brief(values: Mapping[str, object]) -> list[str]:
-    """Extracted values for people, each list by its length alone."""
-    return [f"{name} = {f'{len(v):,} items' if isinstance(v, list) else v}" for name, v in values.items()]

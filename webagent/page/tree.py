@@ -61,6 +61,9 @@ class Node:
             if isinstance(child, Node):
                 yield from child.walk()
 
+    def with_ref(self, ref: str) -> "Node | None":
+        return next((node for node in self.walk() if node.ref == ref), None) if ref else None
+
     def ancestors(self) -> Iterator["Node"]:
         node = self.parent
         while node:

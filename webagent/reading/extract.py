@@ -1,6 +1,7 @@
 """Values read off a page by the chat model. Every chunk is read, so that a list comes back whole."""
 
 import json
+from collections.abc import Sequence
 from typing import Any
 
 from jsonschema import Draft202012Validator
@@ -9,47 +10,43 @@ from pydantic import BaseModel, Field, create_model, model_validator
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from readagent.concurrency import map_concurrently
 from readagent.errors import AgentError, InputError
 from readagent.pages import Scorer
 from readagent.safe_text import as_data
+from webagent.reading.fold import Part, fold
 from webagent.reading.look import Look
+from webagent.reading.schemas import Schema
 
 REPLY_SHARE = 3  # rows take this many times as many tokens in JSON as on the page
-Schema = dict[str, Any]
 
 
-async def extract(sight: Look[Scorer], schema: Schema) -> dict[str, Any]:
+async def extract(look: Look[Scorer], schema: Schema) -> dict[str, Any]:
     """An object that fits `schema`. Its lists are joined over the parts; other values are carried along."""
-    engine = sight.engine
+    engine = look.engine
     chat, form, properties = engine.require_chat("`extract`"), _form(schema), schema["properties"]
     lists = [name for name, kind in properties.items() if _is_list(kind)]
 
-    async def read_all() -> dict[str, Any]:
-        parts, found = sight.parts(), dict[str, Any]()
+    def single_values(replies: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        given = (pair for reply in replies for pair in reply.items())
+        return {name: value for name, value in given if name not in lists and value not in (None, "")}
 
-        async def read(number: int) -> dict[str, Any]:
-            prompt = engine.prompts.render(
-                "extract",
-                schema=json.dumps(_for_one_part(schema), ensure_ascii=False),
-                lists=bool(lists),
-                found=as_data(json.dumps(found, ensure_ascii=False)) if found else "",
-                number=number + 1,
-                parts=len(parts),
-                context=parts[number],
-            )
-            cap = REPLY_SHARE * engine.budget if lists else 800
-            reply = (await chat.fill(form, prompt, cap=cap)).model_dump(by_alias=True)
-            found.update(
-                {k: value for k, value in reply.items() if k not in lists and value not in (None, "")}
-            )
-            return reply
+    async def read(part: Part, earlier: Sequence[dict[str, Any]]) -> dict[str, Any]:
+        found = single_values(earlier)
+        prompt = engine.prompts.render(
+            "extract",
+            schema=json.dumps(_for_one_part(schema), ensure_ascii=False),
+            lists=bool(lists),
+            found=as_data(json.dumps(found, ensure_ascii=False)) if found else "",
+            number=part.number,
+            parts=part.count,
+            context=part.context,
+        )
+        cap = REPLY_SHARE * engine.budget if lists else 800
+        return (await chat.fill(form, prompt, cap=cap)).model_dump(by_alias=True)
 
-        workers = engine.settings.workers if len(lists) == len(properties) else 1
-        replies = await map_concurrently(read, range(len(parts)), workers)
-        return found | {name: [item for reply in replies for item in reply[name] or ()] for name in lists}
-
-    values = await engine.shrinking(read_all)
+    replies = await fold(look, read, engine.settings.workers if len(lists) == len(properties) else 1)
+    values = single_values(replies)
+    values |= {name: [item for reply in replies for item in reply[name] or ()] for name in lists}
     if missing := [name for name in schema.get("required", ()) if name not in values]:
         values |= dict.fromkeys(missing)
         if problem_with(values, schema):

@@ -7,16 +7,15 @@ from typing import Generic, TypeVar
 
 from readagent.cache import Cache
 from readagent.engine import Engine, Medium
-from readagent.errors import InputError
 from readagent.lexical import terms
 from readagent.loop import Loop
 from readagent.memory import Memory, page_limit
-from readagent.pages import Page, Scorer, merge
+from readagent.pages import Page, Scorer
 from readagent.settings import Settings
 from readagent.view import View
 from webagent.page.chunks import Chunk, DepthPaginator, DomPaginator
 from webagent.page.layout import Layout, Line
-from webagent.page.markup import plain, render, without_refs
+from webagent.page.markup import render, without_refs
 from webagent.page.outline import OutlineGister
 from webagent.reading.brief import Brief
 
@@ -71,35 +70,8 @@ class Look(Generic[S]):
     def loop(self) -> Loop:
         return self.engine.loop(self.scorer)
 
-    async def view(self, opened: Sequence[str] = ()) -> View:
-        """The first view, after opening the given ids one after another."""
-        view = await self.loop.first_view(self.memory, self.brief.task)
-        for name in opened:
-            if (entry := view.find(name)) is None:
-                count = len(self.memory.leaves)
-                raise InputError(f"there is no chunk or section {name!r}; the page has chunks 1 to {count}")
-            view.open([entry])
-        return view
-
-    def parts(self) -> list[str]:
-        """Every chunk, in order, as contexts that each fit the budget."""
-        memory = self.memory.within(self.engine.budget)
-        leaves = memory.leaves
-        runs = merge([leaf.opened_tokens for leaf in leaves], range(len(leaves)), memory.budget)
-        return ["".join(leaf.opened for leaf in leaves[run]).rstrip() for run in runs]
-
-    async def scan(self, question: str) -> str:
-        """Read every chunk for `question`, carrying the best answer so far from part to part."""
-        return await self.engine.shrinking(lambda: self._scan(question))
-
-    async def _scan(self, question: str) -> str:
-        chat, parts, found = self.engine.require_chat("reading a whole page"), self.parts(), ""
-        for number, context in enumerate(parts, 1):
-            values = {"question": question, "found": plain(found), "number": number, "parts": len(parts)}
-            found = (
-                await chat.write(self.engine.prompts.render("scan", context=context, **values), 150) or found
-            )
-        return found or "nothing found"
+    async def view(self) -> View:
+        return await self.loop.first_view(self.memory, self.brief.task)
 
 
 def _lines(chunk: Page) -> Sequence[Line]:

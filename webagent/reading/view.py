@@ -1,57 +1,49 @@
-"""What the model would see of a page, without acting on it."""
+"""The budgeted view, for a reader outside this package: the user's own agent, or an MCP client."""
 
-import time
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import asdict, dataclass
+from collections.abc import Mapping
 
+from readagent.errors import InputError
+from readagent.loop import DEFAULT_MAX_PAGES, Request
 from readagent.models.tokens import count_tokens
-from webagent.agent.looking import look_at
-from webagent.agent.seen_chunks import chunk_gists
-from webagent.page.markup import refs_in
-from webagent.page.tree import Node
-from webagent.ranker import Ranker
-from webagent.reading.brief import Brief
-from webagent.reading.look import Look, WebEngine
+from readagent.pages import Scorer
+from readagent.view import View
+from webagent.reading.look import Look
 
 
-@dataclass(frozen=True)
-class LookedChunk:
-    id: str
-    gist: str
-    text: str
-    refs: list[str]
-    open: bool
-
-
-@dataclass(frozen=True)
 class PageView:
-    sight: Look[Ranker]
-    context: str
-    tokens: int
-    full_tokens: int
-    seconds: dict[str, float]  # without browser start, navigation and model load
-    chunks: list[LookedChunk]
+    """The whole page within the budget: the chunks that matter in full, and gists of all the others."""
 
-    def summary(self) -> dict[str, object]:
-        """As JSON."""
-        sizes = {"tokens": self.tokens, "full_tokens": self.full_tokens, "seconds": self.seconds}
-        return {"context": self.context, **sizes, "chunks": [asdict(chunk) for chunk in self.chunks]}
+    def __init__(self, look: Look[Scorer], shown: View, seconds: Mapping[str, float]) -> None:
+        self.look, self.shown, self.seconds = look, shown, seconds
 
+    def __str__(self) -> str:
+        return self.text
 
-async def view_of(
-    engine: WebEngine, snapshot: Callable[[], Awaitable[Node]], task: str = "", opened: Sequence[str] = ()
-) -> PageView:
-    engine.embed  # noqa: B018 - loads the model before the clock starts
-    started = time.perf_counter()
-    tree = await snapshot()
-    taken = time.perf_counter()
-    sight = await look_at(engine, tree, Brief(task))
-    view = await sight.view(opened)
-    context = view.context
-    seconds = {"snapshot": round(taken - started, 4), "read": round(time.perf_counter() - taken, 4)}
-    shown = set(view.pages)
-    chunks = [
-        LookedChunk(leaf.id, gist, leaf.page.text, refs_in(leaf.page.text), leaf in shown)
-        for leaf, gist in zip(view.memory.leaves, await chunk_gists(view), strict=True)
-    ]
-    return PageView(sight, context, count_tokens(context), view.memory.tokens, seconds, chunks)
+    @property
+    def text(self) -> str:
+        return self.shown.context
+
+    @property
+    def tokens(self) -> int:
+        return count_tokens(self.text)
+
+    @property
+    def full_tokens(self) -> int:
+        """What the page would cost with every chunk open."""
+        return self.shown.memory.tokens
+
+    def open(self, *ids: str | int) -> "PageView":
+        """Open gists, such as 7 or "4-9". What was opened longest ago folds back to make room."""
+        names = [str(id) for id in ids]
+        for name in names:
+            if self.shown.find(name) is None:
+                count = len(self.shown.memory.leaves)
+                raise InputError(f"there is no gist {name} on this page; it has chunks 1 to {count}")
+        self.look.loop.grant(self.shown, Request(names), len(names))
+        return self
+
+    def search(self, words: str) -> "PageView":
+        """Open the chunks that best match `words`, wherever they are."""
+        pages = self.look.engine.settings.max_pages or DEFAULT_MAX_PAGES
+        self.look.loop.grant(self.shown, Request(search=words), pages)
+        return self

@@ -4,10 +4,12 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
-from webagent.agent.view import PageView
+from webagent.agent.seen_chunks import ListedChunk
+from webagent.browser.pictures import Screenshot
 from webagent.page.chunks import Chunk
 from webagent.page.layout import Layout, Line
 from webagent.page.tree import Node
+from webagent.reading.view import PageView
 from webagent.report.pages import write_page
 
 NEAR = 60  # pixels; lines of one chunk that lie further apart get a frame each
@@ -20,18 +22,29 @@ class Area(NamedTuple):
     bottom: float
 
 
-def write_chunk_map(path: Path, look: PageView, jpeg: bytes, size: tuple[int, int], source: str) -> None:
-    """`look` must come from a snapshot with boxes; `size` is what the picture shows, in the page's pixels."""
-    (width, height), placed = size, _place_lines(look.sight.layout)
+def write_chunk_map(
+    path: Path, view: PageView, chunks: list[ListedChunk], poster: Screenshot, source: str
+) -> None:
+    """`view` must come from a snapshot with boxes."""
+    (width, height), placed = poster.size, _place_lines(view.look.layout)
     drawn = [
         (chunk, (left / width, top / height, (right - left) / width, (bottom - top) / height))
-        for chunk, page in zip(look.chunks, look.sight.memory.pages, strict=True)
+        for chunk, page in zip(chunks, view.look.memory.pages, strict=True)
         if isinstance(page, Chunk)
         for left, top, right, bottom in _frames(placed[line] for line in page.lines if line in placed)
         if left < width and top < height
     ]
-    hidden = len(look.chunks) - len({chunk.id for chunk, _ in drawn})
-    write_page(path, "chunk_map.html", look=look, drawn=drawn, hidden=hidden, picture=jpeg, source=source)
+    hidden = len(chunks) - len({chunk.id for chunk, _ in drawn})
+    write_page(
+        path,
+        "chunk_map.html",
+        view=view,
+        chunks=chunks,
+        drawn=drawn,
+        hidden=hidden,
+        picture=poster.jpeg,
+        source=source,
+    )
 
 
 def _place_lines(layout: Layout) -> dict[Line, Area]:

@@ -9,13 +9,12 @@ from textwrap import dedent
 from readagent import Settings
 from tests.commands import run
 from tests.servers import ChatServer, Site
-from webagent.agent.trajectory import Trajectory
+from webagent import AsyncTab
 from webagent.browser.launch import Browser
 from webagent.reading.look import web_engine
 from webagent.tasks.files.taskfile import TaskFile
 from webagent.tasks.replay import recording
 from webagent.tasks.steps.player import Player
-from webagent.tasks.steps.stage import Stage
 
 # Notes each click as the `data-n` of what was clicked, which no snapshot shows.
 WITNESS = """<script>clicks = []; addEventListener("click", (event) => {
@@ -66,9 +65,9 @@ class Theatre:
         model = self.chat.options if chat is not None else {}
         engine = web_engine(Settings(**model, **({"encoder": encoder} if encoder else {})))
         async with self.browser.session(self.site.add("/", WITNESS + html)) as session:
-            run = Trajectory("task")
-            stage = Stage(engine, session, run, variables=variables, origin=self.site.url, wait=wait)
-            player = Player(stage, recording.load(self.recorded), frozen)
+            tab = AsyncTab.of(session, engine, "task", wait=wait)
+            run = tab.trajectory
+            player = Player(tab, recording.load(self.recorded), variables, self.site.url, frozen)
             await player.play(steps)
             self.clicks = await session.evaluate("window.clicks")
         if run.status == "done":

@@ -18,6 +18,7 @@ from pydantic import (
 from readagent.errors import InputError
 from webagent.agent.checks import Expect, Text, Texts
 from webagent.language.data import names_in
+from webagent.reading.schemas import schema_of
 from webagent.tasks.files.yaml_source import Source, Trail, suggestion
 
 FORMAT_VERSION = 1
@@ -80,13 +81,7 @@ class TaskStep(_Part):
     @property
     def wanted(self) -> dict[str, Any]:
         """What it extracts, as the JSON schema of an object."""
-        fields = self.extract or {}
-        if not isinstance(schema := fields.get("schema"), dict):
-            properties = {name: {"type": "string", "description": about} for name, about in fields.items()}
-            return {"type": "object", "properties": properties, "required": list(fields)}
-        if schema.get("type") == "array":
-            return {"type": "object", "properties": {"items": schema}, "$defs": schema.get("$defs", {})}
-        return schema
+        return schema_of(self.extract or {})
 
     @property
     def wording(self) -> str:

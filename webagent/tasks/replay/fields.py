@@ -3,7 +3,8 @@
 import re
 from typing import Any
 
-from webagent.tasks.replay.fingerprints import TEXT, Finder, Fingerprint, Mismatch
+from webagent.errors import Mismatch
+from webagent.tasks.replay.fingerprints import TEXT, Finder, Fingerprint
 from webagent.tasks.replay.recorder import Recorder
 from webagent.tasks.replay.recording import Take
 

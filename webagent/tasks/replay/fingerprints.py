@@ -12,7 +12,7 @@ from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from readagent.errors import AgentError
+from webagent.errors import Mismatch
 from webagent.language.data import PLACEHOLDER, fill, names_in, same, says
 from webagent.page.controls import role_of
 from webagent.page.structure import Piece, Structure, kind_of
@@ -27,10 +27,6 @@ MAX_SIDE = 60  # characters kept of the text on either side
 Relation = Literal["with", "under", "after", "before"]
 
 _REGIONS = frozenset("header nav main aside footer dialog banner navigation contentinfo iframe".split())
-
-
-class Mismatch(AgentError):
-    """The page holds nothing that is surely the recorded element."""
 
 
 class Record(BaseModel):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
+from webagent.errors import Mismatch
 from webagent.language.actions import Action
 from webagent.language.data import PLACEHOLDER, fill, names_in, phrase, same, says, stems, unfill
 from webagent.language.labels import meanings
@@ -16,7 +17,6 @@ from webagent.tasks.replay.fingerprints import (
     Anchor,
     Finder,
     Fingerprint,
-    Mismatch,
     Relation,
     Spot,
     brand,

@@ -1,132 +1,174 @@
-"""One task file in one session: each step is replayed if it can be, and decided if it must be."""
+"""One task file in one tab: each step is replayed if it can be, and decided if it must be."""
 
 import json
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, TypeVar
 
-from readagent.errors import AgentError, ModelError
+from readagent.errors import AgentError, InputError, ModelError, SetupError
 from readagent.runner import ENDS_THE_RUN
-from webagent.agent import checks as expect
-from webagent.agent.agent import INSTRUCTION_TRIES, Outcome
-from webagent.agent.checks import Expect
+from webagent.agent.agent import Watcher
+from webagent.agent.extraction import keep
+from webagent.agent.instructions import TRIES
+from webagent.agent.tab import AsyncTab
 from webagent.agent.trajectory import Step
+from webagent.errors import Mismatch, Stopped
 from webagent.language.actions import Action
-from webagent.language.data import PLACEHOLDER, brief, fill, stems
-from webagent.page.layout import Layout
+from webagent.language.data import PLACEHOLDER, fill, stems
 from webagent.page.structure import Structure, kind_of
+from webagent.page.tree import Node
 from webagent.tasks.files.taskfile import TaskStep
 from webagent.tasks.replay import fields
-from webagent.tasks.replay.fingerprints import Finder, Mismatch, Spot, brand
+from webagent.tasks.replay.fingerprints import Finder, Fingerprint, Spot, brand
 from webagent.tasks.replay.healing import Healer
 from webagent.tasks.replay.recorder import record_move
 from webagent.tasks.replay.recording import Move, Recording, Take, keys_of
-from webagent.tasks.steps.stage import Failure, Stage
+
+T = TypeVar("T")
 
 RECALLED_MOVES = 8  # of a goal that broke halfway, told to the model that finishes it
+OPTIONAL_SECONDS = 1.0  # how long an optional step waits for what it is about
 
 
 @dataclass
 class Player:
-    stage: Stage
+    tab: AsyncTab
     recording: Recording
+    variables: dict[str, str]
+    origin: str  # of the start URL
     frozen: bool = False
     takes: Recording = field(default_factory=dict)  # the recording, as this run would leave it
     outage: str | None = None  # the chat server failed, which says nothing of the site
 
     async def play(self, steps: Sequence[TaskStep]) -> None:
-        stage, trajectory = self.stage, self.stage.trajectory
-        async with stage.running():
-            for number, (key, instruction) in enumerate(zip(keys_of(steps), steps, strict=True), 1):
-                trajectory.failed_step, stage.optional = number, instruction.optional
-                name = f"step {number} ({fill(str(instruction), stage.variables)})"
-                turn = _Turn(stage, instruction, self.recording.get(key), self.frozen)
-                first = len(trajectory.steps)
-                try:
-                    await turn.play()
-                except ENDS_THE_RUN:
-                    raise
-                except AgentError as error:
-                    if not (instruction.optional and isinstance(error, Failure | Mismatch)):
-                        await self._fail(name, error, first)
-                        return
-                    stage.variables |= dict.fromkeys(
-                        instruction.wanted["properties"].keys() - stage.variables, ""
-                    )
-                if turn.take:
-                    self.takes[key] = turn.take
-                trajectory.healed += [stage.session.secrets.redact(f"{name}: {why}") for why in turn.healed]
-            trajectory.failed_step = None
-            if not trajectory.steps[-1].screenshot:
-                await stage.show(trajectory.steps[-1])
-            stage.conclude(Outcome("done", answer=trajectory.answer))
+        """The trajectory says how it ended."""
+        agent, trajectory = self.tab.agent, self.tab.trajectory
+        try:
+            async with agent.running():
+                for number, (key, step) in enumerate(zip(keys_of(steps), steps, strict=True), 1):
+                    trajectory.failed_step = number
+                    await self._play_step(number, key, step)
+                trajectory.failed_step = None
+                if trajectory.steps and not trajectory.steps[-1].screenshot:
+                    await agent.photograph(trajectory.steps[-1])
+        except (InputError, SetupError):
+            raise
+        except AgentError:
+            pass
 
-    async def _fail(self, name: str, error: AgentError, first: int) -> None:
-        stage = self.stage
+    async def _play_step(self, number: int, key: str, step: TaskStep) -> None:
+        agent, trajectory = self.tab.agent, self.tab.trajectory
+        name = f"step {number} ({fill(str(step), self.variables)})"
+        turn, first = _Turn(self, step, self.recording.get(key)), len(trajectory.steps)
+        on_step, wait = agent.on_step, agent.wait
+
+        def label_and_show(done: Step) -> object:
+            turn.label(done)
+            return on_step(done) if on_step else None
+
+        agent.on_step = label_and_show
+        agent.wait = min(wait, OPTIONAL_SECONDS) if step.optional else wait
+        try:
+            await turn.play()
+        except ENDS_THE_RUN:
+            raise
+        except AgentError as error:
+            if not (step.optional and isinstance(error, Stopped | Mismatch)):
+                raise await self._failure(name, error, first) from error
+            self.variables |= dict.fromkeys(step.wanted["properties"].keys() - self.variables, "")
+        finally:
+            agent.on_step, agent.wait = on_step, wait
+        if turn.take:
+            self.takes[key] = turn.take
+        trajectory.healed += [agent.session.secrets.redact(f"{name}: {why}") for why in turn.healed]
+
+    async def _failure(self, name: str, error: AgentError, first: int) -> Stopped:
+        agent = self.tab.agent
         self.outage = str(error) if isinstance(error, ModelError) else None
-        stage.conclude(Outcome(error.status if isinstance(error, Failure) else "failed", f"{name}: {error}"))
-        if len(stage.trajectory.steps) == first:
-            async with stage.step(name) as step:
-                step.error = stage.trajectory.reason
-        await stage.show(stage.trajectory.steps[-1])
+        failure = Stopped(f"{name}: {error}", error.status if isinstance(error, Stopped) else "failed")
+        if len(agent.trajectory.steps) == first:
+            with suppress(Stopped):
+                async with agent.step(name):
+                    raise failure
+        await agent.photograph(agent.trajectory.steps[-1])
+        return failure
 
 
-@dataclass
-class _Turn:
+class _Turn(Watcher):
     """One step of the file. `take` starts as what was recorded for it, and ends as what should be."""
 
-    stage: Stage
-    instruction: TaskStep
-    take: Take | None
-    frozen: bool
-    healed: list[str] = field(default_factory=list)
-
-    def __post_init__(self) -> None:
-        self.wording = self.instruction.wording
-        self.task = fill(self.wording, self.stage.variables)
+    def __init__(self, player: Player, step: TaskStep, take: Take | None) -> None:
+        self.player, self.step, self.take = player, step, take
+        self.tab, self.agent, self.variables = player.tab, player.tab.agent, player.variables
+        self.wording = step.wording
+        self.task = fill(self.wording, self.variables)
+        self.healed: list[str] = []
+        self._is_healing = False
+        self._lost: Fingerprint | None = None  # what a model is choosing a stand-in for
+        self._moves: list[Move] = []
 
     async def play(self) -> None:
         take = self.take
-        if self.instruction.expect:
-            await self._expect(self.instruction.expect)
-        elif take is None or not take.serves(self.stage.variables):
+        if self.step.expect:
+            await self.tab.expect(**_filled(self.step.expect.model_dump(exclude_unset=True), self.variables))
+        elif take is None or not take.serves(self.variables):
             await self._decide()
         elif take.absent is not None:
             await self._await_signs(take.absent.split())
             await self._decide()
-        elif self.instruction.extract:
+        elif self.step.extract:
             await self._replay_fields(take)
         else:
             await self._replay_moves(take)
 
+    def label(self, step: Step) -> None:
+        if self.step.optional and (step.error or step.action in ("", "give_up")):
+            step.mode = "skipped"
+        elif self._is_healing and step.action and not step.error:
+            step.mode = "healed"
+
+    def before(self, tree: Node, action: Action) -> None:
+        if not self._lost:
+            return
+        if (node := tree.with_ref(action.ref)) is None:
+            raise Stopped(f"the model chose to {action.name}, which cannot stand in for it")
+        finder = self._finder(Structure(tree))
+        if objection := Healer(finder, self._lost).objection(finder.spot(node)):
+            raise Stopped(f"the model chose {finder.page.control(node)}, but {objection}")
+
+    def after(self, tree: Node, action: Action) -> None:
+        self._moves.append(self._recorded(Structure(tree), action))
+
     async def _decide(self, earlier: Sequence[Move] = ()) -> None:
         """Have a model carry out the step, or what is left of a goal after the `earlier` moves."""
-        stage, take, task = self.stage, Take(moves=list(earlier)), self.task
-        if not self.instruction.do and not stage.engine.chat:
-            raise Failure("it needs a chat model, and none is named")
-        if self.instruction.extract:
+        if not self.step.do and not self.agent.engine.chat:
+            raise Stopped("it needs a chat model, and none is named")
+        if self.step.extract:
             await self._extract()
             return
-
-        def watch(layout: Layout, action: Action) -> None:
-            take.moves.append(self._recorded(Structure(layout.root), action))
-
-        if earlier:
-            task += (
-                f" (Already done: {fill('; '.join(map(str, earlier[-RECALLED_MOVES:])), stage.variables)})"
-            )
+        self._moves = list(earlier)
         # Taken first: a banner that comes while the model looks must not count as no banner.
-        signs = self._signs(await stage.finder()) if stage.optional else []
-        outcome = await (stage.pursue if self.instruction.goal else stage.follow)(task, watch)
-        if take.moves and outcome.status == "done":
-            self.take = take.bind(self.wording, stage.variables)
-        elif stage.optional and not take.moves and not (self.take and self.take.moves):
-            known = (self.take.absent or "").split() if self.take else []
-            self.take = Take(absent=" ".join(sorted({*known, *signs})))
-        if outcome.status != "done":
-            raise Failure(outcome.reason, outcome.status)
-        stage.trajectory.answer = outcome.answer or stage.trajectory.answer
+        signs = await self._until(self._signs) if self.step.optional else []
+        try:
+            with self.agent.watched_by(self):
+                await self._instruct(earlier)
+        except Stopped:
+            if self.step.optional and not self._moves and not (self.take and self.take.moves):
+                known = (self.take.absent or "").split() if self.take else []
+                self.take = Take(absent=" ".join(sorted({*known, *signs})))
+            raise
+        if self._moves:
+            self.take = Take(moves=self._moves).bind(self.wording, self.variables)
+
+    async def _instruct(self, earlier: Sequence[Move]) -> None:
+        if self.step.do:
+            await self.tab.do(self.wording, self.variables)
+        elif earlier:
+            done = fill("; ".join(map(str, earlier[-RECALLED_MOVES:])), self.variables)
+            await self.tab.goal(f"{self.task} (Already done: {done})")
+        else:
+            await self.tab.goal(self.task)
 
     async def _replay_moves(self, take: Take) -> None:
         moves = list(take.moves)
@@ -135,10 +177,10 @@ class _Turn:
                 await self._replay(move)
             except Mismatch as mismatch:
                 async with self._healing(mismatch):
-                    if heir := await self._pass_on(move):
-                        moves[at] = heir
+                    if replacement := await self._pass_on(move):
+                        moves[at] = replacement
                         continue
-                    self.stage.lost = move.target if self.instruction.do else None
+                    self._lost = move.target if self.step.do else None
                     await self._decide(moves[:at])
                     return
         self.take = take.model_copy(update={"moves": moves})
@@ -147,89 +189,73 @@ class _Turn:
         def find(finder: Finder) -> tuple[Structure, list[Spot]]:
             return finder.page, [finder.find(wanted) for wanted in (move.target, move.onto) if wanted]
 
-        async with self.stage.step(self.task) as step:
+        async with self.agent.step(self.task) as step:
             step.mode, step.action = "replayed", move.action
-            step.target = fill(str(move.target or ""), self.stage.variables)
-            for _ in range(INSTRUCTION_TRIES):
+            step.target = fill(str(move.target or ""), self.variables)
+            for _ in range(TRIES):
                 step.error = None
-                await self.stage.make(step, move, *await self.stage.until(find))
-                if self.stage.landed:  # else the page may have been redrawn under us
-                    break
+                page, spots = await self._until(find)
+                if await self.agent.act(step, page.root, self._action(move, spots)):
+                    break  # else the page may have been redrawn under us
             if step.error:
-                raise Failure(step.error)
+                raise Stopped(step.error)
 
     @asynccontextmanager
     async def _healing(self, why: Mismatch) -> AsyncIterator[None]:
-        if self.stage.optional:
+        if self.step.optional:
             raise why
-        if self.frozen:
-            raise Failure(f"{why}; the recording is frozen, so it was not healed")
-        self.stage.healing = True
+        if self.player.frozen:
+            raise Stopped(f"{why}; the recording is frozen, so it was not healed")
+        self._is_healing, self.agent.wait = True, 0  # the replay has waited already
         try:
             yield
-        except Failure as failure:
-            raise Failure(f"{why}; healing failed: {failure}") from failure
+        except Stopped as failure:
+            raise Stopped(f"{why}; healing failed: {failure}") from failure
         except ModelError as error:
             raise ModelError(f"{why}; healing failed: {error}") from error
         finally:
-            self.stage.healing, self.stage.lost = False, None
+            self._is_healing, self._lost = False, None
         self.healed.append(str(why))
 
     async def _pass_on(self, move: Move) -> Move | None:
         """With no chat model: make the move on what has taken over from its target. None: decide anew."""
-        stage = self.stage
-        if stage.engine.chat or not move.target or move.target.position is not None:
+        engine = self.agent.engine
+        if engine.chat or not move.target or move.target.position is not None:
             return None
-        finder = await stage.finder()
-        if move.onto or not (heir := Healer(finder, move.target).successor(stage.engine.embed)):
-            raise Failure("nothing has surely taken its place, and no chat model is named")
-        async with stage.step(self.task) as step:
-            action = await stage.make(step, move, finder.page, [heir])
+        finder = self._finder(Structure(await self.agent.snapshot()))
+        if move.onto or not (successor := Healer(finder, move.target).successor(engine.embed)):
+            raise Stopped("nothing has surely taken its place, and no chat model is named")
+        action = self._action(move, [successor])
+        async with self.agent.step(self.task) as step:
+            await self.agent.act(step, finder.page.root, action)
             if step.error:
-                raise Failure(step.error)
+                raise Stopped(step.error)
         return self._recorded(finder.page, action)
 
-    async def _expect(self, template: Expect) -> None:
-        checks = Expect.model_construct(**_filled(dict(template), self.stage.variables))
-
-        def check(finder: Finder) -> None:
-            if problems := list(expect.problems(checks, finder.page, self.stage.session.url)):
-                raise Mismatch("; ".join(problems))
-
-        async with self._noted() as step:
-            await self.stage.until(check, checks.wait)
-            step.result = "ok"
-
     async def _extract(self) -> None:
-        from webagent.reading.extract import (
-            extract,  # jsonschema is slow to import, and replay needs none
-        )
-
-        stage, wanted = self.stage, self.instruction.wanted
-        async with self._noted() as step:
-            sight = await stage.look(self.task)
-            values = await extract(sight, _filled(wanted, stage.variables))
-            self.take = fields.record(stage.finder_on(sight.layout.root), wanted, values)
-            self._keep(step, values)
-            await stage.show(step)
+        wanted = self.step.wanted
+        values = await self.tab.extract({"schema": _filled(wanted, self.variables)})
+        assert self.agent.last_tree
+        self.take = fields.record(self._finder(Structure(self.agent.last_tree)), wanted, values)
+        self._set_variables(values)
 
     async def _replay_fields(self, take: Take) -> None:
-        wanted = self.instruction.wanted
+        wanted = self.step.wanted
         try:
             async with self._noted() as step:
                 step.mode = "replayed"
-                self._keep(step, await self.stage.until(lambda finder: fields.replay(finder, wanted, take)))
+                values = await self._until(lambda finder: fields.replay(finder, wanted, take))
+                keep(self.agent, step, values)
+            self._set_variables(values)
         except Mismatch as mismatch:
             async with self._healing(mismatch):
                 await self._decide()
 
-    def _keep(self, step: Step, values: dict[str, Any]) -> None:
-        self.stage.trajectory.extracted |= values
-        step.result = "; ".join(brief(values))
+    def _set_variables(self, values: dict[str, Any]) -> None:
         for name, value in values.items():
             text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
             # A page that says {{PASSWORD}} must not get the password typed for it.
-            self.stage.variables[name] = PLACEHOLDER.sub(lambda found: found[1], text)
+            self.variables[name] = PLACEHOLDER.sub(lambda found: found[1], text)
 
     async def _await_signs(self, known: Sequence[str]) -> None:
         """An optional step that has never applied is worth a model's look only on new signs of it."""
@@ -239,7 +265,7 @@ class _Turn:
                 raise Mismatch("it does not apply")
 
         try:
-            await self.stage.until(check)
+            await self._until(check)
         except Mismatch:
             async with self._noted():
                 raise
@@ -251,14 +277,27 @@ class _Turn:
         dialogs = [node.text() for node in page.spans if "dialog" in kind_of(node)]
         return [brand(sign) for sign in (*dialogs, *(text for text in texts if stems(text) & words))]
 
+    def _action(self, move: Move, spots: list[Spot]) -> Action:
+        """A recorded move on `spots`: its target, if it has one, and what it is dragged onto."""
+        text = spots[1].node.ref if move.onto else fill(move.text, self.variables)
+        if move.action == "goto" and text.startswith("/"):
+            text = self.player.origin + text
+        return Action(move.action, spots[0].node.ref if spots else "", text, move.enter)
+
+    def _finder(self, page: Structure) -> Finder:
+        return Finder(page, self.variables, self.player.origin)
+
+    async def _until(self, attempt: Callable[[Finder], T]) -> T:
+        return await self.agent.until(lambda page: attempt(self._finder(page)), self.agent.wait)
+
     def _recorded(self, page: Structure, action: Action) -> Move:
-        return record_move(page, action, self.wording, self.stage.variables, self.stage.origin)
+        return record_move(page, action, self.wording, self.variables, self.player.origin)
 
     @asynccontextmanager
     async def _noted(self) -> AsyncIterator[Step]:
         """A step of the trajectory for what is not a browser action."""
-        async with self.stage.step(self.task) as step:
-            step.action, step.text = self.instruction.kind, self.task.removeprefix("{").removesuffix("}")
+        async with self.agent.step(self.task) as step:
+            step.action, step.text = self.step.kind, self.task.removeprefix("{").removesuffix("}")
             yield step
 
 

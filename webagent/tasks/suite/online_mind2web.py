@@ -34,7 +34,7 @@ def write_for_judge(trajectory: Trajectory, folder: Path) -> None:
     record = {
         "task_id": folder.name,
         "task": trajectory.task,
-        "action_history": [step.deed for step in acted],
+        "action_history": [step.description for step in acted],
         "final_result_response": trajectory.answer or "",
     }
     write_text(folder / "result.json", json.dumps(record, indent=1, ensure_ascii=False))

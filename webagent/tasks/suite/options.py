@@ -1,10 +1,15 @@
 """Options for running task files. The command line is generated from them."""
 
+import os
 from dataclasses import dataclass
 from pathlib import Path
 
 from readagent.errors import InputError
 from readagent.settings import option, require_positive
+
+
+def is_ci() -> bool:
+    return os.environ.get("CI", "").lower() not in ("", "0", "false")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,7 @@ from xml.etree import ElementTree
 
 from readagent.files import write_text
 from readagent.runner import Result
-from webagent.language.data import brief
+from webagent.agent.extraction import summarised
 
 FORMAT_VERSION = 1
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
@@ -45,7 +45,7 @@ def write_results(results: Sequence[Result], out: Path) -> None:
 
 
 def _details(result: Result, out: Path) -> list[str]:
-    lines = [f"healed {note}" for note in result["healed"]] + brief(result["extracted"])
+    lines = [f"healed {note}" for note in result["healed"]] + summarised(result["extracted"])
     if result["answer"]:
         lines.append(f"answer: {result['answer']}")
     if result["status"] != "done":

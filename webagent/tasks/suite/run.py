@@ -12,6 +12,7 @@ from typing import Any
 from readagent import runner
 from readagent.errors import InputError
 from readagent.runner import Execute, Journal, Result, Work
+from webagent.agent.tab import TabOptions
 from webagent.browser.serving import serve
 from webagent.browser.sources import as_url
 from webagent.tasks.files.taskfile import TaskStep
@@ -38,11 +39,11 @@ async def run_suite(
         suite.prepare(jobs)
         workers = min(worker.settings.workers, len(jobs))
         if workers > 1 or options.ray:  # the steps of several tasks would be shuffled together
-            if worker.confirm:
+            if worker.tab_options.get("confirm"):
                 raise InputError(
                     "--confirm asks about one task at a time, here: use --workers 1 and no --ray"
                 )
-            worker = replace(worker, on_step=None)
+            worker = replace(worker, tab_options=worker.tab_options | TabOptions(on_step=None))
         if not options.resume:
             with Journal(out, METHOD) as earlier:  # which refuses a folder that holds anything else
                 earlier.path.unlink()

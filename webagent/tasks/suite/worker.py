@@ -6,50 +6,44 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from readagent.errors import InputError
 from readagent.runner import Result
 from readagent.settings import Settings
-from webagent.agent.limits import Limits
-from webagent.agent.trajectory import Step, Trajectory
+from webagent.agent.tab import AsyncTab, TabOptions
+from webagent.agent.trajectory import Trajectory
 from webagent.browser.hosts import origin_of
 from webagent.browser.launch import Browser, launch
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
+from webagent.reading.look import WebEngine, web_engine
 from webagent.tasks.replay import recording
+from webagent.tasks.steps.player import Player
 from webagent.tasks.suite.jobs import Job
 from webagent.tasks.suite.online_mind2web import write_for_judge
 from webagent.tasks.suite.options import ScriptOptions
 
-if TYPE_CHECKING:
-    from webagent.reading.look import WebEngine
+Reporter = Callable[[Trajectory, Path], None]
 
 
 @dataclass
 class Worker:
     settings: Settings
     browsing: BrowserSettings
-    limits: Limits
     options: ScriptOptions
     out: Path
-    on_step: Callable[[Step], None] | None = None
-    confirm: Callable[[Step], bool] | None = None
+    tab_options: TabOptions
+    report: Reporter
     _browser: asyncio.Task[Browser] | None = None
     _stack: AsyncExitStack = field(default_factory=AsyncExitStack)
 
     @cached_property
-    def engine(self) -> "WebEngine":
-        from webagent.reading.look import web_engine
-
+    def engine(self) -> WebEngine:
         return web_engine(self.settings)
 
     async def __call__(self, job: Job) -> Result:
         """Besides the result: "recording", and a setup's "state". Neither belongs in the journal."""
-        # The agent takes as long to import as the browser does to start, so both happen at once.
-        imported = asyncio.create_task(asyncio.to_thread(import_module, "webagent.tasks.steps.player"))
         self._browser = self._browser or asyncio.create_task(
             self._stack.enter_async_context(launch(self.browsing))
         )
@@ -62,7 +56,6 @@ class Worker:
                 session = await stack.enter_async_context(opening)
             except InputError as error:  # one site that is down must not stop the others
                 return unstarted(job, str(error))
-            await imported
             return await self._play(job, session, folder)
 
     async def close(self) -> None:
@@ -71,26 +64,16 @@ class Worker:
         await self._stack.aclose()
 
     async def _play(self, job: Job, session: Session, folder: Path) -> Result:
-        from webagent.tasks.steps.player import Player
-        from webagent.tasks.steps.stage import Stage
-
         for name in job.setup.secrets if job.setup else ():
             session.secrets.withhold(name)
-        trajectory = Trajectory(job.name)
-        stage = Stage(
-            self.engine,
-            session,
-            trajectory,
-            self.limits,
-            folder,
-            self.on_step or (lambda _: None),
-            self.confirm or (lambda _: True),
-            variables=dict(job.variables),
-            origin=origin_of(job.url),
-            wait=self.options.wait,
-        )
-        player = Player(stage, job.recording, self.options.frozen)
-        await player.play(job.task.steps)
+        options = self.tab_options | TabOptions(out=folder, wait=self.options.wait)
+        tab = AsyncTab.of(session, self.engine, job.name, **options)
+        trajectory = tab.trajectory
+        player = Player(tab, job.recording, dict(job.variables), origin_of(job.url), self.options.frozen)
+        try:
+            await player.play(job.task.steps)
+        finally:
+            self.report(trajectory, folder)
         result = _result(job, trajectory) | {"error": player.outage}
         if job.file is None:
             write_for_judge(trajectory, folder)

@@ -1,0 +1,194 @@
+"""`AsyncTab`: the one way to a page, for Python programs, the command line, task files and MCP alike."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from os import PathLike
+from pathlib import Path
+from typing import Any, Self, TypedDict, TypeVar, Unpack, overload
+
+from readagent.errors import InputError
+from readagent.settings import Settings
+from webagent.agent.agent import Agent, Hook, resolved
+from webagent.agent.checks import Checks, Expect, run_checks
+from webagent.agent.custom_actions import Function, verb_from
+from webagent.agent.extraction import run_extraction
+from webagent.agent.goals import run_goal
+from webagent.agent.instructions import find_control, run_instruction
+from webagent.agent.limits import Limits
+from webagent.agent.looking import view_of
+from webagent.agent.trajectory import Step, Trajectory
+from webagent.browser.hosts import Hosts
+from webagent.browser.locators import locator_of
+from webagent.browser.secrets import Secrets
+from webagent.browser.session import Session
+from webagent.browser.settings import BrowserSettings
+from webagent.browser.sync_bridge import AsyncLocator, AsyncPage
+from webagent.errors import ActionError
+from webagent.reading.brief import Brief
+from webagent.reading.look import WebEngine, web_engine
+from webagent.reading.schemas import schema_of, shaped
+from webagent.reading.view import PageView
+
+T = TypeVar("T")
+
+WAIT_SECONDS = 5.0
+_RESERVED = ("open", "search", "read", "done", "give_up")  # what a model says that is no action
+
+
+class TabOptions(TypedDict, total=False):
+    limits: Limits | None
+    out: str | PathLike[str] | None  # a folder for the trajectory and its screenshots
+    wait: float  # seconds that an instruction or a check waits for the page
+    actions: Sequence[Function]  # your own, which a chat model may then use
+    on_step: Hook[object] | None  # called after each step
+    confirm: Hook[bool] | None  # asked before each action; False stops
+
+
+class AsyncTab:
+    """A page that takes instructions in words. What cannot be done raises an AgentError that says why."""
+
+    def __init__(
+        self,
+        page: AsyncPage,
+        settings: Settings | None = None,
+        *,
+        browser: BrowserSettings | None = None,
+        **options: Unpack[TabOptions],
+    ) -> None:
+        """On your own Playwright page, whose dialogs and downloads stay yours to handle."""
+        if not isinstance(page, AsyncPage):
+            raise InputError("this takes a page of Playwright's async API; for a sync page, use Tab or do")
+        self._set_up(_borrowing_session(page, browser or BrowserSettings()), web_engine(settings), **options)
+        self._unattached: AsyncPage | None = page
+
+    @classmethod
+    def of(cls, session: Session, engine: WebEngine, name: str = "", **options: Unpack[TabOptions]) -> Self:
+        """On a session that we started. `name` is the trajectory's task."""
+        tab = cls.__new__(cls)
+        tab._set_up(session, engine, **options)
+        tab.trajectory.task = name
+        return tab
+
+    def _set_up(
+        self,
+        session: Session,
+        engine: WebEngine,
+        *,
+        limits: Limits | None = None,
+        out: str | PathLike[str] | None = None,
+        wait: float = WAIT_SECONDS,
+        actions: Sequence[Function] = (),
+        on_step: Hook[object] | None = None,
+        confirm: Hook[bool] | None = None,
+    ) -> None:
+        folder = Path(out) if out else None
+        self.agent = Agent(
+            engine, session, Trajectory(""), limits or Limits(), folder, on_step, confirm, wait
+        )
+        self._unattached = None
+        self._attachment = AsyncExitStack()
+        for function in actions:
+            verb = verb_from(function, lambda function, arguments: resolved(function(**arguments)))
+            if verb.name in (*self.agent.verbs, *_RESERVED):
+                raise InputError(f"there is an action called {verb.name} already; rename yours")
+            self.agent.verbs[verb.name] = verb
+
+    @property
+    def page(self) -> AsyncPage:
+        """Playwright's page: the one in front, if a click has opened another."""
+        return self._unattached or self.agent.session.page
+
+    @property
+    def trajectory(self) -> Trajectory:
+        """All that has happened in this tab. Its status is that of the last call."""
+        return self.agent.trajectory
+
+    async def look(self, task: str = "") -> PageView:
+        """The whole page within the budget, with the chunks that matter to `task` open."""
+        await self._attach()
+        agent = self.agent
+        brief = Brief(agent.session.secrets.redact(task), facts=await agent.session.facts())
+        return await view_of(agent.engine, agent.snapshot, lambda tree: agent.look(brief, tree))
+
+    async def find(self, description: str) -> AsyncLocator:
+        """The one control that is so described, such as "Ship in the row of A-2718". It acts on nothing."""
+        await self._attach()
+        ref = await find_control(self.agent, _not_empty(description), self.agent.wait)
+        return await locator_of(self.agent.session, ref)
+
+    async def do(self, instruction: str, variables: Mapping[str, str] | None = None) -> Step:
+        """Carry out one instruction. Each {{name}} in it stands for `variables[name]`, taken as it is."""
+        async with self._running(instruction):
+            return await run_instruction(self.agent, instruction, variables or {}, self.agent.wait)
+
+    async def act(self, action: str, ref: str = "", text: str = "", *, enter: bool = False) -> Step:
+        """One action on a ref of the last view, as in `act("click", "e7")`."""
+        agent = self.agent
+        if action not in agent.verbs:
+            raise InputError(f"unknown action {action!r}; choose {', '.join(agent.verbs)}")
+        chosen = agent.verbs[action].action(ref, text, enter)
+        async with self._running(action), agent.step(action) as step:
+            await agent.act(step, agent.last_tree or await agent.snapshot(), chosen)
+            if step.error:
+                raise ActionError(step.error)
+        return step
+
+    async def goal(self, goal: str) -> str | None:
+        """As many actions as it takes; needs a chat model. Returns the answer, if one was asked for."""
+        async with self._running(goal):
+            answer = await run_goal(self.agent, goal)
+            self.trajectory.answer = answer or self.trajectory.answer
+        return answer
+
+    @overload
+    async def extract(self, wanted: type[T]) -> T: ...
+    @overload
+    async def extract(self, wanted: Mapping[str, Any]) -> dict[str, Any]: ...
+    async def extract(self, wanted: object) -> object:
+        """Values from the whole page: a pydantic model, a list of them, or {field: description}."""
+        async with self._running("extract"):
+            return shaped(await run_extraction(self.agent, schema_of(wanted)), wanted)
+
+    async def expect(self, **checks: Unpack[Checks]) -> None:
+        """Wait until the checks of a task file's `expect` hold. If they do not, raises an AssertionError."""
+        async with self._running("expect"):
+            await run_checks(self.agent, Expect.of(checks))
+
+    async def close(self) -> None:
+        """Let go of your own page, which stays open. The next call takes it up again."""
+        if self._unattached is None and self.agent.session.is_borrowed:
+            self._unattached = self.page
+            await self._attachment.aclose()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    async def _attach(self) -> None:
+        if page := self._unattached:
+            self.agent.session = self.agent.session.afresh()
+            await self._attachment.enter_async_context(self.agent.session.on(page, borrowed=True))
+            self._unattached = None
+
+    @asynccontextmanager
+    async def _running(self, task: str) -> AsyncIterator[None]:
+        await self._attach()
+        self.trajectory.task = self.trajectory.task or task
+        async with self.agent.running():
+            _not_empty(task)
+            yield
+
+
+def _borrowing_session(page: AsyncPage, browser: BrowserSettings) -> Session:
+    usable = BrowserSettings(secret=browser.secret, totp=browser.totp, upload=browser.upload)
+    if browser != usable:
+        raise InputError("on your own page, only secret, totp and upload of BrowserSettings apply")
+    return Session(Secrets(browser.secret, page.url, browser.totp), Hosts(), browser.upload)
+
+
+def _not_empty(task: str) -> str:
+    if not task.strip():
+        raise InputError("the task is empty")
+    return task
