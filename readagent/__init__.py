@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from readagent.errors import AgentError
 from readagent.exports import lazy_exports
 from readagent.loop import Lookup
+from readagent.models.client import ModelClient
 from readagent.models.usage import Usage
 from readagent.pages import Gister, Page, Paginator, Scorer
 from readagent.settings import Settings
@@ -20,6 +21,7 @@ __all__ = [
     "Document",
     "Gister",
     "Lookup",
+    "ModelClient",
     "Page",
     "Paginator",
     "Scorer",

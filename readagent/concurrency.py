@@ -1,10 +1,11 @@
 """Running coroutines from blocking code, and many at a time."""
 
 import asyncio
+import inspect
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextvars import copy_context
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -16,6 +17,11 @@ def blocking(work: Coroutine[Any, Any, R]) -> R:
         return asyncio.run(work)
     with ThreadPoolExecutor(1) as thread:
         return thread.submit(copy_context().run, lambda: asyncio.run(work)).result()
+
+
+async def resolved(result: T | Awaitable[T]) -> T:
+    """What the user's function gave, be it plain or async."""
+    return cast(T, await result if inspect.isawaitable(result) else result)
 
 
 async def map_concurrently(work: Callable[[T], Awaitable[R]], items: Sequence[T], workers: int) -> list[R]:

@@ -54,7 +54,9 @@ class Engine(Generic[S]):
         self.cache = cache or Cache(cache_file() if settings.cache else None)
         self.prompts = Prompts(medium.prompts, settings.prompts)
         if settings.model and chat is None:
-            chat = ChatModel(settings.model, settings.base_url, settings.timeout, self.cache)
+            chat = ChatModel(
+                settings.model, settings.base_url, settings.timeout, self.cache, settings.request_fields()
+            )
         self.chat = chat
         self.lookup: Lookup = LOOKUPS.get(str(settings.lookup)) or self._own("lookup", LOOKUPS, "gist_share")
         if self.lookup.needs_chat:

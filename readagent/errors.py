@@ -25,6 +25,14 @@ class ContextOverflow(ModelError):
     """The prompt did not fit the model's window."""
 
 
+class ModelRefused(ModelError):
+    """The model, or a filter in front of it, would not answer this one prompt."""
+
+
+class NoVision(ModelError):
+    """The model takes no pictures."""
+
+
 class BadReply(ModelError):
     """The model kept replying in the wrong form."""
 

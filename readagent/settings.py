@@ -1,5 +1,7 @@
 """The options that every command and the Python API share. The command line is generated from them."""
 
+import json
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -7,6 +9,7 @@ from typing import Any, Literal, TypeVar
 from readagent.errors import InputError
 from readagent.loop import Lookup
 from readagent.memory import MIN_BUDGET
+from readagent.models.client import ModelClient
 from readagent.pages import Gister, Paginator
 
 T = TypeVar("T")
@@ -29,9 +32,14 @@ def require_positive(settings: object, *names: str) -> None:
 class Settings:
     """How to read. What is left as None takes the default of the medium (text or web) or of the preset."""
 
-    model: str | None = option(None, "A chat model. Without one, the local model reads.", "NAME")
+    model: str | ModelClient | None = option(
+        None, "A chat model. Without one, the local model reads.", "NAME", str | None
+    )
     base_url: str | None = option(None, "Its OpenAI-compatible server (default: OPENAI_BASE_URL).", "URL")
-    timeout: float = option(120.0, "How long to wait for one reply.", "SECONDS")
+    timeout: float = option(120.0, "How long the server may stay silent.", "SECONDS")
+    extra_body: str | Mapping[str, Any] | None = option(
+        None, 'Fields to add to each request, as in {"reasoning_effort": "low"}.', "JSON", str | None
+    )
     budget: int | None = option(None, "Context size, gists included (web: 2000, text: 6000).", "TOKENS")
     max_pages: int | None = option(None, "Pages the model may name (5); if given, the scorer's cap too.", "K")
     paginator: str | Paginator[Any] | None = option(
@@ -56,5 +64,17 @@ class Settings:
         require_positive(self, "timeout", "max_pages", "workers")
         if self.budget is not None and self.budget < MIN_BUDGET:
             raise InputError(f"--budget must be at least {MIN_BUDGET} tokens, not {self.budget}")
+        if not isinstance(self.model, str | ModelClient | None):
+            raise InputError("model must be a name, or a client with a method complete(messages, schema)")
+        self.request_fields()
         if self.preset not in (None, "paper"):
             raise InputError(f"unknown preset {self.preset!r}; the only one is 'paper'")
+
+    def request_fields(self) -> dict[str, Any]:
+        """`extra_body`, which the command line gives as text."""
+        try:
+            return {
+                **(json.loads(self.extra_body) if isinstance(self.extra_body, str) else self.extra_body or {})
+            }
+        except (ValueError, TypeError):
+            raise InputError("--extra-body takes a JSON object, as in '{\"temperature\": 0.6}'") from None

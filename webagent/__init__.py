@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from readagent import AgentError, Settings
+from readagent import AgentError, ModelClient, Settings
 from readagent.exports import lazy_exports
 from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
@@ -38,6 +38,7 @@ __all__ = [
     "AsyncTab",
     "BrowserSettings",
     "Limits",
+    "ModelClient",
     "PageView",
     "Settings",
     "Step",

@@ -106,7 +106,11 @@ class Attempts(Generic[J]):
 
     async def _start(self) -> Solve[J]:
         given = self.settings
-        chat = self.chat(given.model, given.base_url, given.timeout, self.cache) if given.model else None
+        chat = (
+            self.chat(given.model, given.base_url, given.timeout, self.cache, given.request_fields())
+            if given.model
+            else None
+        )
         engine = Engine(given, self.benchmark.medium, self.cache, chat)
         return await self._resources.enter_async_context(self.benchmark.solver(engine, self.chat))
 

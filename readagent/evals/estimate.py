@@ -28,7 +28,9 @@ class StandIn(ChatModel):
         charge(Usage(1, count_tokens(prompt), count_tokens(reply)))
         return reply
 
-    async def fill(self, form: type[M], prompt: str, *, system: str = "", cap: int = 400) -> M:
+    async def fill(
+        self, form: type[M], prompt: str, *, system: str = "", cap: int = 400, jpeg: bytes | None = None
+    ) -> M:
         charge(Usage(1, count_tokens(system + prompt), min(cap // 4, REPLY_TOKENS)))
         reply = {"open": re.findall(r"<gist ([\d-]+)>", prompt), "answer": "1", "verdict": "no", "ref": "e1"}
         return parse_reply(json.dumps(reply | {"action": "click"}), form)

@@ -176,7 +176,8 @@ def _method(engine: Engine[Any]) -> dict[str, object]:
     settings = engine.settings
     uses_encoder = engine.chat is None or engine.lookup.scorer in ("best", "neural")
     return {
-        "model": settings.model,
+        "model": engine.chat and engine.chat.name,
+        **({"extra_body": settings.request_fields()} if settings.extra_body else {}),
         "encoder": settings.encoder if uses_encoder and engine.embed else None,
         **{part: _with_source(str(getattr(settings, part))) for part in ("lookup", "paginator", "gister")},
         "budget": settings.budget,

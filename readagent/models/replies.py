@@ -1,38 +1,17 @@
-"""Replies: what we need of a completion, the schema that we send, and its JSON in whatever comes back."""
+"""Replies of a given form: the schema that we send, and its JSON in whatever comes back."""
 
 import json
 import re
 from itertools import islice
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import BaseModel, ValidationError
 
 M = TypeVar("M", bound=BaseModel)
 
 # Some servers leave out the opening tag, and a reply cut at the cap lacks the closing one.
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 _MAX_STARTS = 50
-
-
-class _Message(BaseModel):
-    content: str | None = None
-
-
-class _Choice(BaseModel):
-    message: _Message = _Message()
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    prompt_tokens: int | None = None
-    completion_tokens: int | None = None
-
-
-class Completion(BaseModel):
-    """The client checks nothing that a server sends; this checks the parts that we use."""
-
-    choices: list[_Choice] = Field(min_length=1)
-    usage: _Usage | None = None
 
 
 def strict_schema(schema: dict[str, Any]) -> dict[str, Any]:

@@ -16,6 +16,7 @@ class Usage:
     # What the replies that came from the cache cost when they were made.
     cached_calls: int = 0
     cached_tokens: int = 0
+    server_cached_tokens: int = 0  # those of the prompt tokens that the server had cached
 
     @property
     def tokens(self) -> int:

@@ -8,9 +8,10 @@ from contextlib import closing
 import pytest
 from pydantic import BaseModel
 
+from readagent import Document, Settings
 from readagent.cache import Cache
-from readagent.errors import BadReply, ContextOverflow, LimitReached, ModelError, SetupError
-from readagent.models import chat as client
+from readagent.errors import BadReply, ContextOverflow, InputError, LimitReached, ModelError, SetupError
+from readagent.models import server as client
 from readagent.models.chat import ChatModel
 from readagent.models.tokens import count_tokens
 from readagent.models.usage import metered
@@ -122,6 +123,11 @@ async def test_passing_faults_are_retried(chat, model, fault):
         (refusal(400, "odd request"), "400: odd request", 1),
         (Reply("<html>Welcome</html>"), "no chat completion", 1),
         (json_reply({"error": "out of credit"}), "out of credit", 1),
+        (json_reply({"error": {"code": 502, "message": "upstream"}}), "502: upstream", 2),
+        (Reply('data: {"choices": [{"delta": {"content": "att"}}]}\n\n'), "broke off", 2),
+        (refusal(403, "Your input was flagged by moderation"), "403: Your input was flagged", 1),
+        (completion(None, finish_reason="content_filter"), "refused: a content filter", 1),
+        (json_reply({"choices": [{"message": {"refusal": "I cannot"}}]}), "refused: I cannot", 1),
         (json_reply({"choices": []}), "no chat completion", 1),
         (json_reply({"choices": [{"message": {"content": 7}}]}), "no chat completion", 1),
     ],
@@ -132,6 +138,98 @@ async def test_lasting_faults_name_their_cause(chat, model, monkeypatch, fault, 
     with pytest.raises(ModelError, match=cause):
         await model.write("Where?", 20)
     assert len(chat.requests) == requests
+
+
+def stream(*events):
+    lines = [f"data: {json.dumps(event)}\n\n" for event in events]
+    return Reply(f": busy\n\n{''.join(lines)}data: [DONE]\n\n", headers={"Content-Type": "text/event-stream"})
+
+
+async def test_a_stream_is_joined_and_its_cached_tokens_are_counted(chat, model):
+    usage = {"prompt_tokens": 9, "completion_tokens": 2, "prompt_tokens_details": {"cached_tokens": 6}}
+    pieces = [{"choices": [{"delta": {"content": piece}}]} for piece in ("at", "tic")]
+    chat.script = [stream(*pieces, {"choices": [], "usage": usage})]
+    with metered() as spent:
+        assert await model.write("Where?", 20) == "attic"
+    assert (chat.requests[0]["stream"], spent.prompt_tokens, spent.server_cached_tokens) == (True, 9, 6)
+
+
+async def test_a_server_that_cannot_stream_is_asked_without(chat, model):
+    chat.script = [refusal(400, "unknown: stream_options"), refusal(400, "You may not stream"), "attic"]
+    assert await model.write("Where?", 20) == "attic"
+    assert not {"stream", "stream_options"} & chat.requests[-1].keys()
+
+
+async def test_a_cap_that_is_used_up_may_come_as_a_400(chat, model):
+    chat.script = [
+        refusal(400, "Could not finish because max_tokens or model output limit was reached"),
+        "attic",
+    ]
+    assert await model.write("Where?", 20) == "attic"
+    assert chat.requests[-1]["max_tokens"] == 8000
+
+
+async def test_a_cut_reply_gets_more_room_and_never_passes_for_whole(chat, model):
+    cut = completion("Under the", finish_reason="length")
+    chat.script = [cut, cut, cut, "Under the stair"]
+    assert await model.write_once("Where?", 20) == "Under the […cut off]"
+    assert await model.write_once("Where?", 20) == "Under the stair"
+    assert [request["max_tokens"] for request in chat.requests] == [20, 80, 20, 80]
+    chat.default = completion('{"places": [{"name": "attic"}, {"na', finish_reason="length")
+    with pytest.raises(BadReply, match="cut off"):
+        await model.fill(Place, "Where?")
+
+
+async def test_json_may_come_as_reasoning(chat, model):
+    chat.script = [
+        json_reply({"choices": [{"message": {"content": "", "reasoning_content": '{"name": "a"}'}}]})
+    ]
+    assert await model.fill(Place, "Where?") == Place(name="a")
+
+
+async def test_a_rate_limit_with_no_retry_after_is_given_its_minute(chat, model, monkeypatch):
+    assert sum(client.RATE_LIMIT_WAITS) > 60
+    monkeypatch.setattr(client, "RATE_LIMIT_WAITS", [0] * 5)
+    chat.script = [json_reply({"error": {"message": "slow down"}}, 429)] * 5 + ["attic"]
+    assert await model.write("Where?", 20) == "attic"
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"),
+    [
+        (refusal(429, "No more", code="insufficient_quota"), "quota is spent"),
+        (refusal(403, "Not offered in your region"), "403: Not offered in your region"),
+        (refusal(403, "Invalid API key"), "refused the key"),
+    ],
+)
+async def test_what_every_later_call_would_meet_stops_at_once(chat, model, fault, cause):
+    chat.default = fault
+    with pytest.raises(SetupError, match=cause):
+        await model.write("Where?", 20)
+    assert len(chat.requests) == 1
+
+
+def test_fields_of_the_users_own_outrank_ours(chat, document):
+    chat.script = [ANSWER]
+    document(FACT, extra_body='{"temperature": 0.6, "reasoning_effort": "low"}').ask(QUESTION)
+    assert (chat.requests[0]["temperature"], chat.requests[0]["reasoning_effort"]) == (0.6, "low")
+    with pytest.raises(InputError, match="JSON object"):
+        Settings(extra_body="[1]")
+
+
+def test_a_client_of_the_users_own_may_be_plain_or_async():
+    class Plain:
+        def complete(self, messages, schema):
+            assert FACT in messages[-1]["content"] and "answer" in schema["properties"]
+            return json.dumps(ANSWER)
+
+    class Async:
+        async def complete(self, messages, schema):
+            return Plain().complete(messages, schema)
+
+    for own in (Plain(), Async()):
+        answer = Document(FACT, Settings(model=own, encoder="none")).ask(QUESTION)
+        assert (answer.answer, answer.usage.calls) == (ANSWER["answer"], 1)
 
 
 async def test_a_timeout_is_retried_and_then_named(chat, monkeypatch):

@@ -6,7 +6,7 @@ import pytest
 
 import webagent
 from readagent import Settings
-from readagent.models import chat as client
+from readagent.models import server as client
 from readagent.models.tokens import count_tokens
 from tests.servers import HANG_UP, choose, completion, json_reply
 from webagent import Trajectory

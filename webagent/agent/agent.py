@@ -1,14 +1,14 @@
 """What every kind of step shares: a look at the page, an action on it, and the record of both."""
 
 import asyncio
-import inspect
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TypeVar, cast
+from typing import TypeVar
 
+from readagent.concurrency import resolved
 from readagent.errors import AgentError, LimitReached
 from readagent.models.tokens import count_tokens
 from readagent.models.usage import metered
@@ -43,11 +43,6 @@ class Watcher:
 
     def after(self, tree: Node, action: Action) -> None:
         """The action has landed."""
-
-
-async def resolved(result: T | Awaitable[T]) -> T:
-    """What the user's function gave, be it plain or async."""
-    return cast(T, await result if inspect.isawaitable(result) else result)
 
 
 @dataclass

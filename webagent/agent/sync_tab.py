@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from functools import partial, wraps
 from typing import Any, Self, TypeVar, Unpack, cast, overload
 
+from readagent.concurrency import resolved
 from readagent.errors import InputError
 from readagent.settings import Settings
-from webagent.agent.agent import resolved
 from webagent.agent.checks import Checks
 from webagent.agent.custom_actions import Function
 from webagent.agent.tab import AsyncTab, TabOptions

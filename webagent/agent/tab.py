@@ -6,9 +6,10 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TypedDict, TypeVar, Unpack, overload
 
+from readagent.concurrency import resolved
 from readagent.errors import InputError
 from readagent.settings import Settings
-from webagent.agent.agent import Agent, Hook, resolved
+from webagent.agent.agent import Agent, Hook
 from webagent.agent.checks import Checks, Expect, run_checks
 from webagent.agent.custom_actions import Function, verb_from
 from webagent.agent.extraction import run_extraction
