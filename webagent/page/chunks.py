@@ -14,8 +14,9 @@ from webagent.page.markup import tokens_in, without_refs
 CHUNK_TOKENS = 120
 PAPER_DEPTH = 7
 _SURROUNDINGS = 70  # the most that headings and column names add to a chunk
-_MINOR = {"", "main", "form", "search", "menu", "options", "nav", "frame"}  # regions that lie inside others
+_MINOR = {"", "main", "form", "search", "menu", "options", "nav", "frame", "toolbar"}  # lie inside others
 _WEAKEST = -1000.0
+_COUNTED_LIST = 10  # items; a chunk of a list this long says how many of them it holds
 
 _clip = lru_cache(1000)(clip)
 
@@ -109,15 +110,18 @@ def _is_lone_control(line: Line) -> bool:
 
 
 def _surroundings(lines: Sequence[Line]) -> str:
+    """Such as "(aside > Staff; 4 of 200 items; Name | Age)"."""
     first = lines[0]
     place = first.place
-    headings = [text for _, text in place.headings[: -1 if first.heading else None]]
-    path = [place.region] * (place.region not in ("", "main")) + [_clip(text, 10) for text in headings[-1:]]
+    headings = place.headings[:-1] if first.heading else place.headings
+    path = [] if place.region in ("", "main") else [place.region]
+    if headings:
+        path.append(_clip(headings[-1].text, 10))
     notes = [" > ".join(path)]
     if place.item:
-        items = [item for line in lines if (item := line.place.item) and item[0] is place.item[0]]
-        (_, start, length), (_, end, _) = items[0], items[-1]
-        if end - start + 1 < length and length >= 10:
-            notes.append(f"{end - start + 1} of {length} items")
+        listed = (line.place.item for line in lines if line.list_start is first.list_start)
+        shown, length = len({item.number for item in listed if item}), len(place.item.items)
+        if shown < length and length >= _COUNTED_LIST:
+            notes.append(f"{shown} of {length} items")
     notes.append(_clip(place.columns, 30))
     return f"({'; '.join(filter(None, notes))})\n" if any(notes) else ""

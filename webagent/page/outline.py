@@ -108,15 +108,17 @@ def _by_worth(phrases: Sequence[_Phrase]) -> list[int]:
 
 def _phrases(lines: Sequence[Line]) -> Iterator[_Phrase]:
     stride = len(lines) // _SAMPLED_LINES + 1
-    for _, group in groupby(lines, lambda line: line.place.item and line.place.item[0]):
+    for _, group in groupby(lines, lambda line: line.list_start):
         run = list(group)
-        items = [list(item) for _, item in groupby(run, lambda line: line.place.item)]
+        items = [
+            list(item) for _, item in groupby(run, lambda line: line.place.item and line.place.item.number)
+        ]
         listed = list(_list(items, stride)) if len(items) > _SHORT_LIST else []
         yield from listed
         for index, line in enumerate(run):
             if line.heading:
                 worth = _TITLE if line.place.item and line.heading > 2 else _HEADING - line.heading / 10
-                yield _Phrase(line.place.headings[-1][1], worth, _region(line))
+                yield _Phrase(line.place.headings[-1].text, worth, _region(line))
             elif (index % stride == 0 and not listed) or any(map(_is_field, line.controls)):
                 yield from _parts(line)
 

@@ -1,50 +1,63 @@
-"""A tree as a flat list of its texts, which is all that checks and fingerprints need: no tokens, no model."""
+"""The one model of a page: its texts, rows and cards, columns, headings, regions and dialogs.
+
+It needs no tokens and no model, and works each thing out when it is first asked.
+"""
 
 from bisect import bisect_left
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import takewhile
+from typing import NamedTuple
 
+from webagent.page.cards import lists_under
 from webagent.page.controls import Control, describe
-from webagent.page.tree import CELLS, CLOSED, Node
+from webagent.page.pieces import Piece, Pieces
+from webagent.page.regions import heading_level, is_modal, is_popup, is_section, region_of
+from webagent.page.tables import Table, is_cell, is_row, is_table
+from webagent.page.tree import Node
 
-_HEADINGS = {f"h{level}": level for level in range(1, 7)} | {"legend": 7, "caption": 7}
-_ITEMS = frozenset(["tr", "li", "article", "row", "listitem"])
-_CARDS = frozenset(["div", "p", "dl", "a", "label"])
-_SECTIONS = frozenset("section form fieldset table dialog alertdialog aside nav main footer iframe".split())
+__all__ = ["Piece", "Position", "Span", "Structure", "heading_level", "kind_of"]
+
+Span = tuple[int, int]  # of pieces: the first, and the one after the last
 
 
 def kind_of(node: Node) -> str:
-    return node.attrs.get("role") or node.tag
+    return node.kind
 
 
-def heading_level(node: Node) -> int:
-    return _HEADINGS.get(node.tag) or 2 * (node.attrs.get("role") == "heading")
+class Position(NamedTuple):
+    """Where an item stands in its list, as a person counts."""
 
-
-@dataclass(slots=True, eq=False)
-class Piece:
-    """A run of text that no block, cell or control interrupts."""
-
-    text: str
-    holder: Node
-    index: int
+    items: list[Node]
+    number: int  # from 1
 
 
 class Structure:
     def __init__(self, root: Node) -> None:
         self.root = root
-        self.pieces: list[Piece] = []
-        self.spans: dict[Node, tuple[int, int]] = {}  # the pieces inside each block and control
-        self.targets: list[Node] = []  # what has a ref, in page order
-        self._titles: list[Node] = []
-        self._run: list[str] = []
         self._controls: dict[Node, Control] = {}
-        self._shapes: dict[Node, Counter[tuple[str, ...]]] = {}
-        self._columns: dict[Node, list[str]] = {}
-        self._enclose(root)
+        self._tables: dict[Node, Table] = {}
+        self._positions: dict[Node | Table, dict[Node, Position]] = {}  # by what holds them
+
+    # Texts and controls
+
+    @cached_property
+    def _pieces(self) -> Pieces:
+        return Pieces(self.root)
+
+    @property
+    def pieces(self) -> list[Piece]:
+        return self._pieces.all
+
+    @property
+    def spans(self) -> dict[Node, Span]:
+        """The pieces inside each block and control."""
+        return self._pieces.spans
+
+    @cached_property
+    def targets(self) -> list[Node]:
+        """What has a ref, in page order."""
+        return [node for node in self._pieces.holders if node.ref]
 
     def control(self, node: Node) -> Control:
         if node not in self._controls:
@@ -52,76 +65,101 @@ class Structure:
         return self._controls[node]
 
     def inside(self, node: Node) -> list[Piece]:
+        if node not in self.spans:  # an inline element: only what it holds whole
+            return [piece for child in node.elements() for piece in self.inside(child)]
         start, stop = self.spans[node]
         return self.pieces[start:stop]
 
-    def text(self, span: tuple[int, int]) -> str:
+    def text(self, span: Span) -> str:
         return " ".join(piece.text for piece in self.pieces[span[0] : span[1]])
 
     def around(self, node: Node) -> Iterator[Node]:
         """The blocks and controls that hold `node`, innermost first."""
         return (above for above in node.ancestors() if above in self.spans)
 
+    def targets_in(self, span: Span) -> list[Node]:
+        """The controls among these pieces. A field has no text, so one at the very end counts too."""
+        starts = [self.spans[node][0] for node in self.targets]
+        found = self.targets[bisect_left(starts, span[0]) : bisect_left(starts, span[1] + 1)]
+        return [node for node in found if self.spans[node][1] <= span[1]]
+
+    # Rows, list items and cards
+
+    def position(self, node: Node) -> Position | None:
+        """None for what is no item, and so for a header row, a footer row or "No results"."""
+        if node.parent is None:
+            return None
+        holder = self.table_of(node) if is_row(node) else node.parent
+        if holder not in self._positions:
+            lists = [holder.rows] if isinstance(holder, Table) else lists_under(holder)
+            found = {item: Position(items, n) for items in lists for n, item in enumerate(items, 1)}
+            self._positions[holder] = found
+        return self._positions[holder].get(node)
+
     def is_item(self, node: Node) -> bool:
-        """Whether it is a row, a list item or a card: marked so, or shaped like a sibling or an ancestor."""
-        if kind_of(node) in _ITEMS:
-            return True
-        outer = node
-        while outer.parent and _core(outer.parent) is node:
-            outer = outer.parent
-        if node.tag not in _CARDS or _core(node) is not node or not _elements(node) or not outer.parent:
-            return False
-        if (parent := outer.parent) not in self._shapes:
-            above = (node for node in (parent, *parent.ancestors()) if "class" in node.attrs)
-            self._shapes[parent] = Counter(map(_shape, [*map(_core, _elements(parent)), *above]))
-        return self._shapes[parent][_shape(node)] > 1
+        """Whether it is a table row, a list item or a card."""
+        return self.position(node) is not None
+
+    def row_of(self, node: Node) -> Node | None:
+        """The item that `node` belongs to. One that only wraps it, as in a row's buttons, is passed."""
+        own = node.text()
+        items = (above for above in (node, *node.ancestors()) if self.is_item(above))
+        return next((item for item in items if is_row(item) or item.text() != own), None)
+
+    def lists_in(self, node: Node) -> list[list[Node]]:
+        """The items of each list, table and run of cards inside `node`; outer ones first."""
+        positions = filter(None, map(self.position, node.below()))
+        return [position.items for position in positions if position.number == 1]
+
+    def table_of(self, node: Node) -> Table:
+        """The table round a row or cell. Rows with no table round them make one with their siblings."""
+        row = next((above for above in (node, *node.ancestors()) if is_row(above)), node)
+        holder = next(filter(is_table, row.ancestors()), row.parent or row)
+        if holder not in self._tables:
+            self._tables[holder] = Table(holder)
+        return self._tables[holder]
+
+    def column(self, node: Node) -> str:
+        """The name, or else the number, of the table column that `node` is in; "" outside tables."""
+        cell = next(filter(is_cell, (node, *node.ancestors())), None)
+        return self.table_of(cell).column(cell) if cell else ""
+
+    # Sections and headings
 
     def is_part(self, node: Node) -> bool:
         """Whether what is said inside it is about it alone."""
-        return kind_of(node) in _SECTIONS or node.tag in _SECTIONS or self.is_item(node)
+        return is_section(node) or self.is_item(node)
 
     def depth(self, piece: Piece, card: Node) -> int:
         """How many parts inside `card` hold `piece`."""
         holders = (piece.holder, *self.around(piece.holder))
         return sum(map(self.is_part, takewhile(lambda holder: holder is not card, holders)))
 
+    def heading_level(self, node: Node) -> int:
+        return heading_level(node)
+
     @cached_property
-    def headings(self) -> dict[Node, tuple[int, int]]:
+    def headings(self) -> dict[Node, Span]:
         """What each heading governs: from itself to the next of its rank, or to the end of its part."""
-        scopes: dict[Node, tuple[int, int]] = {}
-        following = dict.fromkeys(range(1, 8), len(self.pieces))
-        for title in reversed(self._titles):
-            (start, stop), level = self.spans[title], heading_level(title)
-            if start < stop:
+        scopes: dict[Node, Span] = {}
+        following: dict[int, int] = {}  # where the next heading of each level starts
+        for title in reversed(self._pieces.holders):
+            level = self.heading_level(title)
+            start, stop = self.spans[title]
+            if level and start < stop:
                 ends = (self.spans[above][1] for above in self.around(title) if self.is_part(above))
                 end = next((end for end in ends if end > stop), len(self.pieces))
-                scopes[title] = (start, min(end, following[level]))
-                following |= dict.fromkeys(range(level, 8), start)
+                scopes[title] = (start, min([end, *(at for rank, at in following.items() if rank <= level)]))
+                following[level] = start
         return dict(reversed(scopes.items()))
 
-    def headings_over(self, node: Node, index: int) -> list[Node]:
-        """The headings that govern `node`, which starts at that piece, innermost first."""
-        index -= self.spans[node][1] == index  # a field has no text, and goes with the text before it
+    def headings_over(self, node: Node, index: int | None = None) -> list[Node]:
+        """The headings that govern a block or control, or its piece of that index; innermost first."""
+        start, stop = self.spans[node]
+        index = start if index is None else index
+        if index == stop:  # a field has no text, and goes with the text before it
+            index -= 1
         return self._governing[index] if index >= 0 else []
-
-    def column(self, node: Node) -> str:
-        """The name, or else the number, of the table column that `node` is in; "" outside tables."""
-        cell = next((above for above in (node, *node.ancestors()) if kind_of(above) in CELLS), None)
-        if cell is None or (row := cell.parent) is None:
-            return ""
-        table = next((above for above in row.ancestors() if kind_of(above) in ("table", "grid")), row)
-        if table not in self._columns:
-            top = next((inner for inner in table.walk() if kind_of(inner) in ("tr", "row")), row)
-            titled = all(kind_of(c) in ("th", "columnheader") or not c.text() for c in _elements(top))
-            self._columns[table] = [title.text() for title in _elements(top)] if titled else []
-        names, number = self._columns[table], _elements(row).index(cell)
-        return "".join(names[number : number + 1]) or str(number + 1)
-
-    def targets_in(self, span: tuple[int, int]) -> list[Node]:
-        """The controls among these pieces. A field has no text, so one at the very end counts too."""
-        starts = [self.spans[node][0] for node in self.targets]
-        found = self.targets[bisect_left(starts, span[0]) : bisect_left(starts, span[1] + 1)]
-        return [node for node in found if self.spans[node][1] <= span[1]]
 
     @cached_property
     def _governing(self) -> list[list[Node]]:
@@ -131,50 +169,40 @@ class Structure:
                 titles.append(title)
         return over
 
-    def _enclose(self, node: Node) -> None:
-        start = len(self.pieces)
-        if node.ref:
-            self.targets.append(node)
-        if heading_level(node):
-            self._titles.append(node)
-        if node.tag == "select" or (node.tag == "input" and node.attrs.get("type") in ("submit", "button")):
-            self._run.append(self.control(node).value or node.attrs.get("value", ""))
-        else:
-            self._gather(node, node)
-        self._cut(node)
-        self.spans[node] = (start, len(self.pieces))
+    # Regions and dialogs
 
-    def _gather(self, node: Node, holder: Node) -> None:
-        for child in node.children:
-            if isinstance(child, str):
-                self._run.append(child)
-            elif child.block or child.ref or child.tag == "label":
-                self._cut(holder)
-                self._enclose(child)
-            elif child.tag != CLOSED:
-                self._gather(child, holder)
+    def regions_around(self, node: Node) -> list[str]:
+        """Such as ["form", "dialog"]: innermost first."""
+        return list(filter(None, map(region_of, node.ancestors())))
 
-    def _cut(self, holder: Node) -> None:
-        if self._run:
-            if text := " ".join("".join(self._run).split()):
-                self.pieces.append(Piece(text, holder, len(self.pieces)))
-            self._run.clear()
+    def name_of(self, part: Node) -> str:
+        """What a section, dialog or card is called: its ARIA label, or else its opening heading."""
+        labels = (self._by_id.get(id) for id in part.attrs.get("aria-labelledby", "").split())
+        name = " ".join(label.text() for label in labels if label) or part.attrs.get("aria-label", "")
+        if name.strip():
+            return " ".join(name.split())
+        opening = (above for piece in self.inside(part)[:3] for above in _up_to(piece.holder, part))
+        return next((node.text() for node in opening if self.heading_level(node)), "")
 
+    @cached_property
+    def dialogs(self) -> list[Node]:
+        """The open dialogs, in page order."""
+        return [node for node in self._pieces.holders if region_of(node) == "dialog" and not node.is_blank()]
 
-def _elements(node: Node) -> list[Node]:
-    return [child for child in node.children if isinstance(child, Node) and child.tag != CLOSED]
+    @property
+    def modal(self) -> Node | None:
+        """The topmost dialog that blocks the page."""
+        return next(filter(is_modal, reversed(self.dialogs)), None)
 
+    @cached_property
+    def popups(self) -> list[Node]:
+        """The open menus and lists of options, in page order."""
+        return list(filter(is_popup, self._pieces.holders))
 
-def _core(node: Node) -> Node:
-    """What is left of `node` without the wrappers that hold nothing else."""
-    while node.tag in ("div", "span"):
-        content = [child for child in node.children if isinstance(child, Node) or child.strip()]
-        if len(content) != 1 or isinstance(content[0], str):
-            break
-        node = content[0]
-    return node
+    @cached_property
+    def _by_id(self) -> dict[str, Node]:
+        return {node.attrs["id"]: node for node in self.root.walk() if "id" in node.attrs}
 
 
-def _shape(node: Node) -> tuple[str, ...]:
-    first_class = node.attrs.get("class", "").partition(" ")[0]
-    return (node.tag, first_class, *(_core(inner).tag for inner in _elements(node)[: not first_class]))
+def _up_to(node: Node, top: Node) -> Iterator[Node]:
+    return takewhile(lambda above: above is not top, (node, *node.ancestors()))

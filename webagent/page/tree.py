@@ -13,7 +13,8 @@ ATTRIBUTES = frozenset(
     """id class role type name href src alt title placeholder value checked selected disabled readonly
     required multiple min max for open contenteditable draggable data-testid aria-label aria-labelledby
     aria-controls aria-expanded aria-checked aria-selected aria-pressed aria-disabled aria-invalid aria-level
-    aria-modal aria-valuenow aria-current""".split()
+    aria-modal aria-valuenow aria-current colspan rowspan aria-colspan aria-rowspan aria-colindex
+    rel datetime itemprop""".split()
 )
 INLINE_TAGS = frozenset(
     """a abbr b bdi bdo big button cite code data del dfn em font i img input ins kbd label mark nobr output
@@ -49,6 +50,29 @@ class Node:
     block: bool = True
     parent: "Node | None" = field(default=None, repr=False)
 
+    @property
+    def kind(self) -> str:
+        """Its role, or else its tag."""
+        return self.attrs.get("role") or self.tag
+
+    def elements(self) -> list["Node"]:
+        """Its visible children, without the texts."""
+        return [child for child in self.children if isinstance(child, Node) and child.tag != CLOSED]
+
+    def only_child(self) -> "Node | None":
+        """The node that it wraps, if it holds nothing else."""
+        content = [child for child in self.children if isinstance(child, Node) or child.strip()]
+        return content[0] if len(content) == 1 and isinstance(content[0], Node) else None
+
+    def is_blank(self) -> bool:
+        """Whether it shows no text, control or image."""
+        if self.ref or self.tag == "img":
+            return False
+        for child in self.children:
+            if child.strip() if isinstance(child, str) else child.tag != CLOSED and not child.is_blank():
+                return False
+        return True
+
     def walk(self) -> Iterator["Node"]:
         """This node and those below it, in document order."""
         todo = [self]
@@ -81,9 +105,10 @@ class Node:
             if isinstance(child, str):
                 yield child
             elif child.tag != CLOSED:
-                yield " " * child.block
+                gap = " " if child.block else ""
+                yield gap
                 yield from child._pieces()
-                yield " " * child.block
+                yield gap
 
 
 class TreeBuilder:

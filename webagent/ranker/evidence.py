@@ -12,19 +12,12 @@ from readagent.lexical import STOPWORDS, stem, words
 from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.layout import Layout
 from webagent.page.markup import REMEMBERED, without_refs
-from webagent.page.tree import Node
+from webagent.page.regions import REGION_WORDS
 
 Matrix = NDArray[np.float32]
 
 MAX_TERMS = 48
 NEAR_TOKENS = 600  # a larger block does not tie its parts together
-_REGION_WORDS = {
-    "header": "top",
-    "footer": "bottom",
-    "nav": "navigation navbar",
-    "aside": "sidebar",
-    "dialog": "popup modal",
-}
 # "4 October" may be written "10/04". These are the stems of the months, long and short.
 _MONTHS = "januari/jan februari/feb march/mar april/apr may june/jun juli/jul august/aug"
 _MONTHS += " septemb/sep/sept octob/oct novemb/nov decemb/dec"
@@ -79,7 +72,8 @@ class Subject:
 
     def _label(self, control: Control) -> str:
         if control.is_field and not control.named:
-            caption = _column_name(control.node) if self.layout.lines[control.line].place.columns else ""
+            column = self.layout.structure.column(control.node)
+            caption = "" if column.isdigit() else column
             return f"{caption or self.caption(control)} {_CAMEL.sub(' ', control.label)}".strip()
         return control.label
 
@@ -172,19 +166,8 @@ class Evidence:
         return found[self.subject.line_of]
 
 
-def _column_name(node: Node) -> str:
-    """The header above the table cell that holds `node`."""
-    cell = next((above for above in node.ancestors() if above.tag == "td"), None)
-    table = next((above for above in node.ancestors() if above.tag == "table"), None)
-    header = table and next((row for row in table.below() if row.tag == "tr"), None)
-    if not (cell and cell.parent and header):
-        return ""
-    own, names = ([one for one in row.children if isinstance(one, Node)] for row in (cell.parent, header))
-    return names[own.index(cell)].text() if len(own) == len(names) else ""
-
-
 def _spoken(region: str) -> str:
-    return " ".join(f"{word} {_REGION_WORDS.get(word, '')}" for word in region.split())
+    return " ".join(f"{word} {REGION_WORDS.get(word, '')}" for word in region.split())
 
 
 @lru_cache(REMEMBERED)

@@ -72,7 +72,7 @@ async def test_a_long_table_repeats_its_heading_and_columns():
     _, *rest = await chunks(f"<h2>Staff</h2><table><tr><th>Name<th>Age<th>Action{rows}</table>")
     assert len(rest) > 10
     for chunk in rest:
-        assert chunk.text.startswith(f"(Staff; {len(chunk.lines)} of 201 items; Name | Age | Action)\n")
+        assert chunk.text.startswith(f"(Staff; {len(chunk.lines)} of 200 items; Name | Age | Action)\n")
 
 
 async def test_a_control_stays_with_its_card():

@@ -18,6 +18,7 @@ from webagent.language.actions import Action
 from webagent.language.data import PLACEHOLDER, fill, stems
 from webagent.page.structure import Structure, kind_of
 from webagent.page.tree import Node
+from webagent.page.version1 import Version1Structure
 from webagent.tasks.files.taskfile import TaskStep
 from webagent.tasks.replay import fields
 from webagent.tasks.replay.fingerprints import Finder, Fingerprint, Spot, brand
@@ -285,13 +286,15 @@ class _Turn(Watcher):
         return Action(move.action, spots[0].node.ref if spots else "", text, move.enter)
 
     def _finder(self, page: Structure) -> Finder:
-        return Finder(page, self.variables, self.player.origin)
+        return Finder(Version1Structure(page.root), self.variables, self.player.origin)
 
     async def _until(self, attempt: Callable[[Finder], T]) -> T:
         return await self.agent.until(lambda page: attempt(self._finder(page)), self.agent.wait)
 
     def _recorded(self, page: Structure, action: Action) -> Move:
-        return record_move(page, action, self.wording, self.variables, self.player.origin)
+        return record_move(
+            Version1Structure(page.root), action, self.wording, self.variables, self.player.origin
+        )
 
     @asynccontextmanager
     async def _noted(self) -> AsyncIterator[Step]:
