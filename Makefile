@@ -1,6 +1,9 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
+# The demo and the tests open only our own pages, and Ubuntu 23.10 and later deny a downloaded browser its sandbox.
+export WEBAGENT_SANDBOX ?= 0
+
 .PHONY: demo test lint setup components
 
 demo: setup

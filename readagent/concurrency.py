@@ -1,11 +1,12 @@
 """Running coroutines from blocking code, and many at a time."""
 
 import asyncio
-import inspect
-from collections.abc import Awaitable, Callable, Coroutine, Sequence
+import sys
+from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from contextvars import copy_context
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -13,15 +14,25 @@ R = TypeVar("R")
 
 def blocking(work: Coroutine[Any, Any, R]) -> R:
     """Run `work` to its end, even where an event loop is already running (Jupyter)."""
-    if asyncio._get_running_loop() is None:
-        return asyncio.run(work)
-    with ThreadPoolExecutor(1) as thread:
-        return thread.submit(copy_context().run, lambda: asyncio.run(work)).result()
+    with loops_that_start_processes():
+        if asyncio._get_running_loop() is None:
+            return asyncio.run(work)
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(copy_context().run, lambda: asyncio.run(work)).result()
 
 
-async def resolved(result: T | Awaitable[T]) -> T:
-    """What the user's function gave, be it plain or async."""
-    return cast(T, await result if inspect.isawaitable(result) else result)
+@contextmanager
+def loops_that_start_processes() -> Iterator[None]:
+    """On Windows only the Proactor loop can start a browser, and Jupyter asks for the Selector loop."""
+    if sys.platform == "win32":
+        usual = asyncio.get_event_loop_policy()
+        asyncio.set_event_loop_policy(asyncio.WindowsProactorEventLoopPolicy())
+        try:
+            yield
+        finally:
+            asyncio.set_event_loop_policy(usual)
+    else:
+        yield
 
 
 async def map_concurrently(work: Callable[[T], Awaitable[R]], items: Sequence[T], workers: int) -> list[R]:

@@ -1,6 +1,7 @@
 """Finding a browser, and installing one where there is none."""
 
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -10,7 +11,7 @@ from playwright.async_api import Playwright, async_playwright
 
 from readagent.errors import SetupError
 
-_NAMES = (
+_USUAL_BROWSERS = (
     "google-chrome",
     "google-chrome-stable",
     "chromium",
@@ -22,6 +23,11 @@ _NAMES = (
     r"C:\Program Files\Google\Chrome\Application\chrome.exe",
     r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
 )
+_OTHER_ENGINES = re.compile(r"firefox|webkit|safari", re.IGNORECASE)
+
+ONLY_CHROMIUM = "pages are read through the DevTools protocol, so only Chrome, Chromium and Edge work"
+
+Command = list[str]
 
 
 def is_root() -> bool:
@@ -30,12 +36,8 @@ def is_root() -> bool:
 
 def find_browser(playwright: Playwright, configured: Path | None = None) -> str:
     if chosen := configured or os.environ.get("WEBAGENT_BROWSER"):
-        if found := shutil.which(chosen):
-            return found
-        raise SetupError(
-            f"there is no browser at {chosen}; correct the path, or drop it and run `webagent setup`"
-        )
-    if found := next(filter(None, map(shutil.which, (*_NAMES, playwright.chromium.executable_path))), None):
+        return _chosen_browser(str(chosen))
+    if found := _installed_browser(playwright):
         return found
     raise SetupError(
         "no Chrome, Chromium or Edge was found: run `webagent setup`, or name one with --browser"
@@ -44,26 +46,49 @@ def find_browser(playwright: Playwright, configured: Path | None = None) -> str:
 
 async def ensure_browser() -> str:
     """The path of a browser, installed first if need be."""
-    installers = [[[sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]]]
-    if shutil.which("apt-get"):
-        apt = ["sudo", "apt-get"][is_root() :]
-        packages = ["chromium", "fonts-liberation"]
-        from_debian = [
-            [*apt, "update", "-qq"],
-            [*apt, "install", "-y", "-qq", "--no-install-recommends", *packages],
-        ]
-        # Debian's package brings its libraries along, but needs root; Ubuntu's is a snap, so it comes last.
-        first = is_root() and "ID=debian" in Path("/etc/os-release").read_text()
-        installers.insert(0 if first else 1, from_debian)
+    if chosen := os.environ.get("WEBAGENT_BROWSER"):
+        return _chosen_browser(chosen)
     async with async_playwright() as playwright:
-        for commands in installers:
-            try:
-                return find_browser(playwright)
-            except SetupError:
-                if os.environ.get("WEBAGENT_BROWSER"):
-                    raise
-            for command in commands:
-                print("+", *command, file=sys.stderr)
-                if not shutil.which(command[0]) or subprocess.run(command, stdout=sys.stderr).returncode:
-                    break
+        for commands in _installers():
+            if _installed_browser(playwright):
+                break
+            _run_until_one_fails(commands)
         return find_browser(playwright)
+
+
+def _chosen_browser(name: str) -> str:
+    if _OTHER_ENGINES.search(Path(name).name):
+        raise SetupError(f"cannot use {name}: {ONLY_CHROMIUM}")
+    if found := shutil.which(name):
+        return found
+    raise SetupError(f"there is no browser at {name}; correct the path, or drop it and run `webagent setup`")
+
+
+def _installed_browser(playwright: Playwright) -> str | None:
+    for name in (*_USUAL_BROWSERS, playwright.chromium.executable_path):
+        if found := shutil.which(name):
+            return found
+    return None
+
+
+def _installers() -> list[list[Command]]:
+    """The ways to install a browser here, the best first."""
+    from_playwright = [[sys.executable, "-m", "playwright", "install", "--no-shell", "chromium"]]
+    if not shutil.which("apt-get"):
+        return [from_playwright]
+    apt = ["apt-get"] if is_root() else ["sudo", "apt-get"]
+    from_apt = [
+        [*apt, "update", "-qq"],
+        [*apt, "install", "-y", "-qq", "--no-install-recommends", "chromium", "fonts-liberation"],
+    ]
+    # Debian's package brings its libraries along, but needs root; Ubuntu's is a snap, so it comes last.
+    if is_root() and "ID=debian" in Path("/etc/os-release").read_text():
+        return [from_apt, from_playwright]
+    return [from_playwright, from_apt]
+
+
+def _run_until_one_fails(commands: list[Command]) -> None:
+    for command in commands:
+        print("+", *command, file=sys.stderr)
+        if not shutil.which(command[0]) or subprocess.run(command, stdout=sys.stderr).returncode:
+            return

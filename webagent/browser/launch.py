@@ -1,18 +1,19 @@
 """Starting and stopping browsers. Each session gets a context of its own, where the settings allow that."""
 
 import asyncio
+import os
 import re
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, cast
-from urllib.parse import unquote
 
 from playwright.async_api import Browser as Chromium
 from playwright.async_api import BrowserContext, Error, Playwright, async_playwright
 
 from readagent.errors import InputError, SetupError
+from webagent.browser.contexts import context_options, traced
 from webagent.browser.guard import confine, switch_off_preloading
 from webagent.browser.hosts import Hosts
 from webagent.browser.install import find_browser, is_root
@@ -24,12 +25,14 @@ from webagent.browser.state import State, load_state
 
 CLOSE_SECONDS = 10
 
-_PROXY = re.compile(r"(\w+://)?(?:([^:]*):(.*)@)?((?:[\w.-]+|\[[\w:]+\])(?::\d+)?)/?")
-_REMEDIES = {
+# Why a browser does not start, by what it prints.
+_CAUSES = {
     "XServer|X server|DISPLAY": "there is no screen to show it on",
-    "sandbox|namespace": "its sandbox cannot start; allow unprivileged user namespaces, or install Chrome",
+    "sandbox|namespace": "its sandbox cannot start here; install Chrome or, for sites that you trust, "
+    "use --no-sandbox or WEBAGENT_SANDBOX=0",
     "ProcessSingleton|SingletonLock|already in use": "another browser is using that profile",
 }
+_HOW_TO_ATTACH = "start it with --remote-debugging-port=9222 and a --user-data-dir of its own"
 
 
 @asynccontextmanager
@@ -60,38 +63,40 @@ class Browser:
         """A tab at `url`. Downloads go under `folder`; `settings` and `state` are this session's."""
         settings = settings or self.settings
         secrets, hosts = Secrets(settings.secret, url, settings.totp), Hosts(settings.allow)
-        state = state or (load_state(Path(settings.state)) if settings.state else None)
-        options = _context_options(settings, secrets)
+        if not state and settings.state:
+            state = load_state(Path(settings.state))
+        options = context_options(settings, secrets, self._playwright.devices, folder)
         session = Session(secrets, hosts, settings.upload, folder)
-        shared = settings.cdp or settings.profile
-        async with (self._shared if shared else self._fresh)(hosts, options, state) as context:
-            try:
-                async with session.on(await context.new_page()):
-                    if url:
-                        await session.open(url)
-                    yield session
-            finally:
-                for tab in list(session.tabs.all) if settings.cdp else ():
-                    await _close(tab.page.close)
+        open_context = self._shared_context if settings.cdp or settings.profile else self._new_context
+        async with open_context(hosts, options, state) as context, AsyncExitStack() as stack:
+            if settings.cdp:  # the context is a person's, and stays open
+                stack.push_async_callback(_close_tabs, session)
+            if settings.trace and folder:
+                await stack.enter_async_context(traced(context, folder, secrets))
+            with _refusing_options():
+                page = await context.new_page()
+            await stack.enter_async_context(session.on(page))
+            if url:
+                await session.open(url)
+            yield session
 
     @asynccontextmanager
-    async def _fresh(
+    async def _new_context(
         self, hosts: Hosts, options: dict[str, Any], state: Any
     ) -> AsyncIterator[BrowserContext]:
         async with self._turn:
-            if not (chromium := self._running.get(hosts.rules)) or not chromium.is_connected():
+            chromium = self._running.get(hosts.rules)
+            if not chromium or not chromium.is_connected():
                 chromium = self._running[hosts.rules] = await self._start(hosts)
-        try:
+        with _refusing_options():
             context = await chromium.new_context(storage_state=state, **options)
-        except Error as error:
-            raise InputError(f"the browser refused the login state or proxy: {first_line(error)}") from error
         try:
             yield context
         finally:
             await _close(context.close)
 
     @asynccontextmanager
-    async def _shared(
+    async def _shared_context(
         self, hosts: Hosts, options: dict[str, Any], state: Any
     ) -> AsyncIterator[BrowserContext]:
         """A profile or an attached browser has one context, so sessions take turns."""
@@ -139,10 +144,11 @@ class Browser:
         return chromium.contexts[0]
 
     def _launch_options(self) -> dict[str, Any]:
+        wants_sandbox = self.settings.sandbox and os.environ.get("WEBAGENT_SANDBOX") != "0"
         return {
             "executable_path": self.path,
             "headless": not self.settings.headed,
-            "chromium_sandbox": not is_root(),  # it cannot start as root
+            "chromium_sandbox": wants_sandbox and not is_root(),  # it cannot start as root
             "handle_sigint": False,  # Ctrl-C must let us save the trajectory first
         }
 
@@ -152,31 +158,28 @@ class Browser:
             yield
         except Error as error:
             if self.path is None:
-                remedy = "start it with --remote-debugging-port=9222"
-                raise SetupError(f"cannot attach to the browser ({first_line(error)}); {remedy}") from error
-            said = re.sub(r"<launching>.*", "", error.message)  # its flags are no symptoms
-            causes = (cause for symptom, cause in _REMEDIES.items() if re.search(symptom, said))
+                problem = f"cannot attach to the browser ({first_line(error)})"
+                raise SetupError(f"{problem}; {_HOW_TO_ATTACH}") from error
+            printed = re.sub(r"<launching>.*", "", error.message)  # its flags are no symptoms
+            causes = (cause for symptom, cause in _CAUSES.items() if re.search(symptom, printed))
             cause = next(causes, first_line(error))
             raise SetupError(f"cannot start the browser {self.path}: {cause}") from error
 
 
-def _context_options(settings: BrowserSettings, secrets: Secrets) -> dict[str, Any]:
-    options: dict[str, Any] = {"viewport": {"width": 1280, "height": 720}}
-    if settings.basic_auth:
-        credentials = secrets.credentials(settings.basic_auth)
-        options["http_credentials"] = dict(zip(("username", "password", "origin"), credentials, strict=True))
-    if settings.proxy:
-        options["proxy"] = _proxy(settings.proxy)
-    return options
+@contextmanager
+def _refusing_options() -> Iterator[None]:
+    """Only the browser knows some values to be wrong, such as a time zone or a permission."""
+    try:
+        yield
+    except Error as error:
+        if "ffmpeg" in error.message:
+            raise SetupError("a video needs Playwright's encoder: run `playwright install ffmpeg`") from error
+        raise SetupError(f"the browser refused an option or the login state: {first_line(error)}") from error
 
 
-def _proxy(address: str) -> dict[str, str]:
-    """It may hold a password, so no message repeats it."""
-    if not (parts := _PROXY.fullmatch(address)):
-        raise InputError("--proxy must look like http://host:3128 or http://user:password@host:3128")
-    scheme, user, password, host = parts.groups("")
-    login = {"username": unquote(user), "password": unquote(password)} if user else {}
-    return {"server": f"{scheme or 'http://'}{host}", **login}
+async def _close_tabs(session: Session) -> None:
+    for tab in list(session.tabs.all):
+        await _close(tab.page.close)
 
 
 async def _close(close: Callable[[], Awaitable[None]]) -> None:

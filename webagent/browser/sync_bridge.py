@@ -14,6 +14,8 @@ from greenlet import greenlet
 from playwright import async_api, sync_api
 from playwright._impl import _async_base, _sync_base
 
+from readagent.concurrency import loops_that_start_processes
+
 R = TypeVar("R")
 
 AsyncPage = async_api.Page
@@ -77,7 +79,7 @@ def sync_playwright() -> Iterator[SyncBridge]:
     outer_loop = asyncio._get_running_loop()
     asyncio._set_running_loop(None)
     try:
-        with sync_api.sync_playwright() as playwright:
+        with loops_that_start_processes(), sync_api.sync_playwright() as playwright:
             _thread.bridge = SyncBridge(playwright)
             yield _thread.bridge
     finally:

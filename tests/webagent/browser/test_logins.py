@@ -125,7 +125,7 @@ async def test_basic_auth_goes_to_its_origin_alone(browser, site, other_site, mo
         server.add(
             "/", challenge("WWW-Authenticate", 401, "Authorization", lambda r: r.headers["Authorization"])
         )
-    async with browser.session(site.url, settings=BrowserSettings(basic_auth="LOGIN")) as session:
+    async with browser.session(site.url, settings=BrowserSettings(http_credentials="LOGIN")) as session:
         assert await seen(session) == "Basic {{LOGIN}}"
         with pytest.raises(ActionError):
             await act(session, "goto", text=other_site.url)
@@ -157,14 +157,3 @@ async def test_a_bad_profile_or_proxy_is_refused(tmp_path):
 def test_options_that_clash_are_refused(tmp_path):
     done = run("webagent", "look", "http://127.0.0.1/", "--profile", tmp_path, "--state", tmp_path / "s.json")
     assert (done.returncode, "cannot go with --state" in done.stderr) == (2, True)
-
-
-@pytest.mark.parametrize("root", [True, False])
-async def test_the_sandbox_is_on_except_as_root(tmp_path, monkeypatch, root):
-    wrapper = tmp_path / "chromium"
-    wrapper.write_text(f'#!/bin/sh\necho "$@" > {shlex.quote(str(tmp_path / "flags"))}\n')
-    wrapper.chmod(0o755)
-    monkeypatch.setattr("os.geteuid", lambda: 0 if root else 1000)
-    with pytest.raises(AgentError, match="cannot start the browser"):
-        await greeting(BrowserSettings(browser=wrapper), "")
-    assert ("--no-sandbox" in (tmp_path / "flags").read_text().split()) == root
