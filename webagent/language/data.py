@@ -1,47 +1,86 @@
-"""Finding words in text as a person would, and the {{variables}} that stand for them."""
+"""The one way to compare data: whole, in order, and with its signs, digits and negation.
+
+Only case, spacing and typography (curly quotes, long dashes) may differ. Variables are data too.
+"""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from functools import lru_cache
+from itertools import pairwise
 
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
-_LETTER = rf"[^\W{_UNSPACED}]"
+UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
+
+_LETTER = rf"[^\W{UNSPACED}]"
 _TOKEN = re.compile(rf"{_LETTER}+|\S")
-_QUOTES = {**dict.fromkeys("'‘’", "['‘’]"), **dict.fromkeys('"“”', '["“”]')}
+_JOINERS = "-./@+"  # between two words they make one name of them
+_LOOKALIKES = ("'‘’", '"“”', "-‐‑–−")
+_INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
+_PLAIN = str.maketrans(
+    {mark: marks[0] for marks in _LOOKALIKES for mark in marks} | dict.fromkeys(_INVISIBLE, "") | {"…": "..."}
+)
+
+_STARTS_A_NAME = rf"(?<!{_LETTER})(?<!{_LETTER}[-‐‑./@+'’])"
+_ENDS_A_NAME = rf"(?!{_LETTER})(?![-‐‑.@+]{_LETTER})(?!['’](?!s\b){_LETTER})"
+_NOT_NEGATED = r"(?<!\bnot )(?<!\bno )(?<!\bnever )(?<!n['’]t )(?<!\bnot yet )(?<!\bnot be )(?<!\bnot been )"
 
 
-@lru_cache(maxsize=1024)
-def phrase(words: str) -> re.Pattern[str]:
-    """Matches `words` in any case and spacing, but never a part of a word or of a number."""
-    tokens = _TOKEN.findall(words)
-    if not tokens:
-        return re.compile("(?!)")
-    pattern, after_word = "", False
-    for token in tokens:
-        is_word = bool(re.match(_LETTER, token))
-        gap = "" if not pattern else r"\s+" if is_word and after_word else r"\s*"
-        pattern, after_word = pattern + gap + _QUOTES.get(token, re.escape(token)), is_word
-    start = f"(?<!{_LETTER})" * bool(re.match(_LETTER, tokens[0]))
-    end = f"(?!{_LETTER})" * after_word
-    if re.match(r"[$€£¥]?\d", "".join(tokens)):  # 5 is not 1.5, 1,005 or -5
-        start += r"(?<!\d[.,])(?<!(?<!\w)[-−])"
-    if tokens[-1][-1].isdigit():
-        end += r"(?![.,]\d)"
-    return re.compile(start + pattern + end, re.IGNORECASE)
-
-
-def says(text: str, words: str) -> bool:
-    return bool(phrase(words).search(text))
+def plain(text: str) -> str:
+    """`text` without the differences that do not count."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", text).translate(_PLAIN)
+    return " ".join(text.casefold().split())
 
 
 def same(one: str, other: str) -> bool:
-    return one.casefold().split() == other.casefold().split()
+    return plain(one) == plain(other)
+
+
+def says(text: str, value: str) -> bool:
+    """Whether `value` stands whole in `text`. An empty value stands nowhere."""
+    return bool(phrase(value).search(text))
+
+
+@lru_cache(maxsize=1024)
+def phrase(value: str) -> re.Pattern[str]:
+    """Matches `value`, but never as a part of a word, a number or a name, and never after a "not"."""
+    tokens = _TOKEN.findall(value)
+    if not tokens:
+        return re.compile("(?!)")
+    body = _any_typography(tokens[0])
+    for before, token in pairwise(tokens):
+        body += (r"\s+" if _is_word(before) and _is_word(token) else r"\s*") + _any_typography(token)
+    return re.compile(_start_of(value.strip()) + body + _end_of(value.strip()), re.IGNORECASE)
+
+
+def _is_word(token: str) -> bool:
+    return bool(re.match(_LETTER, token))
+
+
+def _any_typography(token: str) -> str:
+    return next((f"[{marks}]" for marks in _LOOKALIKES if token in marks), re.escape(token))
+
+
+def _start_of(value: str) -> str:
+    if re.match(r"[$€£¥]?\d", value):  # 5 is not 1.5, 1,005, 10:5 or -5
+        return (_STARTS_A_NAME if _is_word(value) else "") + r"(?<!\d[.,:])(?<!(?<!\w)[-−])"
+    if _is_word(value):
+        return _STARTS_A_NAME + _NOT_NEGATED
+    return f"(?<!{_LETTER})" if value[0] in _JOINERS else ""
+
+
+def _end_of(value: str) -> str:
+    if value[-1].isdigit():  # but "5" is in "5/month"
+        return _ENDS_A_NAME + r"(?![,:/]\d)"
+    if _is_word(value[-1]):  # A is not A+, A- or A/B, and C is not C#
+        return _ENDS_A_NAME + rf"(?!/{_LETTER})(?![-−+#](?!\w))"
+    return rf"(?!{_LETTER}|[-+#])" if value[-1] in "-+#@" else ""
 
 
 def stems(text: str) -> set[str]:
     """The telling words of `text`, cut short so that "cookie" and "cookies" are one."""
-    words = re.findall(rf"{_LETTER}{{3,}}|\d+|[{_UNSPACED}]", text.casefold())
+    words = re.findall(rf"{_LETTER}{{3,}}|\d+|[{UNSPACED}]", text.casefold())
     return {word if word.isdigit() else word.removesuffix("s")[:5] for word in words} - _FILLER
 
 

@@ -1,0 +1,44 @@
+"""Dates as people and screens write them."""
+
+import re
+from contextlib import suppress
+from datetime import date
+
+MONTHS = "january february march april may june july august september october november december".split()
+
+_MONTH = "(?P<month>" + "|".join(f"{name[:3]}(?:{name[3:]})?" for name in MONTHS) + r"|sept)\.?"
+_DAY = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?"
+_YEAR = r"(?P<year>\d{4})"
+_FORMS = [
+    re.compile(rf"(?<![\w/.-]){form}(?![\w/-])", re.IGNORECASE)
+    for form in (
+        rf"{_YEAR}[-/.](?P<month>\d\d?)[-/.]{_DAY}",
+        rf"{_DAY}\.?[ -](?:of )?{_MONTH},?[ -]{_YEAR}",
+        rf"{_MONTH} {_DAY},? {_YEAR}",
+        rf"{_DAY}[-/.](?P<month>\d\d?)[-/.]{_YEAR}",
+        rf"(?P<month>\d\d?)[-/]{_DAY}[-/]{_YEAR}",
+    )
+]
+
+
+def dates_of(text: str) -> set[date]:
+    """Each day that the whole of `text` may mean: two for 03/04/2026, none if it is no date."""
+    text = " ".join(text.split())
+    return _days([found for form in _FORMS if (found := form.fullmatch(text))])
+
+
+def says_date(text: str, value: str) -> bool:
+    """Whether `value` is a date that `text` writes too, in any form that leaves no doubt."""
+    wanted = dates_of(value)
+    written = (found[0] for form in _FORMS for found in form.finditer(text))
+    return len(wanted) == 1 and any(dates_of(one) == wanted for one in written)
+
+
+def _days(matches: list[re.Match[str]]) -> set[date]:
+    days = set()
+    for match in matches:
+        month = match["month"].lower()
+        number = int(month) if month.isdigit() else [name[:3] for name in MONTHS].index(month[:3]) + 1
+        with suppress(ValueError):  # there is no 13th month
+            days.add(date(int(match["year"]), number, int(match["day"])))
+    return days
