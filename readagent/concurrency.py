@@ -1,12 +1,13 @@
 """Running coroutines from blocking code, and many at a time."""
 
 import asyncio
+import inspect
 import sys
 from collections.abc import Awaitable, Callable, Coroutine, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from contextvars import copy_context
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -33,6 +34,11 @@ def loops_that_start_processes() -> Iterator[None]:
             asyncio.set_event_loop_policy(usual)
     else:
         yield
+
+
+async def resolved(result: T | Awaitable[T]) -> T:
+    """What the user's function gave, be it plain or async."""
+    return cast(T, await result if inspect.isawaitable(result) else result)
 
 
 async def map_concurrently(work: Callable[[T], Awaitable[R]], items: Sequence[T], workers: int) -> list[R]:
