@@ -1,30 +1,54 @@
-"""Files as people save them, and files that a crash cannot leave half written."""
+"""Files as people save them, and our own, which a crash or a second writer cannot leave half written."""
 
-import logging
 import sys
+from contextlib import suppress
 from pathlib import Path
-
-from bs4.dammit import UnicodeDammit
+from uuid import uuid4
 
 from readagent.errors import InputError
 
 MAX_BYTES = 50_000_000
 STDIN = Path("-")
+_SURE = 0.2  # chardet's confidence. Below it, it takes a Western "£5" for a Polish "Ł5"
 
-logging.getLogger("bs4.dammit").setLevel(logging.ERROR)  # it warns of the files that we refuse by name
+
+def name_of(path: Path) -> str:
+    return "standard input" if path == STDIN else str(path)
 
 
-def read_text(path: Path, *, html: bool = False) -> str:
-    """The text of a file (or of stdin, for "-") in any encoding, with plain newlines."""
-    name = "standard input" if path == STDIN else path
+def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
+    """The content of a file, or of stdin for "-"."""
     try:
         with open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN) as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except OSError as error:
-        raise InputError(f"cannot read {name}: {error.strerror}") from error
-    if len(data) > MAX_BYTES:
-        raise InputError(f"{name} is larger than the limit of {MAX_BYTES // 10**6} MB")
-    text = UnicodeDammit(data, user_encodings=["utf-8"], is_html=html).unicode_markup or ""
+        raise InputError(f"cannot read {name_of(path)}: {error.strerror}") from error
+    if len(data) > limit:
+        raise InputError(f"{name_of(path)} is larger than the limit of {limit // 10**6} MB")
+    return data
+
+
+def read_text(path: Path, encoding: str | None = None) -> str:
+    """The text of a user's file, with plain newlines."""
+    return decode(read_bytes(path), name_of(path), encoding)
+
+
+def read_utf8(path: Path) -> str:
+    """The text of a file that we wrote."""
+    return read_text(path, "utf-8")
+
+
+def decode(data: bytes, name: str, encoding: str | None = None) -> str:
+    """`data` as text: in `encoding` if that is given, else in UTF-8, else in what it seems to be in."""
+    try:
+        text = data.decode(encoding or "utf-8")
+    except LookupError:
+        raise InputError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or shift_jis") from None
+    except UnicodeError as error:
+        if encoding:
+            raise InputError(f"{name} is not in {encoding}: {error}") from error
+        text = data.decode(_likely_encoding(data), "replace")
+    text = text.removeprefix("\ufeff")
     if "\0" in text or text.startswith("%PDF-"):
         raise InputError(f"{name} is not a text file")
     if not text.strip():
@@ -32,11 +56,27 @@ def read_text(path: Path, *, html: bool = False) -> str:
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
+def _likely_encoding(data: bytes) -> str:
+    import chardet
+
+    guess = chardet.detect(data, max_bytes=len(data))
+    return guess["encoding"] if guess["encoding"] and guess["confidence"] >= _SURE else "cp1252"
+
+
 def write_text(path: Path, text: str) -> None:
-    draft = path.with_name(f".{path.name}.part")
+    """All of `text` or none of it. Of two writers at once, the later one wins."""
+    draft = path.with_name(f".{uuid4().hex}.part")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         draft.write_text(text, "utf-8", "replace")
         draft.replace(path)
     except OSError as error:
+        with suppress(OSError):
+            draft.unlink()
         raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def check_version(where: object, version: int, newest: int) -> None:
+    """Refuse a file of a format newer than `newest`. `where` names the file."""
+    if version > newest:
+        raise InputError(f"{where} has format version {version}; upgrade webagent to read it")

@@ -1,6 +1,5 @@
 """The gist memory: numbered pages, and sections of them where their gists alone would crowd the budget."""
 
-import asyncio
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -62,6 +61,8 @@ class Memory:
     """One source at one budget. Gists are made when first needed, then serve every question."""
 
     def __init__(self, pages: Sequence[Page], budget: int) -> None:
+        import asyncio  # not at the top: the settings import this module, and `--help` must be quick
+
         self.budget = budget
         fitted = [part for page in pages for part in _fit(page, page_limit(budget))]
         self.leaves = [Entry(number, number, page) for number, page in enumerate(fitted, 1)]

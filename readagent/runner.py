@@ -16,7 +16,7 @@ from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
 from readagent.concurrency import map_concurrently
 from readagent.errors import AgentError, InputError, LimitReached, SetupError
-from readagent.files import read_text, write_text
+from readagent.files import check_version, read_utf8, write_text
 from readagent.models.usage import check_limits, metered
 
 FORMAT_VERSION = 1
@@ -148,9 +148,8 @@ class Journal:
     def _check_manifest(self) -> None:
         path = self.folder / MANIFEST
         try:
-            manifest = json.loads(read_text(path))
-            if manifest["version"] > FORMAT_VERSION:
-                raise InputError(f"{path} was written by a newer version; upgrade, or choose another --out")
+            manifest = json.loads(read_utf8(path))
+            check_version(path, manifest["version"], FORMAT_VERSION)
             theirs = dict(manifest["method"])
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{path} is not the manifest of a run; choose another --out") from error

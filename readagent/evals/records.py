@@ -1,7 +1,5 @@
 """The records of a data set, checked. Whatever is wrong, the error names the file and the record."""
 
-import csv
-import io
 import json
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,6 +7,7 @@ from typing import Annotated, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
+from readagent.csv_files import Row, column_key, read_csv
 from readagent.errors import InputError
 from readagent.files import read_text
 
@@ -46,18 +45,12 @@ def json_lines(path: Path, form: type[R]) -> Iterator[R]:
 
 
 def csv_rows(path: Path, form: type[R]) -> Iterator[R]:
-    text = read_text(path)
-    delimiter = max(",;\t", key=text.lstrip().partition("\n")[0].count)  # as a spreadsheet may have saved it
-    rows = csv.reader(io.StringIO(text), delimiter=delimiter, strict=True)
-    filled = ([cell.strip() for cell in row] for row in rows if "".join(row).strip())
-    try:
-        header = [name.lower() for name in next(filled, [])]
-        if missing := [name for name in form.model_fields if name not in header]:
-            raise InputError(f"{path}, line 1: the header lacks {', '.join(missing)}")
-        for row in filled:
-            where = f"{path}, line {rows.line_num}"
-            if len(row) != len(header):
-                raise InputError(f"{where}: {len(row)} cells, where the header has {len(header)}")
-            yield checked(form, dict(zip(header, row, strict=True)), where)
-    except csv.Error as error:
-        raise InputError(f"{path}, line {rows.line_num}: cut short, or not CSV ({error})") from error
+    header, *rows = read_csv(path, form.model_fields) or [Row(1, [])]
+    place = {column_key(title): index for index, title in enumerate(header.cells)}
+    if missing := [name for name in form.model_fields if column_key(name) not in place]:
+        raise InputError(f"{path}, line {header.line}: the header lacks {', '.join(missing)}")
+    for line, cells in rows:
+        where = f"{path}, line {line}"
+        if len(cells) != len(header.cells):
+            raise InputError(f"{where}: {len(cells)} cells, where the header has {len(header.cells)}")
+        yield checked(form, {name: cells[place[column_key(name)]] for name in form.model_fields}, where)

@@ -10,10 +10,10 @@ from pathlib import Path
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
-from tokenizers import Tokenizer, Truncation
 
 from readagent.cache import Cache
 from readagent.errors import SetupError
+from readagent.models.tokenizer import Tokenizer
 from readagent.settings import DEFAULT_ENCODER
 
 log = logging.getLogger(__name__)
@@ -33,10 +33,7 @@ class Encoder:
         onnxruntime.disable_telemetry_events()
         self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
         self._inputs = [wanted.name for wanted in self._session.get_inputs()]
-        tokenizer = Tokenizer.from_file(str(vocabulary))
-        tokenizer.padding = None
-        tokenizer.truncation = Truncation(max_length=MAX_TOKENS)
-        self._tokenizer = tokenizer.compile()
+        self._tokenizer = Tokenizer(vocabulary, MAX_TOKENS)
         self._threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
 
     def embed(self, texts: Sequence[str], cache: Cache) -> Vectors:
@@ -52,7 +49,7 @@ class Encoder:
 
     def _embed(self, text: str) -> Vectors:
         # One text at a time: quantised weights scale by the batch, so a vector would depend on its company.
-        ids = np.array([self._tokenizer.encode(text).ids], np.int64)
+        ids = np.array([self._tokenizer.ids(text)], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(axis=0)
         return np.asarray(mean / np.linalg.norm(mean), np.float32)

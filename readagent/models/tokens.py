@@ -6,7 +6,7 @@ pattern takes the longest token it can, and every part of a token is a token.
 """
 
 import re
-from functools import lru_cache
+from functools import cache, lru_cache
 
 # The letters that can follow each letter inside a token, fitted to GPT-2's counts. English words mostly
 # hold together, while other languages and random strings fall apart, as they do there.
@@ -18,7 +18,7 @@ _FOLLOWERS = """
     x:aceimpt y:beimnoprstz z:eh
 """
 _JOINS = "(?<=(?i:{}))".format("|".join(f"{row[0]}[{row[2:]}]" for row in _FOLLOWERS.split()))
-_TOKEN = re.compile(
+_TOKEN = (
     rf" ?(?:[A-Z](?:[A-Z]{_JOINS}){{1,2}}|[A-Za-z](?:[a-z]{_JOINS}){{0,10}}"
     r"|[0-5]?[0-9]{1,2}|[-!\"'(),./:;=?\]]{1,2}|[!-~\x80-\U0010ffff])|[\x00-\x7f]"
 )
@@ -46,6 +46,11 @@ def count_tokens(text: str) -> int:
     return -(-tenths // 10)
 
 
+@cache
+def _token_pattern() -> re.Pattern[str]:
+    return re.compile(_TOKEN)  # on first use, since it takes 20 ms
+
+
 class _Costs(dict[str, int]):
     """Tenths of a token for each word that follows `lead`. Most words recur, which makes counting quick."""
 
@@ -53,7 +58,7 @@ class _Costs(dict[str, int]):
         self._lead = lead
 
     def __missing__(self, word: str) -> int:
-        cost = 10 * len(_TOKEN.findall(self._lead + word))
+        cost = 10 * len(_token_pattern().findall(self._lead + word))
         if not word.isascii():
             cost += sum(map(_surcharge, word))
         if len(self) > 50_000:
@@ -80,7 +85,7 @@ def count_words(text: str) -> int:
 def fitting_prefix(text: str, limit: int) -> str:
     """The longest start of `text` within `limit` tokens."""
     left = 10 * limit  # in tenths
-    for token in _TOKEN.finditer(text):
+    for token in _token_pattern().finditer(text):
         cost = 10 + (0 if token[0].isascii() else _surcharge(token[0][-1]))
         if cost > left:
             space_fits = left >= 10 and token[0][0] == " "  # alone, it bears no surcharge

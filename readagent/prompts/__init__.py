@@ -7,13 +7,13 @@ from pathlib import Path
 import jinja2
 
 from readagent.errors import InputError
-from readagent.files import read_text
+from readagent.files import read_text, read_utf8
 
 
 class Prompts:
     def __init__(self, folders: Sequence[Path] = (), replacements: Path | None = None) -> None:
         ours = [path for folder in (Path(__file__).parent, *folders) for path in folder.glob("*.j2")]
-        self._sources = {path.stem: read_text(path) for path in ours}
+        self._sources = {path.stem: read_utf8(path) for path in ours}
         if replacements is not None:
             theirs = [path for path in Path(replacements).glob("*.j2") if path.stem in self._sources]
             if not theirs:

@@ -24,7 +24,7 @@ _SEPARATORS = {
 
 def load_text(path: Path) -> str:
     named_html = path.suffix.lower() in _HTML_SUFFIXES
-    text = _COLOUR.sub("", read_text(path, html=named_html))
+    text = _COLOUR.sub("", read_text(path))
     if named_html or _HTML_START.match(text):
         text = html_to_text(text)
         if not text:

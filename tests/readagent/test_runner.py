@@ -92,7 +92,7 @@ async def test_another_method_is_refused_unless_nothing_was_finished(tmp_path):
 @pytest.mark.parametrize(
     ("name", "text", "message"),
     [
-        ("manifest.json", '{"version": 99}', "newer version"),
+        ("manifest.json", '{"version": 99}', "format version 99; upgrade"),
         ("manifest.json", '{"name": "my app"}', "not the manifest"),
         ("results.jsonl", "someone else's", "no manifest.json"),
     ],

@@ -35,7 +35,7 @@ async def test_an_evaluation_is_scored_again_from_its_predictions(folder, monkey
 
 async def test_an_evaluation_of_a_newer_version_is_refused(folder):
     (folder / "manifest.json").write_text('{"version": 2}')
-    with pytest.raises(InputError, match="written by a newer version"):
+    with pytest.raises(InputError, match="upgrade webagent to read it"):
         await evaluate(Quality(folder / "data.jsonl"), folder)
 
 

@@ -9,7 +9,7 @@ from typing import Any, Literal
 from pydantic import TypeAdapter
 
 from readagent.errors import InputError
-from readagent.files import write_text
+from readagent.files import check_version, write_text
 from readagent.models.usage import Usage
 from webagent.errors import Status
 
@@ -103,10 +103,7 @@ class Trajectory:
         path = Path(folder, FILE_NAME)
         try:
             record = json.loads(path.read_bytes())
-            if record["version"] > FORMAT_VERSION:
-                raise InputError(
-                    f"{path} has format version {record['version']}; upgrade webagent to read it"
-                )
+            check_version(path, record["version"], FORMAT_VERSION)
             return TypeAdapter(Trajectory).validate_python(record)
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from error

@@ -11,7 +11,7 @@ from typing import Any
 
 from playwright.async_api import Browser, Error
 
-from readagent.files import read_text, write_text
+from readagent.files import read_utf8, write_text
 from webagent.browser.hosts import Hosts
 
 
@@ -20,7 +20,7 @@ def switch_off_preloading(profile: Path) -> None:
     path = profile / "Default" / "Preferences"
     preferences: dict[str, Any] = {}
     with suppress(ValueError):  # the browser would start afresh too
-        preferences = json.loads(read_text(path)) if path.exists() else {}
+        preferences = json.loads(read_utf8(path)) if path.exists() else {}
     preferences.setdefault("net", {})["network_prediction_options"] = 2
     write_text(path, json.dumps(preferences))
 

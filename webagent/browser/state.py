@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from readagent.errors import InputError
-from readagent.files import read_text
+from readagent.files import check_version, read_utf8
 
 FORMAT_VERSION = 1
 
@@ -15,9 +15,8 @@ State = dict[str, Any]
 
 def load_state(path: Path) -> State:
     try:
-        saved = json.loads(read_text(path))
-        if saved.get("version", 1) > FORMAT_VERSION:
-            raise InputError(f"{path} has format version {saved['version']}; upgrade webagent to read it")
+        saved = json.loads(read_utf8(path))
+        check_version(path, saved.get("version", 1), FORMAT_VERSION)
         return {"cookies": list(saved["cookies"]), "origins": list(saved.get("origins", ()))}
     except (ValueError, KeyError, TypeError, AttributeError):
         raise InputError(

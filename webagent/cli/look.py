@@ -81,7 +81,7 @@ async def _look_without_a_browser(path: Path, settings: Settings, task: str) -> 
     from webagent.reading.look import web_engine
 
     async def parse() -> Node:
-        return parse_html(read_text(path, html=True))
+        return parse_html(read_text(path))
 
     engine = web_engine(settings)
     return await view_of(engine, parse, lambda tree: look_at(engine, tree, Brief(task)))

@@ -8,7 +8,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from readagent.errors import InputError
-from readagent.files import read_text
+from readagent.files import check_version, read_utf8
 from webagent.ranker.evidence import Matrix
 from webagent.ranker.signals import Signals
 
@@ -59,14 +59,13 @@ def default_weights() -> Weights:
 
 
 def read_weights(path: Path) -> Weights:
-    return _parsed(read_text(path), path)
+    return _parsed(read_utf8(path), path)
 
 
 @lru_cache(4)
 def _parsed(text: str, path: Path) -> Weights:
     try:
-        if (version := _Versioned.model_validate_json(text).version) > FORMAT_VERSION:
-            raise InputError(f"{path} holds weights of format {version}; upgrade webagent to read them")
+        check_version(path, _Versioned.model_validate_json(text).version, FORMAT_VERSION)
         return Weights.model_validate_json(text)
     except ValidationError as error:
         problem = error.errors()[0]

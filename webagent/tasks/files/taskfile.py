@@ -16,6 +16,7 @@ from pydantic import (
 )
 
 from readagent.errors import InputError
+from readagent.files import check_version
 from webagent.agent.checks import Expect, Text, Texts
 from webagent.language.data import names_in
 from webagent.reading.schemas import schema_of
@@ -115,8 +116,9 @@ class TaskFile:
         source = Source(path)
         given = source.read()
         version = str(given.get("version")) if isinstance(given, dict) else ""
-        if re.fullmatch(r"\d{1,9}", version) and int(version) > FORMAT_VERSION:
-            raise source.mistake(("version",), f"upgrade webagent to read format version {version}")
+        if re.fullmatch(r"\d{1,9}", version):
+            where = f"{path}, line {source.lines.get(('version',), 1)}: the task"
+            check_version(where, int(version), FORMAT_VERSION)
         try:
             file = cls(Task.model_validate(given), source)
         except ValidationError as error:

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import Field, ValidationError, field_validator
 
 from readagent.errors import InputError
-from readagent.files import read_text, write_text
+from readagent.files import check_version, read_utf8, write_text
 from webagent.agent.verbs import VERBS
 from webagent.language.data import names_in
 from webagent.tasks.files.taskfile import TaskStep
@@ -89,9 +89,8 @@ def load(path: Path) -> Recording:
     if not path.exists():
         return {}
     try:
-        record = json.loads(read_text(path))
-        if record["version"] > FORMAT_VERSION:
-            raise InputError(f"{path} has format version {record['version']}; upgrade webagent to read it")
+        record = json.loads(read_utf8(path))
+        check_version(path, record["version"], FORMAT_VERSION)
         return from_json(record["steps"])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else repr(error)
