@@ -84,7 +84,10 @@ const pages = {
       .join("");
     $("#total").textContent = `Total: ${money(items.reduce((sum, p) => sum + p.price, 0))}`;
     for (const button of document.querySelectorAll("tbody button"))
-      button.onclick = () => (keep(items.toSpliced(button.value, 1)), pages.basket());
+      button.onclick = () => {
+        keep(items.toSpliced(button.value, 1));
+        pages.basket();
+      };
     $("#checkout").onsubmit = (event) => {
       event.preventDefault();
       const { postcode, delivery } = Object.fromEntries(new FormData(event.target));

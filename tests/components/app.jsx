@@ -90,7 +90,14 @@ function App() {
       <Slider aria-label="Volume" value={state.volume} onChange={(_, volume) => set("volume", volume)} />
       <Button onClick={(event) => setAnchor(event.currentTarget)}>Sort</Button>
       <Menu anchorEl={anchor} open={!!anchor} onClose={() => setAnchor(null)}>
-        <MenuItem onClick={() => (set("sorted", "price"), setAnchor(null))}>By price</MenuItem>
+        <MenuItem
+          onClick={() => {
+            set("sorted", "price");
+            setAnchor(null);
+          }}
+        >
+          By price
+        </MenuItem>
       </Menu>
       <Button onClick={() => set("asking", true)}>Leave</Button>
       <Dialog open={state.asking}>

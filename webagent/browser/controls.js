@@ -1,9 +1,13 @@
-// What counts as a control, and its name and state. Part of the script that documents.py puts together.
+// What counts as a control, and what state it is in. Part of the script that documents.py puts together.
 
-const roles = new Set(vocabulary.controlRoles),
-  nativeTags = new Set([...vocabulary.controlTags, "input"]);
-const CONTROLS = [...nativeTags, "option", ...vocabulary.controlRoles.map((role) => `[role=${role}]`)].join();
-const MAX_UNSEEN = 160; // characters of hidden text that may serve as one control's name
+const controlRoles = new Set(vocabulary.controlRoles);
+const controlTags = new Set([...vocabulary.controlTags, "input"]);
+const CONTROLS = [
+  ...controlTags,
+  "option",
+  ...vocabulary.controlRoles.map((role) => `[role=${role}]`),
+].join();
+const POINTERS = /^(pointer|move|grab|all-scroll|\w+-resize)$/;
 
 // What listeners.js last reported.
 let heard = new Map();
@@ -15,24 +19,46 @@ function listen() {
   addEventListener(vocabulary.signal, overhear, true);
 }
 
-const squeezed = (text) => text.replace(/\s+/g, " ").trim();
 const isEditor = (el) =>
   el.isContentEditable === true && (el.localName === "body" || !el.parentElement?.isContentEditable);
-const isControl = (el) =>
-  (nativeTags.has(el.localName) && (el.localName !== "a" || el.hasAttribute("href"))) ||
-  roles.has(el.getAttribute("role")) ||
-  ((el.hasAttribute("contenteditable") || el.localName === "body") && isEditor(el));
+
+function isControl(el) {
+  const tag = el.localName;
+  if (controlTags.has(tag) && (tag !== "a" || el.hasAttribute("href"))) return true;
+  if (controlRoles.has(el.getAttribute("role"))) return true;
+  return (tag === "body" || el.hasAttribute("contenteditable")) && isEditor(el);
+}
 
 // These are routinely hidden behind a styled stand-in.
 const isRestyled = (el) => el instanceof HTMLInputElement && /^(checkbox|radio|file|range)$/.test(el.type);
-const isInSight = (el) =>
-  safe(el).checkVisibility({ visibilityProperty: true }) && boxOf(el).width > 1 && boxOf(el).height > 1;
-const namesNextField = (el) =>
-  el.id &&
-  safe(el.nextElementSibling)?.querySelector(
-    `:is(input, [role=combobox])[aria-labelledby~="${CSS.escape(el.id)}"]`,
-  );
 const labelInSight = (el) => [...(el.labels ?? [])].find(isInSight);
+
+// How surely an element that is no control by its markup answers to the mouse: "strong", "weak" or "".
+function clickEvidence(node, cursor, parent) {
+  const el = safe(node);
+  const tag = el.localName;
+  if (tag === "html" || tag === "body" || (tag === "label" && el.control)) return "";
+  if (parent.delegates && (cursor || !el.querySelector(CONTROLS))) return "weak";
+  if (cursor && cursor !== parent.cursor) return "strong";
+  if (hears(node, "drop") && boxOf(el).width < innerWidth * 0.9) return "strong";
+  if (hears(node, "click") || hears(node, "hover")) return "weak";
+  const isMarked = el.hasAttributes() && el.matches("[draggable=true]:not(img), [aria-haspopup], [onclick]");
+  return isMarked ? "strong" : "";
+}
+
+// A list or a drawing that listens on behalf of its items.
+function delegatesClicks(el) {
+  if (el.localName === "svg") return boxOf(el).width > 64;
+  if (/^(ul|ol|table|tbody)$/.test(el.localName)) return true;
+  const kinds = [...el.children].map((child) => safe(child).classList[0]);
+  return kinds.length > 1 && kinds.every((kind) => kind && kind === kinds[0]);
+}
+
+function labelsNextField(el) {
+  if (!el.id) return false;
+  const field = `:is(input, [role=combobox])[aria-labelledby~="${CSS.escape(el.id)}"]`;
+  return Boolean(safe(el.nextElementSibling)?.querySelector(field));
+}
 
 // "Show password" changes a field's type, or swaps it for another with the same name or value.
 const passwords = { fields: new WeakSet(), marks: new Set() };
@@ -51,74 +77,28 @@ function isPassword(el) {
   );
 }
 
-function nameOf(el) {
-  const ids = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
-  const named = ids.map((id) => el.getRootNode().getElementById(id)).filter(Boolean);
-  const labels = named.length ? named : el.hasAttribute("aria-label") ? [] : [...(el.labels ?? [])];
-  const words = (label) => {
-    const text = safe(label).innerText ?? label.textContent;
-    const within = el.localName === "select" && safe(label).contains(el);
-    return squeezed(within ? squeezed(text).replace(squeezed(el.innerText), "") : text);
-  };
-  return labels.map(words).join(" ").trim();
+function setFlag(attrs, name, isOn) {
+  if (isOn) attrs[name] = "";
+  else if (name in attrs) delete attrs[name];
 }
 
-function addState(el, style, attrs, seen) {
-  const flag = (name, on) => (on ? (attrs[name] = "") : delete attrs[name]);
+// Markup gives a control's first state; this gives its present one.
+function addState(el, cursor, attrs, showsValue) {
   if (el.localName === "input" || el.localName === "textarea") {
     if (isPassword(el)) Object.assign(attrs, { type: "password", value: el.value && "*" });
     else if (el.type === "file") attrs.value = [...el.files].map((file) => file.name).join(", ");
-    else attrs.value = seen || isRestyled(el) ? el.value : "";
-    flag("checked", el.checked);
+    else attrs.value = showsValue || isRestyled(el) ? el.value : "";
+    setFlag(attrs, "checked", el.checked);
   }
-  if (el.isContentEditable && isEditor(el)) attrs.contenteditable = "true";
-  flag("disabled", el.matches("[disabled], fieldset[disabled] *") && el.matches(":disabled"));
-  flag("draggable", attrs.draggable === "true" || /^(move|grab|all-scroll)$/.test(style.cursor));
-  flag(":focus", el.matches(":focus"));
-  const name = nameOf(el);
-  if (name) attrs[":name"] = name;
+  if (isEditor(el)) attrs.contenteditable = "true";
+  setFlag(attrs, "disabled", el.matches(":is([disabled], fieldset[disabled] *):disabled"));
+  setFlag(attrs, "draggable", attrs.draggable === "true" || /^(move|grab|all-scroll)$/.test(cursor));
+  setFlag(attrs, ":focus", el.matches(":focus"));
 }
 
-// For a control with no words: what its icon is called, by whatever draws it.
-function addIcon(control, attrs) {
-  const named = (name) =>
-    name
-      .replace(/icons?/gi, "")
-      .replace(/(?<=[a-z])(?=[A-Z])/g, "-")
-      .replace(/^[\W_]+|[\W_]+$/g, "");
-  for (const part of [control, ...[...safe(control).querySelectorAll("*")].slice(0, 5)]) {
-    const el = safe(part);
-    if (el.localName === "title") attrs.title ??= el.textContent;
-    const style = getComputedStyle(part),
-      drawings = style.content + style.backgroundImage + style.maskImage;
-    const name =
-      el.getAttribute("data-icon") ??
-      (el.localName === "svg" ? el.getAttribute("data-testid") : null) ??
-      (el.localName === "use" ? el.href.baseVal.split("#")[1] : null) ??
-      drawings.match(/url\("(?!data:)[^"]*?([\w-]+)\.\w+["?#]/)?.[1];
-    if (name) attrs.class = `${attrs.class ?? ""} icon-${named(name).toLowerCase()}`.trim();
-  }
-  if (safe(control).firstElementChild) return;
-  // A swatch or a shape has only its colour to go by.
-  const style = getComputedStyle(control),
-    isShape = control instanceof SVGGeometryElement;
-  const paint = isShape
-    ? style.fill
-    : safe(control).matches("div, span, li, a")
-      ? style.backgroundColor
-      : "none";
-  if (!paint.startsWith("rgb") || !rgba(paint)[3]) return;
-  const hex = rgba(paint)
-    .slice(0, 3)
-    .map((part) => part.toString(16).padStart(2, "0"))
-    .join("");
-  attrs.class = `${attrs.class ?? ""} #${hex} ${isShape ? control.localName : ""}`.trim();
-}
-
-// A hidden part of the page, by the labels of its controls. They are matched with the task, never shown.
-function closedPart(el) {
+// The labels of the controls in a hidden part of the page. They are matched with the task, never shown.
+function hiddenLabels(el) {
   const controls = el.matches(CONTROLS) && el.localName !== "select" ? [el] : el.querySelectorAll(CONTROLS);
   const label = (control) => squeezed(safe(control).getAttribute("aria-label") || safe(control).textContent);
-  const closed = [...controls].map((control) => label(control).slice(0, 100)).filter(Boolean);
-  return { closed, id: el.getAttribute("id") ?? "" };
+  return [...controls].map((control) => label(control).slice(0, 100)).filter(Boolean);
 }

@@ -29,15 +29,24 @@ def _source(name: str) -> str:
 
 _SIGNAL = secrets.token_hex(8)
 _VOCABULARY = {
-    "attributes": sorted({*ATTRIBUTES, "aria-multiselectable"}),
+    "attributes": sorted(ATTRIBUTES),
     "silentTags": sorted(SILENT_TAGS),
     "controlTags": list(CONTROL_TAGS),
     "controlRoles": list(CONTROL_ROLES),
     "maxNodes": MAX_NODES,
     "signal": _SIGNAL,
 }
-_PARTS = "\n".join(map(_source, ["sight", "controls", "snapshot", "interact"]))
-_SCRIPT = f"((vocabulary) => {{ {_PARTS}; return {{ call, elementFor }} }})({json.dumps(_VOCABULARY)})"
+_READING = ["dom", "visibility", "controls", "names", "layers", "snapshot"]
+
+
+def script(*parts: str, then: str) -> str:
+    """One expression, in which the files that read a page and these `parts` share a scope."""
+    sources = "\n".join(map(_source, [*_READING, *parts]))
+    return f"((vocabulary) => {{ {sources}; return {then} }})({json.dumps(_VOCABULARY)})"
+
+
+_PARTS = ["interact"]
+_SCRIPT = script(*_PARTS, then="{ call, elementFor, idAt }")
 _LISTENERS = f"({_source('listeners')})('{_SIGNAL}')"
 
 
@@ -58,6 +67,16 @@ class Process:
         if failure := reply.get("exceptionDetails"):
             raise Error(failure.get("exception", {}).get("description", failure["text"]))
         return dict(reply["result"])
+
+
+@dataclass(repr=False)
+class Walk:
+    """What snapshot.js found in one document."""
+
+    events: list[Any]
+    screen: str  # the window's box
+    more: str  # why the page may hold more than is rendered
+    frames: dict[str, dict[str, Any]]  # the options with which to read each, by its element's id
 
 
 @dataclass(eq=False)
@@ -92,8 +111,17 @@ class Document:
             raise ActionError(refusal)
         return reply["value"].get("value")
 
-    async def read(self, **options: object) -> list[Any]:
-        """The events of snapshot.js."""
+    async def id_at(self, event: int, text: str) -> int:
+        """An id for the element that the last reading started at this event; 0 if it has gone."""
+        reply = await self.process.run(
+            "callFunctionOn",
+            objectId=self.script,
+            functionDeclaration="function (event, text) { return this.idAt(event, text) }",
+            arguments=[{"value": event}, {"value": text}],
+        )
+        return int(reply["value"])
+
+    async def read(self, **options: object) -> "Walk":
         await self.call("listen")
         with suppress(Error, KeyError):  # a page that breaks this loses only what its listeners would tell
             world = {}
@@ -103,10 +131,10 @@ class Document:
             await self.process.run("evaluate", expression=_LISTENERS, includeCommandLineAPI=True, **world)
         text = await self.call("take", 0, options)
         with collector_paused():
-            events = json.loads(text)
-        if events is None:
+            walk = Walk(**json.loads(text))
+        if walk.events is None:
             raise InputError(f"the page is larger than the limit of {MAX_NODES // 3:,} elements")
-        return list(events)
+        return walk
 
 
 @dataclass(frozen=True)

@@ -19,7 +19,7 @@ from webagent.errors import ActionError
 from webagent.language.data import PLACEHOLDER
 from webagent.page.tree import Node
 
-_STRUCTURE = ("type", "role", ":box")  # attributes whose words are HTML's or ours, whatever the secret is
+_STRUCTURE = ("type", "role", ":at")  # attributes whose words are HTML's or ours, whatever the secret is
 
 
 class Secrets:

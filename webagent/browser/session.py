@@ -23,6 +23,7 @@ from webagent.browser.pictures import Screenshot
 from webagent.browser.secrets import Secrets
 from webagent.browser.settle import NAVIGATION_MS
 from webagent.browser.snapshot import Snapshots
+from webagent.browser.status import Status
 from webagent.browser.tabs import Tabs
 from webagent.errors import ActionError, BrowserError, NavigationError
 from webagent.language.actions import Action
@@ -33,10 +34,6 @@ T = TypeVar("T")
 PATIENCE_SECONDS = 150  # for any one thing, even from a tab that still answers
 
 _TITLE = "() => document.querySelector('title')?.text"
-_HTTP_STATUS = """() => {
-  const [{ name, responseStatus } = {}] = performance.getEntriesByType("navigation");
-  return name?.split("#")[0] === location.href.split("#")[0] ? responseStatus : 0;
-}"""
 
 log = logging.getLogger(__name__)
 
@@ -55,6 +52,7 @@ class Session:
         self.dialogs = Dialogs(self.snapshots.new_ref)
         self.downloads = Downloads(folder, secrets.redact)
         self.tabs = Tabs(hosts)
+        self.status = Status(self.tabs, self.dialogs, self.secrets, self.evaluate)
         self.measures_boxes = False  # snapshots then say where each block is
         self.is_borrowed = False
 
@@ -103,8 +101,7 @@ class Session:
         return [self.secrets.redact(fact) for fact in facts if fact]
 
     async def http_error(self) -> str:
-        status = await self._ask(_HTTP_STATUS)
-        return f"the server answered HTTP {status}" if isinstance(status, int) and status >= 400 else ""
+        return await self.status.http_error()
 
     async def open(self, url: str) -> None:
         """Go to a URL that the user gave, which may be a file."""
@@ -131,6 +128,7 @@ class Session:
     async def perform(self, action: Action) -> str:
         """Do `action` and let the page settle. Returns what is worth telling; raises if it did not land."""
         tabs = len(self.tabs.all)
+        await self.status.reset(self.snapshots.last)
         if self.dialogs.open.is_set():
             self.secrets.reveal(action.text, "")  # refuses them: a dialog does not say whose it is
             self.tabs.failure = ""

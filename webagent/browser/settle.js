@@ -4,7 +4,8 @@
 (() => {
   const KEY = Symbol.for("webagent.settle");
   if (window[KEY]) return;
-  const { setTimeout, requestAnimationFrame, requestIdleCallback, Promise, MutationObserver } = window;
+  const { setTimeout, requestAnimationFrame, requestIdleCallback, MutationObserver } = window;
+  const NativePromise = window.Promise; // some libraries replace it
   const now = performance.now.bind(performance);
   const SHORT = 1000; // a longer timer is more likely to take a message away than to bring one
   const QUIET = 50; // after a change that came by itself
@@ -30,12 +31,29 @@
     },
   });
   for (const name of ["clearTimeout", "clearInterval"]) {
-    window[name] = new Proxy(window[name], { apply: (clear, _, [id]) => (due.delete(id), clear(id)) });
+    window[name] = new Proxy(window[name], {
+      apply(clear, _, [id]) {
+        due.delete(id);
+        clear(id);
+      },
+    });
   }
+
+  // An endless list often waits for an element at its end to come into sight. listeners.js asks which.
+  const observed = new WeakSet();
+  IntersectionObserver.prototype.observe = new Proxy(IntersectionObserver.prototype.observe, {
+    apply(observe, observer, [el]) {
+      observe.call(observer, el);
+      observed.add(el);
+    },
+  });
+  Object.defineProperty(window, Symbol.for("webagent.observed"), { value: observed });
 
   const onInput = () => {
     active = true;
-    rounds.forEach((count, kind) => count < 3 && rounds.delete(kind));
+    for (const [kind, count] of rounds) {
+      if (count < 3) rounds.delete(kind);
+    }
   };
   const listen = () => {
     for (const type of ["pointerover", "pointerdown", "keydown", "input", "scroll", "drop"]) {
@@ -61,14 +79,20 @@
 
   // What a frame of drawing sets off has run by the time that the browser is idle. Hidden tabs draw nothing.
   const pause = () =>
-    new Promise((resume) => {
+    new NativePromise((resume) => {
       requestAnimationFrame(() => requestIdleCallback(resume, { timeout: 50 }));
       setTimeout(resume, 100);
     });
 
   async function settle({ limit, untilChange }) {
     let scripted = false; // in an archive or a sandbox no listener is called, and no timer fires
-    addEventListener("webagent", () => (scripted = true), { once: true });
+    addEventListener(
+      "webagent",
+      () => {
+        scripted = true;
+      },
+      { once: true },
+    );
     dispatchEvent(new Event("webagent"));
     if (!scripted || (window !== top && !active && !due.size)) return false;
     listen(); // document.open() forgets listeners

@@ -12,6 +12,7 @@ from playwright.async_api import Error, Frame, Page, Request
 NAVIGATION_MS = 30_000
 ACTION_SECONDS = 5  # the longest wait for what an action set off
 LOAD_SECONDS = 3  # and for what a new document goes on to fetch
+OVERDUE_SECONDS = 15  # a request that takes this much longer is a line that the page keeps open
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _SETTLE = "options => window[Symbol.for('webagent.settle')]?.(options) ?? 'absent'"
@@ -31,6 +32,12 @@ class Settler:
         self._answered = asyncio.Event()
         self._framed = False  # a frame has loaded a document
         self._loaded_at = 0.0
+        self._overdue: dict[Request, float] = {}  # those that outlasted our wait, and when to give them up
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether the page still waits for an answer to what it last did."""
+        return any(request in self._open and time.monotonic() < end for request, end in self._overdue.items())
 
     async def start(self) -> None:
         for event, handler in [
@@ -79,6 +86,8 @@ class Settler:
             until_change = False
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._answered.wait(), left())
+        self._overdue = {request: end for request, end in self._overdue.items() if request in self._open}
+        self._overdue |= dict.fromkeys(self._awaited, time.monotonic() + OVERDUE_SECONDS)
         self.begin()
 
     async def _rest(self, frame: Frame, seconds: float, until_change: bool = False) -> bool:

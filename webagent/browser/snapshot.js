@@ -1,244 +1,376 @@
 // One pass over one frame. Part of the script that documents.py puts together.
-// It gives a flat list: a string is text, [tag, attrs, id, block] starts a node, 0 ends it,
+// It gives a flat list of events: a string is text, [tag, attrs, id, block] starts a node, 0 ends it,
 // and {closed, id} is a hidden part, known only by the labels of its controls.
 
-const kept = new Set(vocabulary.attributes),
-  silent = new Set(vocabulary.silentTags);
+const END = 0;
+const keptAttributes = new Set(vocabulary.attributes);
+const silentTags = new Set(vocabulary.silentTags);
 const PLAIN_INLINE = new Set(["span", "b", "i", "em", "strong", "code", "small", "u", "font"]);
-const OPAQUE = new Set(["textarea", "iframe", "frame", "video", "audio", "canvas"]);
-const POINTERS = /^(pointer|move|grab|all-scroll|\w+-resize)$/;
+const LANDMARKS = new Set(
+  "header nav main aside footer form dialog banner navigation complementary contentinfo toolbar".split(" "),
+);
+const MAX_HIDDEN_NAME = 160; // characters of hidden text that may serve as one control's name
 
-const ids = new WeakMap(),
-  elements = new Map();
-function idOf(el) {
-  if (!ids.has(el)) {
-    ids.set(el, elements.size + 1);
-    elements.set(elements.size + 1, new WeakRef(el));
+// What the walk remembers while it is inside an element.
+class Visit {
+  children = [];
+  next = 0; // of the children
+  event = null; // its start, if it is a node of the tree
+  control = null; // the visit to the control by markup that it is, or is in
+  owner = null; // the same for anything that can be clicked
+  scroller = null;
+  cursor = ""; // if it is one that invites a click
+  evidence = ""; // see clickEvidence
+  delegates = false;
+  isOffered = false; // it has an id, and so gets a ref
+  hasOwnWords = false;
+  hasHiddenMenu = false;
+  hiddenNameLeft = 0; // characters; screen readers' text may name a control, but is no editor's value
+  contrast = undefined;
+  cachedBox = null;
+
+  constructor(node, style, view, parent) {
+    this.node = node;
+    this.style = style;
+    this.view = view;
+    this.parent = parent;
+    this.isVisible = style?.visibility === "visible";
   }
-  return ids.get(el);
-}
 
-function childrenOf(el) {
-  if (OPAQUE.has(el.localName)) return [];
-  if (el.shadowRoot) return el.shadowRoot.childNodes;
-  if (el.localName === "details" && !el.open) return [...el.children];
-  const assigned = el instanceof HTMLSlotElement ? el.assignedNodes() : [];
-  return assigned.length ? assigned : el.childNodes;
-}
+  get box() {
+    this.cachedBox ??= boxOf(this.node);
+    return this.cachedBox;
+  }
 
-// A list or a drawing that listens on behalf of its items.
-function delegates(el) {
-  const [first, second] = el.children;
-  if (/^(ul|ol|table|tbody|svg)$/.test(el.localName)) return el.localName !== "svg" || boxOf(el).width > 64;
-  const kind = (child) => safe(child).classList[0];
-  return !!second && !!kind(first) && [...el.children].every((child) => kind(child) === kind(first));
+  get attrs() {
+    return this.event[1];
+  }
+
+  get isSeen() {
+    return this.isVisible && this.view.opacity >= FAINTEST && showsIn(this.box, this.view.area);
+  }
 }
 
 class Walk {
-  out = [];
-  sight = new Sight();
-  controls = []; // {node, event, view} of each
-  doubts = []; // texts of the same colour as their background
+  events = [];
+  nodes = []; // the element of each start event, at the same index
+  frames = {}; // the options for the walk of each, by its id
+  visibility = new Visibility();
+  offered = []; // visits
+  faintTexts = []; // those of the same colour as their background
+  texts = 0; // how many have been shown
 
-  constructor({ boxes, paper = [255, 255, 255] } = {}) {
-    Object.assign(this, { boxes, paper });
+  // `origin` is where this frame's window lies in the page. With `boxes`, every block says where it is.
+  constructor({ boxes = false, background = WHITE, origin = [scrollX, scrollY] } = {}) {
+    Object.assign(this, { boxes, background, origin });
   }
 
+  // Null if there is too much.
   run(root = document.documentElement) {
     if (!root) return []; // a load that was stopped can leave a document with nothing in it
-    // A stack, not recursion: scripts can nest elements deeper than the call stack goes.
-    const stack = [{ nodes: [root], at: 0, view: this.sight.page(this.paper) }];
+    const top = new Visit(null, null, this.visibility.around(root, this.background), null);
+    top.children = [root];
+    top.scroller = new Scroller(document.scrollingElement ?? root);
+    this.page = top.scroller;
+    const stack = [top]; // not recursion: scripts can nest elements deeper than the call stack goes
     while (stack.length) {
-      if (this.out.length > vocabulary.maxNodes) return null;
-      const parent = stack.at(-1),
-        node = parent.nodes[parent.at++];
+      if (this.events.length > vocabulary.maxNodes) return null;
+      this.step(stack);
+    }
+    for (const { index, node, box, colour } of this.faintTexts) {
+      if (!this.visibility.standsOut(node, box, colour)) this.events[index] = " ";
+    }
+    this.dropDecoys();
+    return this.events;
+  }
+
+  // One odd element never costs the page.
+  step(stack) {
+    const parent = stack.at(-1);
+    const node = parent.children[parent.next++];
+    const { length } = this.events;
+    try {
       if (!node) this.leave(stack.pop());
       else if (node instanceof Text) this.text(node, parent);
       else if (node instanceof Element) {
-        const entered = this.enter(node, parent);
-        if (entered) stack.push(entered);
+        const visit = this.enter(node, parent);
+        if (visit) stack.push(visit);
       }
+    } catch {
+      if (node) this.events.length = length;
+      this.events.push(["div", { ":unread": "an element here could not be read" }, 0, 1], END);
     }
-    for (const { at, node, box, ink } of this.doubts)
-      if (!this.sight.standsOut(node, box, ink)) this.out[at] = " ";
-    this.dropTwins();
-    return this.out;
   }
 
   text(text, parent) {
-    const { data } = text,
-      { node, style, view, control } = parent;
-    if (!/[^\s\u200b]/.test(data)) return this.out.push(data.replaceAll("\u200b", ""));
-    const box = parent.shown && this.sight.textBox(text, view);
-    const ink = box && (parent.ink ??= this.sight.ink(node, style, view));
-    const isName =
-      !ink && parent.shown && control?.named && (control.unseen += data.trim().length) <= MAX_UNSEEN;
-    if (ink && ink !== true && !control?.named) this.doubts.push({ at: this.out.length, node, box, ink });
-    if (ink || isName) this.words++;
-    if (ink && parent.owner) parent.owner.worded = true;
-    this.out.push(ink || isName ? data : " ");
+    const { data } = text;
+    if (!/[^\s\u200b]/.test(data)) {
+      this.events.push(data.replaceAll("\u200b", ""));
+      return;
+    }
+    const { node, style, view, control, owner } = parent;
+    const box = parent.isVisible && this.visibility.textBox(text, view);
+    if (box) parent.contrast ??= this.visibility.contrast(node, style, view);
+    let isKept = Boolean(box && parent.contrast);
+    if (isKept && parent.event && box.width < 1.5 * box.height && isLigature(data, style)) {
+      parent.attrs[":ligature"] = data.trim();
+      return;
+    }
+    if (isKept) {
+      parent.scroller.add(box);
+      if (owner) owner.hasOwnWords = true;
+      if (parent.contrast !== true && !control?.takesHiddenName) {
+        this.faintTexts.push({ index: this.events.length, node, box, colour: parent.contrast });
+      }
+    } else if (parent.isVisible && control?.takesHiddenName) {
+      control.hiddenNameLeft -= data.trim().length;
+      isKept = control.hiddenNameLeft >= 0;
+    }
+    if (isKept) this.texts++;
+    this.events.push(isKept ? data : " ");
   }
-  words = 0;
 
-  // Returns what the walk must remember while it is inside `node`; nothing if it is not to go in.
+  // Returns nothing if the walk is not to go inside.
   enter(node, parent) {
-    const el = safe(node),
-      tag = el.localName;
-    if (silent.has(tag)) return;
-    if (tag === "option") {
-      if (el.hidden || !el.closest("select")) return;
-      return void this.out.push([tag, el.selected ? { selected: "" } : {}, 0, 1], el.label, 0);
-    }
-    const style = getComputedStyle(node),
-      shown = style.visibility === "visible";
-    const shut = parent.node?.localName === "details" && !parent.node.open && tag !== "summary";
-    const gone =
-      shut || isGone(el, style) || (!shown && !el.innerText && !el.querySelector("[style*=visible]"));
-    // With no box of its own in sight, such an input is used through its label, or a button next to it.
-    const standIn = isRestyled(el) && !shut && (!gone || el.type === "file" || labelInSight(el));
-    if (gone && !standIn) return this.fold(el, style, parent);
-
-    const view = this.sight.inside(node, style, parent.view);
-    const isValue = parent.control && el.matches("[role=textbox][aria-readonly=true]"); // of the combobox round it
-    const control = (shown || standIn) && isControl(el) && !isValue;
-    if (control && !this.isUsable(el, view, standIn && parent.view)) return this.fold(el, style, parent);
-    const cursor = POINTERS.test(style.cursor) && style.cursor;
-    let signs = shown && !control && !parent.control?.named && this.signs(el, node, cursor, parent);
-    if (signs && (style.pointerEvents === "none" || namesNextField(el))) signs = false;
-    const relays = signs && delegates(el),
-      clickable = signs && !relays && this.isUsable(el, view);
-    const framed =
-      (tag === "iframe" || tag === "frame") && shown && el.clientHeight >= SMALLEST && this.isSeen(el, view);
-    const scrolls = shown && view.scrolled !== undefined && tag !== "select";
-    const block =
-      framed || tag === "br" || !(style.display.startsWith("inline") || style.display === "contents");
-    const { words, out, controls } = this;
-    const here = { node, style, view, parent, shown, cursor, relays, words, before: controls.length, at: 0 };
-    here.nodes = childrenOf(el);
-    here.owner = control || clickable ? here : tag === "label" ? null : parent.owner;
-    here.control = control
-      ? { named: !isEditor(el) && el.getAttribute("role") !== "textbox", unseen: 0 }
-      : parent.control;
-    if (!(control || clickable || block || !PLAIN_INLINE.has(tag) || parent.control)) return here;
-
-    const attrs = {};
-    for (const name of el.getAttributeNames())
-      if (kept.has(name)) attrs[name] = el.getAttribute(name).slice(0, 4000);
-    if (attrs.alt && !control && !parent.control && !(shown && this.isSeen(el, view))) delete attrs.alt;
-    if (framed) attrs.paper = rgba(style.backgroundColor)[3] ? null : parent.view.paper;
-    if (scrolls) attrs[":scroll"] = `scrolled ${view.scrolled}%`;
-    if (tag === "dialog" && el.matches(":modal")) attrs[":modal"] = "";
-    if (this.boxes && block) {
-      const { x, y, width, height } = boxOf(el);
-      attrs[":box"] = [x + scrollX, y + scrollY, width, height].join(" ");
-    }
-    here.start = out.push((here.event = [tag, attrs, framed || scrolls ? idOf(node) : 0, +block])) - 1;
-    if (control || clickable) this.offer(here);
-    if (clickable && !scrolls && !("draggable" in attrs) && !hears(node, "drop")) here.signs = signs;
-    return here;
-  }
-
-  leave(here) {
-    const { node, event } = here;
-    if (!event) return;
-    this.out.push(0);
-    const inner = this.controls.length - here.before - 1;
-    const isVast = () => inner > 4 || boxOf(node).height * boxOf(node).width > (innerWidth * innerHeight) / 3;
-    if ((here.signs && inner > 0 && !here.worded) || (here.signs === "weak" && isVast())) {
-      event[2] = 0; // it only frames the controls inside it, or listens for their sake
-    } else if (here.offered && this.words === here.words) {
-      addIcon(node, event[1]);
-    } else if (here.opens && inner < 0 && this.words > here.words && boxOf(node).height < 100) {
-      this.offer(here); // words with a hidden menu hanging from them, which a style sheet opens on hover
-    }
-    here.end = this.out.length;
-  }
-
-  offer(here) {
-    const { node, style, view, event } = here,
-      el = safe(node);
-    const ink =
-      el.value &&
-      this.isSeen(el, view) &&
-      parseFloat(style.fontSize) >= SMALLEST &&
-      this.sight.ink(node, style, view);
-    addState(el, style, event[1], ink === true || (ink && this.sight.standsOut(node, boxOf(el), ink)));
-    event[2] = idOf(node);
-    here.offered = true;
-    this.controls.push(here);
-    // A widget that stands in for a hidden select, as select2's does, goes by that select's label.
-    if (this.orphan && safe(this.orphan.node).contains(node)) event[1][":name"] = this.orphan.name;
-    this.orphan = null;
-  }
-
-  fold(el, style, parent) {
-    if (el.localName === "select" && labelInSight(el)) this.orphan = { node: parent.node, name: nameOf(el) };
-    const part = el.firstChild && closedPart(el);
-    if (!part?.closed.length) return;
-    this.out.push(part);
-    parent.opens ||= style.position === "absolute" || el.localName === "ul";
-  }
-
-  // Why an element that is no control by its markup may still answer to the mouse.
-  signs(el, node, cursor, parent) {
+    const el = safe(node);
     const tag = el.localName;
-    if (tag === "html" || tag === "body" || (tag === "label" && el.control)) return false;
-    if (parent.relays && (cursor || !el.querySelector(CONTROLS))) return "weak";
-    if (cursor && cursor !== parent.cursor) return "strong";
-    if (heard.has(node)) {
-      if (hears(node, "drop") && boxOf(el).width < innerWidth * 0.9) return "strong";
-      if (hears(node, "click") || hears(node, "hover")) return "weak";
+    if (silentTags.has(tag)) return;
+    if (tag === "option") return this.option(el);
+    const style = getComputedStyle(node);
+    const { display } = style;
+    const isShut = parent.tag === "details" && !parent.node.open && tag !== "summary";
+    if (isShut) return this.fold(el, style, parent);
+    const isGone = display === "none" || isHidden(el, style);
+    // With no box of its own in sight, such an input is used through its label, or a button next to it.
+    const hasStandIn = isRestyled(el) && (!isGone || el.type === "file" || Boolean(labelInSight(el)));
+    if (isGone && !hasStandIn) return this.fold(el, style, parent);
+
+    const visit = new Visit(node, style, this.visibility.inside(node, style, parent.view, display), parent);
+    visit.tag = tag;
+    const isValue = parent.control && el.matches("[role=textbox][aria-readonly=true]"); // of its combobox
+    const isNative = (visit.isVisible || hasStandIn) && isControl(el) && !isValue;
+    if (isNative && !this.isUsable(visit, hasStandIn)) return this.fold(el, style, parent);
+    const isFadedIcon = tag === "svg" && visit.view.opacity < FAINTEST && parent.view.opacity >= FAINTEST;
+    if (isFadedIcon && parent.owner?.isOffered && parent.node.textContent.trim()) return; // as an unticked tick
+    if (POINTERS.test(style.cursor)) visit.cursor = style.cursor;
+    const isClickable = !isNative && this.isClickable(visit);
+
+    visit.children = childrenOf(el, tag);
+    visit.control = isNative ? visit : parent.control;
+    visit.owner = tag === "label" ? null : parent.owner;
+    if (isNative || isClickable) visit.owner = visit;
+    if (isNative && !isEditor(el) && el.getAttribute("role") !== "textbox") {
+      visit.takesHiddenName = true;
+      visit.hiddenNameLeft = MAX_HIDDEN_NAME;
     }
-    return (
-      el.hasAttributes() && el.matches("[draggable=true]:not(img), [aria-haspopup], [onclick]") && "strong"
-    );
+    const scrolls = visit.isVisible && visit.view.scrolled !== undefined && tag !== "select";
+    visit.scroller = scrolls ? new Scroller(node) : parent.scroller;
+    visit.textsBefore = this.texts;
+    visit.offeredBefore = this.offered.length;
+
+    const isBlock = tag === "br" || !(display.startsWith("inline") || display === "contents");
+    if (isBlock || visit.owner || !PLAIN_INLINE.has(tag)) this.start(visit, isBlock, scrolls);
+    if (isNative || isClickable) this.offer(visit);
+    return visit;
   }
 
-  isSeen(el, view) {
-    return view.opacity >= FAINTEST && showsIn(boxOf(el), view.area);
+  option(el) {
+    if (el.hidden || !el.closest("select")) return;
+    this.events.push(["option", el.selected ? { selected: "" } : {}, 0, 1], el.label, END);
+  }
+
+  start(visit, isBlock, scrolls) {
+    const { node, tag, style, view, parent } = visit;
+    const el = safe(node);
+    const attrs = {};
+    for (const name of el.getAttributeNames()) {
+      if (keptAttributes.has(name)) attrs[name] = el.getAttribute(name).slice(0, 4000);
+    }
+    if (attrs.alt && !visit.control && !visit.isSeen) delete attrs.alt;
+    if (tag === "img") visit.scroller.add(visit.box);
+    if (tag === "dialog" && el.matches(":modal")) attrs[":modal"] = "";
+    if (scrolls) attrs[":scroll"] = `scrolled ${view.scrolled}%`;
+    if (isBlock && el.childElementCount >= LONG_LIST) visit.scroller.lists.push(node);
+    const isFrame = (tag === "iframe" || tag === "frame") && el.clientHeight >= SMALLEST && visit.isSeen;
+    if (isFrame) {
+      const background = rgba(style.backgroundColor)[3] ? null : parent.view.background;
+      const origin = [
+        this.origin[0] + visit.box.x + el.clientLeft,
+        this.origin[1] + visit.box.y + el.clientTop,
+      ];
+      this.frames[idOf(node)] = { background, origin };
+    }
+    visit.event = [tag, attrs, isFrame || scrolls ? idOf(node) : 0, isBlock || isFrame ? 1 : 0];
+    visit.startIndex = this.events.push(visit.event) - 1;
+    this.nodes[visit.startIndex] = node;
+    if (scrolls || (isBlock && this.boxes) || LANDMARKS.has(attrs.role ?? tag)) this.locate(visit);
+  }
+
+  locate({ attrs, box }) {
+    const [x, y] = [box.x + this.origin[0], box.y + this.origin[1]];
+    attrs[":at"] = `${Math.round(x)} ${Math.round(y)} ${Math.round(box.width)} ${Math.round(box.height)}`;
+  }
+
+  leave(visit) {
+    if (!visit.event) return;
+    this.events.push(END);
+    visit.endIndex = this.events.length;
+    const { node, view, attrs, scroller } = visit;
+    const hasWords = this.texts > visit.textsBefore;
+    const controlsInside = this.offered.length - visit.offeredBefore - (visit.isOffered ? 1 : 0);
+    if (onlyFramesControls(visit, controlsInside)) visit.event[2] = 0;
+    else if (visit.isOffered && !hasWords) addLooks(node, attrs);
+    else if (
+      visit.hasHiddenMenu &&
+      !visit.isOffered &&
+      !controlsInside &&
+      hasWords &&
+      visit.box.height < 100
+    ) {
+      this.offer(visit); // words with a hidden menu hanging from them, which a style sheet opens on hover
+    }
+    const isOutOfFlow = view.position === "absolute" || view.position === "fixed";
+    if (isOutOfFlow && (hasWords || controlsInside) && visit.isSeen && floats(node, visit.style)) {
+      attrs[":floats"] = "";
+      this.locate(visit);
+    }
+    if (":scroll" in attrs) {
+      const more = scroller.more();
+      if (more) attrs[":more"] = more;
+      visit.parent.scroller.add(visit.box);
+    }
+  }
+
+  isClickable(visit) {
+    const { node, style, parent } = visit;
+    if (!visit.isVisible || parent.control?.takesHiddenName) return false;
+    const evidence = clickEvidence(node, visit.cursor, parent);
+    if (!evidence || style.pointerEvents === "none" || labelsNextField(safe(node))) return false;
+    visit.delegates = delegatesClicks(safe(node));
+    if (visit.delegates || !this.isUsable(visit, false)) return false;
+    visit.evidence = evidence;
+    return true;
   }
 
   // A transparent control may be one that shows on hover, or that lies over its stand-in.
-  isUsable(el, view, standIn) {
-    if (standIn && (labelInSight(el) || showsIn(boxOf(parentOf(el)), standIn.around))) return true;
+  isUsable(visit, hasStandIn) {
+    const { node, style, view, parent } = visit;
+    const el = safe(node);
+    if (hasStandIn && (labelInSight(el) || showsIn(boxOf(parentOf(el)), parent.view.outerReach))) return true;
     if (view.opacity < FAINTEST) {
-      if (view.untouchable || el.closest("[aria-hidden=true], [inert]")) return false;
+      if (style.pointerEvents === "none" || el.closest("[aria-hidden=true], [inert]")) return false;
     }
+    if (showsIn(visit.box, view.outerReach)) return true;
     // A link round floated or absolute content has no size of its own.
-    const placed = (box) => showsIn(box, view.around);
-    return (
-      placed(boxOf(el)) ||
-      (view.reach !== NOWHERE && [...el.querySelectorAll("*")].some((inner) => placed(boxOf(inner))))
-    );
+    const isPlaced = (inner) => showsIn(boxOf(inner), view.outerReach);
+    return view.reach !== NOWHERE && [...el.querySelectorAll("*")].some(isPlaced);
+  }
+
+  offer(visit) {
+    const { node, attrs } = visit;
+    const el = safe(node);
+    addState(el, visit.cursor, attrs, Boolean(el.value) && this.showsValue(visit));
+    // A widget that stands in for a hidden select goes by that select's label.
+    const standsIn = this.hiddenSelect && safe(this.hiddenSelect.parent).contains(node);
+    const name = standsIn ? this.hiddenSelect.name : nameOf(el);
+    if (name) attrs[":name"] = name;
+    this.hiddenSelect = null;
+    const label = isRestyled(el) && !isInSight(el) && labelInSight(el);
+    this.locate(label ? { attrs, box: boxOf(label) } : visit);
+    visit.scroller.add(visit.box);
+    visit.event[2] = idOf(node);
+    visit.isOffered = true;
+    this.offered.push(visit);
+  }
+
+  showsValue({ node, style, view, box, isSeen }) {
+    if (!isSeen || parseFloat(style.fontSize) < SMALLEST) return false;
+    const contrast = this.visibility.contrast(node, style, view);
+    return Array.isArray(contrast) ? this.visibility.standsOut(node, box, contrast) : contrast;
+  }
+
+  // A part that is not shown is known only by the labels of its controls.
+  fold(el, style, parent) {
+    if (el.localName === "select" && labelInSight(el))
+      this.hiddenSelect = { parent: parent.node, name: nameOf(el) };
+    const closed = el.firstChild ? hiddenLabels(el) : [];
+    if (!closed.length) return;
+    this.events.push({ closed, id: el.getAttribute("id") ?? "" });
+    parent.hasHiddenMenu ||= style.position === "absolute" || el.localName === "ul";
   }
 
   // A control out of sight, with the same label as one in sight, is a decoy or a leftover.
-  dropTwins() {
-    const unseen = ({ node, view }) => !this.isSeen(node, view) && !labelInSight(node);
-    const ghosts = new Set(
-      this.controls.filter((one) => (one.view.opacity < FAINTEST || isRestyled(one.node)) && unseen(one)),
-    );
-    if (!ghosts.size) return;
-    const label = ({ node, event: [tag, attrs] }) => {
-      const words = squeezed(
-        attrs[":name"] || attrs["aria-label"] || attrs.placeholder || safe(node).textContent,
-      );
-      return words && `${tag} ${words}`;
+  dropDecoys() {
+    const isUnseen = (visit) =>
+      (visit.view.opacity < FAINTEST || isRestyled(visit.node)) && !visit.isSeen && !labelInSight(visit.node);
+    const unseen = new Set(this.offered.filter(isUnseen));
+    if (!unseen.size) return;
+    const labelOf = ({ node, tag, attrs }) => {
+      const words = attrs[":name"] || attrs["aria-label"] || attrs.placeholder || safe(node).textContent;
+      return squeezed(words) && `${tag} ${squeezed(words)}`;
     };
     // The buttons of the row under the mouse show, and those of the other rows are no less real.
-    const hovered = ({ node }) =>
+    const isUnderMouse = ({ node }) =>
       upFrom(node)
         .take(4)
         .some((up) => safe(up).matches(":is(li, tr, div):hover"));
-    const seen = new Set(this.controls.filter((one) => !ghosts.has(one) && !hovered(one)).map(label));
-    for (const ghost of ghosts)
-      if (label(ghost) && seen.has(label(ghost))) this.out.fill("", ghost.start, ghost.end);
+    const wanted = new Set(unseen.values().map(labelOf).filter(Boolean));
+    const isTwin = (visit) => !unseen.has(visit) && wanted.has(labelOf(visit)) && !isUnderMouse(visit);
+    const seen = new Set(this.offered.filter(isTwin).map(labelOf));
+    for (const visit of unseen) {
+      if (seen.has(labelOf(visit))) this.events.fill("", visit.startIndex, visit.endIndex);
+    }
   }
 }
 
+// Nothing in it is shown. A descendant may undo `visibility`.
+function isHidden(el, style) {
+  if (style.contentVisibility === "hidden") return true;
+  return style.visibility !== "visible" && !el.innerText && !el.querySelector("[style*=visible]");
+}
+
+// Whether something that seemed clickable only frames the controls inside it, or listens for their sake.
+function onlyFramesControls(visit, controlsInside) {
+  const { evidence, attrs, node } = visit;
+  if (!evidence || ":scroll" in attrs || "draggable" in attrs || hears(node, "drop")) return false;
+  if (controlsInside > 0 && !visit.hasOwnWords) return true;
+  const isVast = controlsInside > 4 || visit.box.width * visit.box.height > (innerWidth * innerHeight) / 3;
+  return evidence === "weak" && isVast;
+}
+
+// The words that a person sees in an element, on one line.
+function visibleText(el) {
+  const words = [];
+  const blocks = [];
+  for (const event of new Walk().run(el) ?? []) {
+    if (typeof event === "string") words.push(event);
+    else if (Array.isArray(event)) {
+      blocks.push(event[3]);
+      if (event[3]) words.push(" ");
+    } else if (event === END && blocks.pop()) words.push(" ");
+  }
+  return squeezed(words.join(""));
+}
+
 let lastWalk = [];
+let lastNodes = [];
 function take(options) {
-  return JSON.stringify((lastWalk = new Walk(options).run()));
+  const walk = new Walk(options);
+  lastWalk = walk.run();
+  lastNodes = walk.nodes;
+  const screen = [scrollX, scrollY, innerWidth, innerHeight].map(Math.round).join(" ");
+  return JSON.stringify({ events: lastWalk, screen, frames: walk.frames, more: walk.page?.more() ?? "" });
+}
+
+// An id for the element that the last walk started at this event, or for the smallest in it that shows `text`.
+function idAt(index, text) {
+  const el = lastNodes[index];
+  if (!el || !safe(el).isConnected) return 0;
+  const holdsText = (inner) => squeezed(safe(inner).textContent).includes(text) && isInSight(inner);
+  const holders = text ? [...safe(el).querySelectorAll("*")].filter(holdsText) : [];
+  const exact = holders.filter((inner) => squeezed(safe(inner).textContent) === text);
+  const found = exact.length ? exact : holders;
+  return idOf(found.findLast((inner) => safe(found[0]).contains(inner)) ?? el);
 }
 
 // The element that has taken the place of the one with this id, if all around it reads as it did.

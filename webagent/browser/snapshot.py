@@ -1,13 +1,14 @@
 """A live page to a tree, and its refs back to elements."""
 
 import asyncio
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import count
 from typing import Any
 
 from playwright.async_api import Error, Page
 
-from webagent.browser.documents import Document, Element, Processes
+from webagent.browser.documents import Document, Element, Processes, Walk
 from webagent.errors import ActionError
 from webagent.page.tree import Node, TreeBuilder, collector_paused
 
@@ -16,42 +17,71 @@ FRAME_SECONDS = 5  # for a frame to answer; the tab itself is watched by the ses
 _FRAMES = ("iframe", "frame")
 
 
-@dataclass
+@dataclass(repr=False)
 class _Reading:
+    """One document of a snapshot."""
+
     document: Document
-    events: list[Any]
-    frames: dict[int, "_Reading | str"] = field(default_factory=dict)  # a string says why there is none
+    walk: Walk
+    frames: dict[int, "_Reading | str"]  # by their elements' ids; a string says why there is none
+    nodes: dict[Node, int] = field(default_factory=dict)  # the event at which each starts
 
 
 class Snapshots:
     """Numbers the elements of a session's pages. A ref is never reused, in any frame or tab."""
 
     def __init__(self) -> None:
+        self.last: Node | None = None
         self._numbers = count(1)
         self._processes = Processes()
         self._tops: dict[Page, Document] = {}
+        self._readings: list[_Reading] = []  # of the last snapshot
         self._offered: dict[str, tuple[Document, int]] = {}  # the refs of the last snapshot
+        self._lent: dict[str, tuple[Document, int]] = {}  # those that `ref_for` gave
 
     def new_ref(self) -> str:
         return f"e{next(self._numbers)}"
 
     async def take(self, page: Page, boxes: bool = False) -> Node:
-        """With `boxes`, the main frame's blocks say where they are on the page, as ":box"."""
+        """With `boxes`, every block of the main frame says where it is."""
         try:
-            events = await self._tops[page].read(boxes=boxes)
+            walk = await self._tops[page].read(boxes=boxes)
         except (KeyError, Error):  # a document that we have not seen
             self._tops[page] = await self._processes.top(page)
-            events = await self._tops[page].read(boxes=boxes)
-        reading = await self._with_frames(page, self._tops[page], events)
-        self._offered = {}
+            walk = await self._tops[page].read(boxes=boxes)
+        reading = await self._with_frames(page, self._tops[page], walk)
+        self._offered, self._readings = {}, []
+        tree = TreeBuilder()
         with collector_paused():
-            self._build(reading, tree := TreeBuilder())
+            self._build(reading, tree)
+        tree.root.attrs = {":at": walk.screen} | ({":more": walk.more} if walk.more else {})
+        self.last = tree.root
         return tree.root
 
     def element(self, ref: str) -> Element:
-        if ref not in self._offered:
+        found = self._offered.get(ref) or self._lent.get(ref)
+        if not found:
             raise ActionError(f"there is no {ref} on this page")
-        return Element(*self._offered[ref])
+        return Element(*found)
+
+    async def ref_for(self, node: Node, text: str = "") -> str:
+        """Give a ref to a node of the last snapshot that has none, such as a cell or a paragraph.
+
+        With `text`, the ref leads to the smallest element in the node that shows it.
+        """
+        if node.ref and not text:
+            return node.ref
+        reading = next((reading for reading in self._readings if node in reading.nodes), None)
+        id = 0
+        if reading:
+            with suppress(Error):  # its document has gone
+                id = await reading.document.id_at(reading.nodes[node], " ".join(text.split()))
+        if not (reading and id):
+            raise ActionError("it is no longer on the page")
+        ref = self._ref_of(reading.document, id)
+        self._lent[ref] = reading.document, id
+        node.ref = node.ref or ref
+        return ref
 
     async def top(self, page: Page) -> Document:
         await self.take(page)
@@ -61,49 +91,58 @@ class Snapshots:
         """Let go of the pages, which may be the user's own and live on."""
         await self._processes.close()
 
-    async def _with_frames(self, page: Page, document: Document, events: list[Any]) -> _Reading:
-        frames = {
-            event[2]: self._frame(page, Element(document, event[2]), event[1].get("paper"))
-            for event in events
-            if type(event) is list and event[0] in _FRAMES and event[2]
-        }
-        return _Reading(
-            document, events, dict(zip(frames, await asyncio.gather(*frames.values()), strict=True))
-        )
+    def _ref_of(self, document: Document, id: int) -> str:
+        if id not in document.refs:
+            document.refs[id] = self.new_ref()
+        return document.refs[id]
 
-    async def _frame(self, page: Page, iframe: Element, paper: object) -> _Reading | str:
+    async def _with_frames(self, page: Page, document: Document, walk: Walk) -> _Reading:
+        frames = await asyncio.gather(
+            *(self._frame(page, Element(document, int(id)), options) for id, options in walk.frames.items())
+        )
+        return _Reading(document, walk, dict(zip(map(int, walk.frames), frames, strict=True)))
+
+    async def _frame(self, page: Page, iframe: Element, options: dict[str, Any]) -> _Reading | str:
         known = iframe.document.frames
         try:
             async with asyncio.timeout(FRAME_SECONDS):
                 try:
-                    events = await known[iframe.id].read(paper=paper)
+                    walk = await known[iframe.id].read(**options)
                 except (KeyError, Error):
-                    if (document := await self._processes.within(page, iframe)) is None:
+                    document = await self._processes.within(page, iframe)
+                    if document is None:
                         return ""
-                    known[iframe.id], events = document, await document.read(paper=paper)
+                    known[iframe.id] = document
+                    walk = await document.read(**options)
         except TimeoutError:
             return "(this frame does not answer)"
         except Error:  # frames come and go while we read
             return ""
-        return await self._with_frames(page, known[iframe.id], events)
+        return await self._with_frames(page, known[iframe.id], walk)
 
     def _build(self, reading: _Reading, tree: TreeBuilder) -> None:
-        document, refs = reading.document, reading.document.refs
-        for event in reading.events:
+        self._readings.append(reading)
+        for index, event in enumerate(reading.walk.events):
             if type(event) is str:
                 tree.text(event)
-            elif type(event) is dict:
-                tree.closed(event["closed"], event["id"])
             elif not event:
                 tree.end()
+            elif type(event) is dict:
+                tree.closed(event["closed"], event["id"])
             elif event[0] in _FRAMES:
-                tree.start(Node("iframe"))
-                inner = reading.frames.get(event[2], "")
-                tree.text(inner) if isinstance(inner, str) else self._build(inner, tree)
+                self._build_frame(reading.frames.get(event[2], ""), event[1].get("title", ""), tree)
             else:
                 tag, attrs, id, block = event
-                ref = ""
+                node = Node(tag, attrs, block=bool(block))
                 if id:
-                    ref = refs.get(id) or refs.setdefault(id, self.new_ref())
-                    self._offered[ref] = document, id
-                tree.start(Node(tag, attrs, ref=ref, block=bool(block)))
+                    node.ref = self._ref_of(reading.document, id)
+                    self._offered[node.ref] = reading.document, id
+                reading.nodes[node] = index
+                tree.start(node)
+
+    def _build_frame(self, inner: _Reading | str, title: str, tree: TreeBuilder) -> None:
+        tree.start(Node("iframe", {"title": title} if title else {}))
+        if isinstance(inner, str):
+            tree.text(inner)
+        else:
+            self._build(inner, tree)

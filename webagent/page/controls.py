@@ -1,9 +1,10 @@
 """What can be acted on: its role, its label and its state."""
 
-import re
 from dataclasses import dataclass, field
-from urllib.parse import unquote
 
+from webagent.page.captions import caption_after, caption_before, editor_caption
+from webagent.page.icons import icon_of, icons_in
+from webagent.page.labels import combine, file_name, given_name, markup_name, own_label
 from webagent.page.tree import CLOSED, Node
 
 CONTROL_TAGS = {
@@ -28,27 +29,14 @@ _INPUT_ROLES = {
     **{"datetime-local": "datetime", "range": "slider", "search": "searchbox", "number": "spinbutton"},
 }
 TYPED_ROLES = frozenset(
-    [
-        "textbox",
-        "searchbox",
-        "spinbutton",
-        "password",
-        "slider",
-        "color",
-        "date",
-        "time",
-        "month",
-        "week",
-        "datetime",
-    ]
+    "textbox searchbox spinbutton password slider color date time month week datetime".split()
 )
 CHECKED_ROLES = frozenset(["checkbox", "radio", "switch"])
 _FIELD_ROLES = TYPED_ROLES | CHECKED_ROLES | {"select", "combobox", "file"}
 
 MAX_LABEL = 160  # characters; a control with more inside it is shown around its content
-_NAMING = frozenset([":name", "aria-label", "placeholder"])
-_LETTER = re.compile(r"[^\W\d_]")
-_ICON = re.compile(r"(?:^|[\s_-])(?:icon|fa|bi|mdi|glyphicon|btn)[-_]+([a-z][a-z-]{2,20})", re.IGNORECASE)
+_CHOICE_ROLES = ("option", "menuitem", "link", "clickable")
+_TICKS = frozenset(["check", "checkmark", "check mark", "tick", "done"])
 _STATES = {
     **{state: state for state in ("disabled", "checked", "required", "readonly", "multiple", "draggable")},
     **{
@@ -67,7 +55,7 @@ class Control:
     states: tuple[str, ...] = ()
     options: tuple[str, ...] = ()
     wraps: bool = False  # its content is laid out after it, not inside its label
-    named: bool = True  # False: its label is only a guess from its markup
+    named: bool = True  # False: it has no words, and its label, if any, tells only its looks
     line: int = 0
     closed: list[str] = field(default_factory=list)  # labels in the menu that it opens
 
@@ -86,6 +74,16 @@ class Control:
     def is_field(self) -> bool:
         return self.role in _FIELD_ROLES
 
+    @property
+    def icon(self) -> str:
+        """What its icon shows, such as "trash can"."""
+        return icon_of(self.node)
+
+    @property
+    def hint(self) -> str:
+        """What its markup calls it. Good to rank by, but not to show: no person sees it."""
+        return markup_name(self.node)
+
     def __str__(self) -> str:
         return f'{self.role} "{self.label}"' if self.label else self.role
 
@@ -98,7 +96,7 @@ def role_of(node: Node) -> str:
         return native if native == "password" else declared or native
     if node.tag == "select":
         return "select"
-    if node.attrs.get("contenteditable", "false") != "false":
+    if node.attrs.get("contenteditable", "false") != "false" or ":editor" in node.attrs:
         return "textbox"
     return declared or CONTROL_TAGS.get(node.tag, "")
 
@@ -110,67 +108,85 @@ def describe(node: Node) -> Control:
         "bare" if ":bare" in attrs else "scrollable" if ":scroll" in attrs else "clickable"
     )
     control = Control(node, role, "")
-    if stated := _STATES.keys() & attrs.keys():
-        control.states = tuple(sorted({_STATES[name] for name in stated if attrs[name] != "false"}))
-    content = ""
-    if role == "select":
-        options = [option for option in node.walk() if option.tag == "option"]
-        chosen = [option for option in options if "selected" in option.attrs]
-        control.options = tuple(filter(None, (option.text() for option in options)))
-        control.value = " | ".join(option.text() for option in chosen or options[: "multiple" not in attrs])
-    elif role == "password":
-        control.value = "***" if attrs.get("value") else ""
-    elif node.tag == "input" and role == "button":
-        content = attrs.get("value") or attrs.get("alt") or attrs.get("type", "")
-    elif control.typed or role == "file":
-        control.value = attrs.get("value") or attrs.get("aria-valuenow") or node.text()
-    else:
-        content = node.text()
-        control.wraps = role in ("bare", "scrollable") or len(content) > MAX_LABEL
-        closed: list[str] = []
-        for inner in node.below():
-            control.wraps = control.wraps or bool(inner.ref)
-            if inner.tag == CLOSED:
-                closed += map(str, inner.children)
-        control.closed = [] if control.wraps else closed
-    control.label = _label(node, content)[:MAX_LABEL]
+    content = _read_content(control)
+    control.states = _states(control)
+    control.label = own_label(node, content)
+    if control.is_field:
+        control.label = _with_caption(control)
+    control.label = control.label[:MAX_LABEL]
     if not control.label and role not in ("bare", "scrollable"):
-        control.label, control.named = _guess(node), False
+        control.label, control.named = _looks(control), False
     return control
 
 
-def _label(node: Node, content: str) -> str:
-    attrs = node.attrs
-    if _NAMING.isdisjoint(attrs) and _LETTER.search(content):
+def _read_content(control: Control) -> str:
+    """Note its value, or what lies inside it. Returns the text that it shows as a label."""
+    node, attrs = control.node, control.node.attrs
+    if control.role == "select":
+        options = [option for option in node.walk() if option.tag == "option"]
+        chosen = [option for option in options if "selected" in option.attrs]
+        if not chosen and "multiple" not in attrs:
+            chosen = options[:1]
+        control.options = tuple(filter(None, (option.text() for option in options)))
+        control.value = " | ".join(option.text() for option in chosen)
+    elif control.role == "password":
+        control.value = "***" if attrs.get("value") else ""
+    elif node.tag == "input" and control.role == "button":
+        return attrs.get("value") or attrs.get("alt") or attrs.get("type", "")
+    elif control.typed or control.role == "file":
+        control.value = attrs.get("value") or attrs.get("aria-valuenow") or node.text()
+    else:
+        content = node.text()
+        inside = list(node.below())
+        is_large = control.role in ("bare", "scrollable") or len(content) > MAX_LABEL
+        control.wraps = is_large or any(inner.ref for inner in inside)
+        if not control.wraps:
+            control.closed = [
+                str(label) for inner in inside if inner.tag == CLOSED for label in inner.children
+            ]
         return content
-    name = " ".join((attrs.get(":name") or attrs.get("aria-label", "")).split())
-    hint = " ".join(attrs.get("placeholder", "").split())
-    if not content and not name:
-        name = _first(node, "aria-label", "alt", "title")
-    elif content and not name and not _LETTER.search(content):  # "×" or "3" says little
-        name = _first(node, "title", "aria-label", "alt")
-    if not name and not hint:
-        return content
-    label = ""
-    for part in filter(None, (content, name, hint)):
-        if label.casefold() in part.casefold():
-            label = part
-        elif part.casefold() not in label.casefold():
-            label = f"{label} ({part})"
-    return label
+    return ""
 
 
-def _first(node: Node, *names: str) -> str:
-    found = (inner.attrs.get(name, "") for inner in node.walk() for name in names)
-    return next((" ".join(value.split()) for value in found if value.strip()), "")
+def _states(control: Control) -> tuple[str, ...]:
+    attrs = control.node.attrs
+    states = {_STATES[name] for name in _STATES.keys() & attrs.keys() if attrs[name] != "false"}
+    if attrs.get("aria-checked") == "mixed":
+        states = states - {"checked"} | {"partly checked"}
+    elif "aria-checked" not in attrs and _shows_tick(control):
+        states.add("checked")
+    return tuple(sorted(states))
 
 
-def _guess(node: Node) -> str:
-    """A hint for a control without any label, from the names that its author used."""
-    for inner in node.walk():
-        if icon := _ICON.search(inner.attrs.get("class", "")):
-            return icon[1]
-    address = re.split("[?#]", _first(node, "href") or _first(node, "src"))[0].rstrip("/")
-    file = "" if address.startswith(("data:", "javascript:")) else unquote(address.rpartition("/")[2])
-    names = (node.attrs.get(name, "") for name in ("name", "data-testid", "id"))
-    return " ".join(next(filter(None, (*names, file, _first(node, "class"))), "").split())[-30:]
+def _shows_tick(control: Control) -> bool:
+    """Many menus that take several choices only draw a tick beside the chosen ones."""
+    node = control.node
+    if control.role not in _CHOICE_ROLES or control.wraps or len(node.children) < 2:
+        return False
+    if _TICKS.isdisjoint(icons_in(node)):
+        return False
+    return control.role in ("option", "menuitem") or any(
+        ":floats" in above.attrs for above in node.ancestors()
+    )
+
+
+def _with_caption(field: Control) -> str:
+    """A field's own label, with the caption that stands near it if markup gives it none."""
+    node, label = field.node, field.label
+    if ":name" in node.attrs:
+        return label
+    if ":editor" in node.attrs or "contenteditable" in node.attrs:  # its own name is often its maker's
+        return combine(editor_caption(node) or ("" if label else caption_before(node)), label)
+    if given_name(node):
+        return label
+    if field.role in CHECKED_ROLES:
+        return label or caption_after(node)
+    return combine(caption_before(node, marked_only=bool(label)), label)
+
+
+def _looks(control: Control) -> str:
+    """For a control with no words: its icon, its colour, or where it leads."""
+    if control.is_field:
+        return ""
+    node = control.node
+    return control.icon or node.attrs.get(":colour") or file_name(node)[-30:]

@@ -4,17 +4,23 @@ import gc
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 # The attributes that a tree keeps. A source may add facts that it has worked out:
 #   :name    the text of the element's labels        :focus   it has the keyboard
 #   :modal   it blocks the rest of the page          :scroll  it scrolls on its own
+#   :at      its box: see `Node.box`                 :floats  it is a menu or popup over the page
+#   :more    why it may hold more than is rendered   :unread  why its content is left out
+#   :icon, :ligature, :colour, :tooltip   what it shows in place of words
+#   :editor  it is a code editor that takes keys through a hidden field
 #   :bare    it has a ref, but nothing shows it to be a control
 ATTRIBUTES = frozenset(
     """id class role type name href src alt title placeholder value checked selected disabled readonly
     required multiple min max for open contenteditable draggable data-testid aria-label aria-labelledby
     aria-controls aria-expanded aria-checked aria-selected aria-pressed aria-disabled aria-invalid aria-level
     aria-modal aria-valuenow aria-current colspan rowspan aria-colspan aria-rowspan aria-colindex
-    rel datetime itemprop""".split()
+    aria-haspopup aria-busy aria-owns aria-multiselectable aria-placeholder aria-rowcount aria-sort data-icon
+    xlink:href rel datetime itemprop""".split()
 )
 INLINE_TAGS = frozenset(
     """a abbr b bdi bdo big button cite code data del dfn em font i img input ins kbd label mark nobr output
@@ -41,6 +47,15 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
+class Box(NamedTuple):
+    """In pixels from the top left corner of the page."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
 @dataclass(slots=True, eq=False)
 class Node:
     tag: str
@@ -54,6 +69,12 @@ class Node:
     def kind(self) -> str:
         """Its role, or else its tag."""
         return self.attrs.get("role") or self.tag
+
+    @property
+    def box(self) -> Box | None:
+        """Where a control, landmark or popup of a live page is. The root's box is the window."""
+        at = self.attrs.get(":at")
+        return Box(*map(int, at.split())) if at else None
 
     def elements(self) -> list["Node"]:
         """Its visible children, without the texts."""

@@ -62,7 +62,7 @@ def _place_lines(layout: Layout) -> dict[Line, Area]:
 
 
 def _area(node: Node) -> Area | None:
-    x, y, width, height = map(float, node.attrs.get(":box", "0 0 0 0").split())
+    x, y, width, height = node.box or (0, 0, 0, 0)
     return Area(max(x, 0), max(y, 0), x + width, y + height) if width and height else None
 
 

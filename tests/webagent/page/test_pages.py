@@ -37,7 +37,7 @@ async def gist(html):
         ("<a href=/ aria-current=page>Home</a>", "[e1 Home (current)]"),
         ("<button title=Close>×</button>", "[e1 button: × (Close)]"),
         ("<button><i class='fa fa-trash'></i></button>", "[e1 button: trash]"),
-        ("<select name=n><option>S<option selected>M</select>", '[e1 select: n = "M"] options: S | M'),
+        ("<select name=n><option>S<option selected>M</select>", '[e1 select = "M"] options: S | M'),
         ("<table><tr><td>Ada<td><p>36</table>", "Ada | 36"),
         ("<p hidden>no</p><p style='display: none'>no</p><script>no</script><input type=hidden>yes", "yes"),
         ("<details><summary>More</summary><a href=/>Inside</a></details>", "[e1 button: More]"),

@@ -24,9 +24,11 @@ LEAVES = st.one_of(
     WORDS,
     WORDS.map("<a href=#>{}</a>".format),
     WORDS.map("<button>{}</button>".format),
-    WORDS.map("<textarea>{}</textarea>".format),
+    WORDS.map("<textarea aria-label=Note>{}</textarea>".format),
     st.sampled_from(["<h2>@</h2>", "<h3>@ @</h3>", "<input placeholder=@>", "<img alt=@>", "<br>"]),
-    st.sampled_from([1, 90]).map(lambda n: f"<select multiple>{'<option>@</option>' * n}</select>"),
+    st.sampled_from([1, 90]).map(
+        lambda n: f"<select multiple aria-label=Size>{'<option>@</option>' * n}</select>"
+    ),
 )
 WRAPPERS = [
     *(f"<{tag}>{{}}</{tag}>" for tag in "div span section nav footer article pre fieldset".split()),

@@ -1,0 +1,79 @@
+// Two guesses about the parts of a page: what floats over it, and what holds more than is rendered.
+// Part of the script that documents.py puts together.
+
+const POPUPS = "[role=menu], [role=listbox], [role=dialog], [role=alertdialog], [role=tooltip]";
+const LONG_LIST = 10; // items
+
+// Whether an element that is out of the flow is an open menu, a popup or a toast, and not mere layout.
+function floats(node, style) {
+  if (safe(node).matches("dialog, :popover-open")) return true;
+  const { width, height } = boxOf(node);
+  const isDocked = width > 0.95 * innerWidth || height > 0.9 * innerHeight;
+  if (isDocked) return false;
+  if (style.zIndex >= 10 && rgba(style.backgroundColor)[3] > 0.9) return true;
+  // The element that is placed is often a bare wrapper round the one that is drawn.
+  let el = node;
+  for (let depth = 0; el && depth < 4; depth++) {
+    const shadow = getComputedStyle(el).boxShadow;
+    if (shadow !== "none" && !shadow.includes("inset")) return true;
+    if (style.zIndex > 0 && safe(el).matches(POPUPS)) return true;
+    el = safe(el).childElementCount <= 2 ? safe(el).lastElementChild : null;
+  }
+  return false;
+}
+
+// The page, or an element that scrolls, and what a walk has found in it.
+class Scroller {
+  top = Infinity; // of all that is rendered in it
+  bottom = -Infinity;
+  pieces = 0;
+  lists = [];
+
+  constructor(el) {
+    this.el = el;
+  }
+
+  add(box) {
+    this.top = Math.min(this.top, box.top);
+    this.bottom = Math.max(this.bottom, box.bottom);
+    this.pieces++;
+  }
+
+  // Why it probably holds more than is rendered, in words for the view; "" if it does not.
+  more() {
+    const { scrollHeight, clientHeight, scrollTop } = safe(this.el);
+    const spare = scrollHeight - clientHeight;
+    if (spare < 20) return "";
+    const isPage = this.el === document.scrollingElement;
+    const blank = scrollHeight - (this.bottom - this.top);
+    const isVirtual =
+      this.pieces >= 5 &&
+      blank > Math.max(clientHeight, scrollHeight / 3) &&
+      (!isPage || this.lists.length > 0);
+    if (isVirtual || this.lists.some(declaresMoreItems)) return "only a part is shown: scroll for the rest";
+    const isAtEnd = Math.abs(scrollTop) > spare - 5;
+    return !isAtEnd && this.loadsMore(isPage) ? "more may load on scrolling down" : "";
+  }
+
+  // It is mostly one long list, and a script watches for the end of that.
+  loadsMore(isPage) {
+    const list = this.lists.findLast((one) => boxOf(one).height > safe(this.el).scrollHeight / 2);
+    if (!list) return false;
+    const items = [...safe(list).children];
+    if (items.filter((item) => item.localName === items[1].localName).length < 0.8 * items.length)
+      return false;
+    if (hears(isPage ? document.documentElement : this.el, "scroll")) return true;
+    const end = boxOf(items.at(-2)).top;
+    const isSentinel = (el) => hears(el, "observed") && safe(this.el).contains(el) && boxOf(el).top >= end;
+    return heard.keys().some((el) => el.localName !== "img" && isSentinel(el));
+  }
+}
+
+function declaresMoreItems(list) {
+  const grid = safe(list).closest("[aria-rowcount]");
+  const item = safe(list).querySelector(":scope > [aria-setsize]");
+  if (!grid && !item) return false;
+  const declared = Number(grid ? grid.ariaRowCount : item.ariaSetSize);
+  const rendered = grid ? grid.querySelectorAll("tr, [role=row]").length : safe(list).childElementCount;
+  return declared === -1 || declared > rendered;
+}

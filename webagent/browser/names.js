@@ -1,0 +1,63 @@
+// What only a browser can tell of a control's name; page/labels.py makes a label of it.
+// Part of the script that documents.py puts together.
+
+// The text of the elements that label it.
+function nameOf(el) {
+  const named = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  let labels = named.map((id) => el.getRootNode().getElementById(id)).filter(Boolean);
+  if (!labels.length && !el.hasAttribute("aria-label")) labels = [...(el.labels ?? [])];
+  const words = (label) => {
+    const text = squeezed(safe(label).innerText ?? label.textContent);
+    const holdsOptions = el.localName === "select" && safe(label).contains(el);
+    return holdsOptions ? text.replace(squeezed(el.innerText), "") : text;
+  };
+  return squeezed(labels.map(words).join(" "));
+}
+
+// For a control with no words: what shows under the mouse, and what is drawn in their place.
+function addLooks(control, attrs) {
+  const parts = [control, ...[...safe(control).querySelectorAll("*")].slice(0, 5)];
+  const title = parts.find((part) => part.localName === "title");
+  if (title) attrs.title ??= title.textContent;
+  const parent = parentOf(control);
+  const wrappers = safe(parent)?.childElementCount === 1 && !safe(parent).textContent.trim() ? [parent] : [];
+  const tooltip = [...parts, ...wrappers].map(tooltipOf).find(Boolean);
+  if (tooltip) attrs[":tooltip"] = tooltip;
+  const icon = parts.map(pictureName).find(Boolean);
+  if (icon) attrs[":icon"] ??= icon;
+  const colour = safe(control).firstElementChild ? "" : colourOf(control);
+  if (colour) attrs[":colour"] = colour;
+}
+
+// Scripts that draw tooltips keep their words in a data attribute, beside others that hold settings.
+const TOOLTIP_ATTRIBUTE = /^title$|^data-(.*-)?(tooltip|tip\w*|title|hint)(-(content|text|title|label))?$/;
+function tooltipOf(node) {
+  const el = safe(node);
+  for (const name of el.getAttributeNames()) {
+    const text = TOOLTIP_ATTRIBUTE.test(name) ? squeezed(el.getAttribute(name)) : "";
+    if (/\p{L}/u.test(text) && !/^(true|false|top|bottom|left|right)$|^[#<{]/.test(text)) return text;
+  }
+  const description = el.getRootNode().getElementById(el.getAttribute("aria-describedby"));
+  return safe(description)?.matches("[role=tooltip]") ? squeezed(description.textContent) : "";
+}
+
+// The name of the file that a style sheet draws in an element.
+function pictureName(el) {
+  const style = getComputedStyle(el);
+  const pictures = style.content + style.backgroundImage + style.maskImage;
+  return pictures.match(/url\("(?!data:)[^"]*?([\w-]+)\.\w+["?#]/)?.[1];
+}
+
+// A swatch or a shape has only its colour to go by.
+function colourOf(el) {
+  const isShape = el instanceof SVGGeometryElement;
+  if (!isShape && !safe(el).matches("div, span, li, a")) return "";
+  const paint = getComputedStyle(el)[isShape ? "fill" : "backgroundColor"];
+  if (!paint.startsWith("rgb") || !rgba(paint)[3]) return "";
+  const digits = rgba(paint).map((part) => part.toString(16).padStart(2, "0"));
+  return `#${digits.slice(0, 3).join("")} ${isShape ? el.localName : ""}`.trim();
+}
+
+// An icon font draws a word such as "delete" as one picture.
+const isLigature = (text, style) =>
+  /^\s*[a-z][a-z\d_]+\s*$/.test(text) && /^[^,]*(icon|symbols)/i.test(style.fontFamily);

@@ -1,0 +1,170 @@
+"""The text that a person takes for a field's label, where markup does not tie the two together."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from webagent.page.tables import cells_of, is_cell, is_header_row, is_row
+from webagent.page.tree import CLOSED, Node
+
+MAX_CAPTION = 60  # characters; more is prose
+
+_LABEL_TAGS = ("label", "legend", "dt", "th")
+_HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_FIELD_ROLES = ("textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "slider", "spinbutton")
+_BOUNDS = ("form", "dialog", "li", "section", "article", "main", "nav", "header", "aside", "footer")
+_FIELD_LEVELS = 5  # of wrappers round a field
+_EDITOR_LEVELS = 14
+_NEIGHBOURS = 6
+
+
+def caption_before(field: Node, *, marked_only: bool = False) -> str:
+    """A field's caption. With `marked_only`, plain text will not do: only a label, a legend or the like."""
+    for branch in _branches(field, _FIELD_LEVELS):
+        if is_cell(branch) and (column := _column_title(branch)) is not None:
+            return "" if marked_only else column
+        plain = ""
+        for neighbour in _neighbours(branch, before=True):
+            if _holds_field(neighbour):
+                return plain
+            if label := _free_label(neighbour):
+                return label
+            if _words(neighbour) and not (plain or marked_only or _heads_several(neighbour, branch)):
+                plain = _short(_words(neighbour))
+        following = list(_neighbours(branch, before=False))
+        if any(map(_holds_field, following)):
+            return plain
+        if label := next(filter(None, map(_free_label, following[:1])), ""):  # it floats over the field
+            return label
+        if plain or any(map(_words, _neighbours(branch, before=True))):
+            return plain
+    return ""
+
+
+def caption_after(box: Node) -> str:
+    """A checkbox's or a radio button's caption, which most often follows it."""
+    for branch in _branches(box, _FIELD_LEVELS):
+        if is_cell(branch) and (
+            _column_title(branch) is not None or len(cells_of(branch.parent or branch)) > 2
+        ):
+            return ""  # its row says which it is
+        following = list(_neighbours(branch, before=False))
+        for neighbour in following:
+            if _holds_field(neighbour):
+                return caption_before(box)
+            if isinstance(neighbour, str) or neighbour.text():
+                return _short(_words(neighbour)) or caption_before(box, marked_only=True)
+        if any(map(_words, _neighbours(branch, before=True))):
+            break
+    return caption_before(box)
+
+
+def editor_caption(editor: Node) -> str:
+    """An editor lies deep in its frame, after its own toolbars, line numbers and placeholder."""
+    for branch in _branches(editor, _EDITOR_LEVELS):
+        for neighbour in _neighbours(branch, before=True):
+            if _is_toolbar(neighbour):
+                continue
+            if _holds_field(neighbour):
+                return ""
+            if label := _free_label(neighbour):
+                return label
+    return ""
+
+
+def _branches(field: Node, levels: int) -> Iterator[Node]:
+    """The field and the wrappers round it, as far as its form, dialog or section."""
+    for branch in (field, *islice(field.ancestors(), levels)):
+        if branch.kind in _BOUNDS or is_row(branch):
+            return
+        yield branch
+
+
+def _neighbours(branch: Node, *, before: bool) -> Iterator[Node | str]:
+    """Its nearest siblings on one side, nearest first. Text that inline markup has cut up is one."""
+    siblings = branch.parent.children if branch.parent else [branch]
+    index = siblings.index(branch)
+    reach = 4 * _NEIGHBOURS
+    side = (
+        reversed(siblings[max(index - reach, 0) : index]) if before else siblings[index + 1 : index + reach]
+    )
+    run = ""
+    for sibling in side:
+        if isinstance(sibling, str):
+            run = sibling + run if before else run + sibling
+        elif sibling.tag != CLOSED and not (run and sibling.is_blank() and not sibling.block):
+            if run.strip():
+                yield run
+            run = ""
+            if not sibling.is_blank():
+                yield sibling
+    if run.strip():
+        yield run
+
+
+def _is_field(node: Node) -> bool:
+    if node.tag == "input":
+        return node.attrs.get("type") not in ("submit", "button", "reset", "image")
+    return node.tag in ("select", "textarea") or node.kind in _FIELD_ROLES or "contenteditable" in node.attrs
+
+
+def _holds_field(part: Node | str) -> bool:
+    return isinstance(part, Node) and any(inner.ref and _is_field(inner) for inner in part.walk())
+
+
+def _is_toolbar(part: Node | str) -> bool:
+    if isinstance(part, str):
+        return False
+    buttons = sum(inner.kind == "button" for inner in part.walk())
+    return (buttons > 3 or any(inner.kind == "toolbar" for inner in part.walk())) and not _free_label(part)
+
+
+def _heads_several(part: Node | str, branch: Node) -> bool:
+    """Whether it is the heading of a group of fields, of which `branch` holds only the first."""
+    is_heading = isinstance(part, Node) and any(inner.tag in _HEADING_TAGS for inner in part.walk())
+    return is_heading and any(map(_holds_field, _neighbours(branch, before=False)))
+
+
+def _free_label(part: Node | str) -> str:
+    """The text of a label in a part that holds no field, and so labels something else."""
+    if isinstance(part, str):
+        return ""
+    labels = [inner for inner in islice(part.walk(), 20) if inner.tag in _LABEL_TAGS and inner.text()]
+    return _short(labels[-1].text()) if labels else ""
+
+
+def _words(part: Node | str) -> str:
+    """Its text outside any control."""
+    if isinstance(part, str):
+        return part
+    if part.tag == CLOSED or (part.ref and part.tag != "label"):
+        return ""
+    text = "".join(map(_words, part.children))
+    if not text.strip():
+        return ""
+    return f" {text} " if part.block else text
+
+
+def _short(text: str) -> str:
+    text = " ".join(text.split())
+    return text if len(text) <= MAX_CAPTION and any(map(str.isalpha, text)) else ""
+
+
+def _column_title(cell: Node) -> str | None:
+    """None if its table has no header, and so is only layout."""
+    row = cell.parent
+    if row is None or not is_row(row):
+        return None
+    for above in islice(row.ancestors(), 2):
+        top = next(inner for inner in _in_order(above) if is_row(inner))
+        if top is not row and is_header_row(top) and len(cells_of(top)) > 1:
+            titles, cells = cells_of(top), cells_of(row)
+            return _short(titles[cells.index(cell)].text()) if len(titles) == len(cells) else ""
+    return None
+
+
+def _in_order(node: Node) -> Iterator[Node]:
+    """As `Node.walk`, but cheap when only the first few are wanted of a long table."""
+    yield node
+    for child in node.children:
+        if isinstance(child, Node):
+            yield from _in_order(child)
