@@ -20,6 +20,7 @@ R = TypeVar("R")
 
 AsyncPage = async_api.Page
 AsyncLocator = async_api.Locator
+PlaywrightError = async_api.Error
 SyncPage = sync_api.Page
 SyncLocator = sync_api.Locator
 

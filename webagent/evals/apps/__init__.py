@@ -1,0 +1,1 @@
+"""Whole jobs on real apps, judged by each app's own database and files."""
