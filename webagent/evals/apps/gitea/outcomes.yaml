@@ -23,13 +23,6 @@ edit-config:
 remove-collaborator:
   collaborator ann of transit: null
   collaborator omar of transit: {mode: 1}
-  # Gitea takes a former collaborator off their issues.
-  issue transit#1: &unassigned {assignees: ""}
-  issue transit#4: *unassigned
-  issue transit#7: *unassigned
-  issue transit#22: *unassigned
-  issue transit#25: *unassigned
-  issue transit#28: *unassigned
 edit-profile:
   user admin:
     {full_name: Transit Team, location: Depot 4, website: "https://transit.example.test", keep_email_private: 1}

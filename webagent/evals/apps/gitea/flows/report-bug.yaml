@@ -8,8 +8,8 @@ steps:
   - do: Write "Route N4 is not listed after midnight." in the big comment box
   - do: Click the gear next to Labels
   - do: Pick bug
-  - do: Press Escape to close the menu
+  - do: Click in the title field to close the menu
   - do: Open the Assignees dropdown and choose omar
-  - do: Press Escape
+  - do: Click the title field again
   - do: Create Issue
   - expect: {text: [Night buses are missing, added the bug label]}

@@ -6,5 +6,5 @@ steps:
   - do: Click "Add supplier"
   - do: Type "Orchard Lane" into Name
   - do: Type "555 0188" into Phone
-  - do: Click Create
+  - do: Click Save
   - expect: {text: [Orchard Lane, 5 suppliers]}
