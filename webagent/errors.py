@@ -11,8 +11,8 @@ class ActionError(AgentError):
     """An action did not land. A goal goes on, with this as the next observation."""
 
 
-class NavigationError(ActionError):
-    """An action landed, but the page that it asked for was forbidden or did not load."""
+class UnconfirmedAction(ActionError):
+    """An action did not do what was asked, but may have had an effect. It must never be repeated blindly."""
 
 
 class BrowserError(AgentError):

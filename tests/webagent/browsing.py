@@ -13,7 +13,7 @@ async def seen(session):
 
 
 async def perform(session, action):
-    return await VERBS[action.name].perform(session, action)
+    return await VERBS[action.name].perform(session, action, session.snapshots.last)
 
 
 async def act(session, name, label=None, text="", enter=False):

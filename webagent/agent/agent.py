@@ -18,7 +18,7 @@ from webagent.agent.seen_chunks import seen_chunks
 from webagent.agent.trajectory import Step, Trajectory
 from webagent.agent.verbs import VERBS, Verb
 from webagent.browser.session import Session
-from webagent.errors import ActionError, Mismatch, NavigationError, Status, Stopped
+from webagent.errors import ActionError, Mismatch, Status, Stopped, UnconfirmedAction
 from webagent.language.actions import Action
 from webagent.page.controls import describe
 from webagent.page.layout import Layout
@@ -167,10 +167,10 @@ class Agent:
         if self.confirm and not await resolved(self.confirm(step)):
             raise AgentError("the action was declined")
         try:
-            step.result = await self.verbs[action.name].perform(self.session, action)
+            step.result = await self.verbs[action.name].perform(self.session, action, tree)
         except ActionError as error:
             step.error = str(error)
-            return isinstance(error, NavigationError)
+            return isinstance(error, UnconfirmedAction)
         for watcher in self._watchers:
             watcher.after(tree, action)
         return True

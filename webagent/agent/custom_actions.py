@@ -11,14 +11,23 @@ from readagent.errors import InputError
 from webagent.agent.verbs import Verb
 from webagent.browser.locators import locator_of
 from webagent.browser.session import Session
-from webagent.errors import ActionError, NavigationError
+from webagent.errors import ActionError, UnconfirmedAction
 from webagent.language.actions import Action
+from webagent.page.tree import Node
 
 Function = Callable[..., object]
 Caller = Callable[[Function, dict[str, Any]], Awaitable[object]]
 
 # Parameters that we fill in, not the model: the Playwright page, and a Locator for the ref that it names.
 _OURS = ("page", "element")
+
+
+class CustomVerb(Verb):
+    async def perform(self, session: Session, action: Action, seen: Node | None = None) -> str:
+        """The user's code takes as long as it likes, and may answer dialogs itself."""
+        await self.verify(session, action, seen)
+        await session.begin_action()
+        return await self.handler(session, action) or ""
 
 
 def verb_from(function: Function, call: Caller) -> Verb:
@@ -36,11 +45,11 @@ def verb_from(function: Function, call: Caller) -> Verb:
         try:
             result = await call(function, arguments)
         except Exception as error:  # whatever the user's code raises is the model's next observation
-            raise NavigationError(session.secrets.redact(f"{type(error).__name__}: {error}")) from error
+            raise UnconfirmedAction(session.secrets.redact(f"{type(error).__name__}: {error}")) from error
         await session.settle()
         return "" if result is None else session.secrets.redact(str(result))
 
-    return Verb(
+    return CustomVerb(
         name,
         " ".join(about.split()) + _arguments_help(form),
         ref="required" if "element" in parameters else "unused",

@@ -1,53 +1,117 @@
 """What can be done in a browser. Each verb is defined here once; the model's help is generated from it."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, field
+from dataclasses import KW_ONLY, dataclass
 
+from webagent.browser.actions import (
+    choices,
+    drag,
+    fields,
+    identity,
+    keyboard,
+    mouse,
+    navigation,
+    scrolling,
+    selection,
+    toggles,
+    upload,
+)
 from webagent.browser.session import Session
 from webagent.language.actions import Action, Signature
+from webagent.page.tree import Node
 
-Handler = Callable[[Session, Action], Awaitable[str]]
+Handler = Callable[[Session, Action], Awaitable[str | None]]
 
 
 @dataclass(frozen=True)
 class Verb(Signature):
-    handler: Handler = field(default=Session.perform, kw_only=True)
+    _: KW_ONLY
+    handler: Handler  # returns what is worth telling
+    needs_picture: bool = False  # of use only to a model that can see
+    only_waits: bool = False  # so the messages of the action before it still count
 
-    async def perform(self, session: Session, action: Action) -> str:
-        """Returns what is worth telling. Raises an ActionError if it did not land."""
-        return await self.handler(session, action)
+    async def perform(self, session: Session, action: Action, seen: Node | None = None) -> str:
+        """Raises an ActionError if it did not land. `seen` is the page that its refs were chosen on."""
+
+        async def handle() -> str | None:
+            await self.verify(session, action, seen)
+            session.tabs.front.settler.begin()
+            return await self.handler(session, action)
+
+        if session.dialogs.open.is_set():
+            return await session.answer_dialog(action)
+        if not self.only_waits:
+            await session.begin_action()
+        return await session.perform(handle())
+
+    async def verify(self, session: Session, action: Action, seen: Node | None) -> None:
+        for ref in (drag.destination_ref(action), action.ref):
+            if seen and ref:
+                await identity.verify(session, seen, ref)
 
 
 _VERBS = [
-    Verb("click", ref="required"),
+    Verb("click", ref="required", handler=mouse.click),
+    Verb("double_click", ref="required", handler=mouse.double_click),
+    Verb("right_click", ref="required", handler=mouse.right_click),
+    Verb("click_with", '"Shift" or "Control"', ref="required", text="required", handler=mouse.click_with),
+    Verb("hover", ref="required", handler=mouse.hover),
     Verb(
         "type",
-        'replace a field\'s content; "enter": true submits it. Dates are YYYY-MM-DD',
+        'replace all that a field, editor, slider or cell holds; "enter": true submits it',
         ref="required",
         text="optional",
+        handler=fields.type_text,
+    ),
+    Verb("append", ref="required", text="required", handler=fields.append),
+    Verb("select_text", ref="optional", text="optional", handler=selection.select_text),
+    Verb(
+        "insert",
+        "at the caret, or over selected text",
+        ref="optional",
+        text="required",
+        handler=fields.insert,
     ),
     Verb(
         "select",
-        'find and choose an option of a select or combobox by label; several as "a | b"',
+        'open any dropdown and choose an option; several as "a | b"',
         ref="required",
         text="required",
+        handler=choices.select,
     ),
-    Verb("check", ref="required"),
-    Verb("uncheck", ref="required"),
-    Verb("hover", ref="required"),
-    Verb("press", 'a key, such as "Escape" or "Control+a"', ref="optional", text="required"),
-    Verb("drag", 'onto the ref or the words in text, or by "x,y" pixels', ref="required", text="required"),
-    Verb("upload", "one of the listed files", ref="required", text="required"),
+    Verb("deselect", ref="required", text="required", handler=choices.deselect),
+    Verb("check", ref="required", handler=toggles.check),
+    Verb("uncheck", ref="required", handler=toggles.uncheck),
+    Verb("expand", ref="required", handler=toggles.expand),
+    Verb("collapse", ref="required", handler=toggles.collapse),
+    Verb("press", 'a key, such as "Control+b"', ref="optional", text="required", handler=keyboard.press),
+    Verb(
+        "drag",
+        'onto the ref or the words in text, or by "x,y" pixels',
+        ref="required",
+        text="required",
+        handler=drag.drag,
+    ),
+    Verb("drag_above", ref="required", text="required", handler=drag.drag_above),
+    Verb("drag_below", ref="required", text="required", handler=drag.drag_below),
+    Verb("click_at", '"x,y" in a picture', text="required", handler=mouse.click_at, needs_picture=True),
+    Verb("drag_at", 'along "x,y x,y ..."', text="required", handler=drag.drag_at, needs_picture=True),
+    Verb("upload", "one of the listed files", ref="required", text="required", handler=upload.upload),
     Verb(
         "scroll",
-        '"down", "up" or "40%"; only to make a page or list load more',
+        '"down", "up", "top", "bottom" or "40%"; only to load more',
         ref="optional",
         text="optional",
+        handler=scrolling.scroll,
     ),
-    Verb("goto", "an http(s) URL", text="required"),
-    Verb("back"),
-    Verb("switch_tab", "by its number", text="required"),
-    Verb("close_tab", text="optional"),
-    Verb("wait", "for the page to change"),
+    Verb("goto", "an http(s) URL", text="required", handler=navigation.goto),
+    Verb("back", handler=navigation.back),
+    Verb("forward", handler=navigation.forward),
+    Verb("reload", handler=navigation.reload),
+    Verb("switch_tab", "by its number", text="required", handler=navigation.switch_tab),
+    Verb("close_tab", text="optional", handler=navigation.close_tab),
+    Verb("wait", "for the page to change", handler=navigation.wait, only_waits=True),
+    Verb("wait_for", text="required", handler=navigation.wait_for, only_waits=True),
+    Verb("wait_gone", text="required", handler=navigation.wait_gone, only_waits=True),
 ]
 VERBS = {verb.name: verb for verb in _VERBS}

@@ -24,7 +24,7 @@ Point = tuple[float, float]
 
 
 def _source(name: str) -> str:
-    return Path(__file__).with_name(f"{name}.js").read_text("utf-8")
+    return (Path(__file__).parent / f"{name}.js").read_text("utf-8")
 
 
 _SIGNAL = secrets.token_hex(8)
@@ -45,8 +45,8 @@ def script(*parts: str, then: str) -> str:
     return f"((vocabulary) => {{ {sources}; return {then} }})({json.dumps(_VOCABULARY)})"
 
 
-_PARTS = ["interact"]
-_SCRIPT = script(*_PARTS, then="{ call, elementFor, idAt }")
+_ACTING = "calls identity mouse drag keyboard fields selection choices toggles scrolling".split()
+_SCRIPT = script(*(f"actions/{name}" for name in _ACTING), then="{ call, elementFor, idAt }")
 _LISTENERS = f"({_source('listeners')})('{_SIGNAL}')"
 
 
@@ -97,7 +97,7 @@ class Document:
         return cls(process, frame_id, script["objectId"], holder)
 
     async def call(self, verb: str, id: int = 0, *values: object) -> Any:
-        """One of the verbs of interact.js, on the element with this id."""
+        """One of the `calls` of actions/calls.js, on the element with this id."""
         reply = await self.process.run(
             "callFunctionOn",
             objectId=self.script,

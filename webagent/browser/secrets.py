@@ -6,7 +6,10 @@ import os
 import re
 import warnings
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from difflib import SequenceMatcher
 from functools import cache
 from html.entities import html5
 from itertools import accumulate
@@ -16,8 +19,10 @@ import pyotp
 from readagent.errors import InputError, SetupError
 from webagent.browser.hosts import origin_of
 from webagent.errors import ActionError
-from webagent.language.data import PLACEHOLDER
+from webagent.language.data import PLACEHOLDER, fill, names_in
 from webagent.page.tree import Node
+
+MIN_ALTERED = 4  # characters; less would be found all over a page
 
 _STRUCTURE = ("type", "role", ":at")  # attributes whose words are HTML's or ours, whatever the secret is
 
@@ -30,6 +35,8 @@ class Secrets:
         self._origins: dict[str, set[str]] = {}
         self._hidden: dict[str, str] = {}  # the name of each value that must not be read
         self._echo = re.compile("(?!)")
+        self._covered: dict[str, str] = {}  # by ref: the name of the secret of which a field holds a part
+        self._as_data: set[str] = set()  # names that a variable's value spells, and that so mean no secret
         for binding, is_seed in (dict.fromkeys(bindings, False) | dict.fromkeys(totp, True)).items():
             name, value, origin = self._bind(binding)
             self._values[name] = _generator(name, value) if is_seed else value
@@ -55,11 +62,46 @@ class Secrets:
         self._hide(name, password, base64.b64encode(value.encode()).decode())
         return user, password, origin
 
+    @contextmanager
+    def kept_from(self, wording: str, variables: Mapping[str, str]) -> Iterator[None]:
+        """For one instruction. A variable's value is data: a {{NAME}} in it is typed as it stands."""
+        own = Counter(name for name in names_in(wording) if name not in variables)
+        spelled = set(Counter(names_in(fill(wording, variables))) - own) & self._values.keys()
+        if both := spelled & own.keys():
+            raise InputError(
+                f"a variable spells the secret {min(both)}, which this step also types; split it"
+            )
+        outer, self._as_data = self._as_data, self._as_data | spelled
+        try:
+            yield
+        finally:
+            self._as_data = outer
+
+    def named_in(self, text: str) -> list[str]:
+        return [name for name in names_in(text) if name in self._values and name not in self._as_data]
+
+    def hide_altered(self, typed: str, held: str) -> None:
+        """A field that has cut or reformatted a secret shows what `redact` would not recognise."""
+        missing = set(self.named_in(typed)) - set(names_in(self.redact(held)))
+        for value, name in list(self._hidden.items()):
+            if name in missing and _longest_shared(value, held) >= MIN_ALTERED:
+                self._hide(name, held)
+
+    def cover(self, typed: str, refs: Iterable[str]) -> None:
+        """These fields hold a part of `typed`, which may be too short to be recognised by itself."""
+        names = self.named_in(typed)
+        for ref in filter(None, refs):
+            if names:
+                self._covered[ref] = names[0]
+            else:
+                self._covered.pop(ref, None)
+
     def reveal(self, text: str, url: str) -> str:
         """`text` as it is to be typed into a frame at `url`."""
 
         def reveal_one(match: re.Match[str]) -> str:
-            if (name := match[1]) not in self._values:
+            name = match[1]
+            if not self.named_in(match[0]):
                 return match[0]
             if origin_of(url) not in self._origins[name]:
                 raise ActionError(
@@ -73,6 +115,15 @@ class Secrets:
 
     def redact(self, text: str) -> str:
         return self._echo.sub(self._placeholder, text) if self else text
+
+    def redact_file_name(self, name: str) -> str:
+        """Servers and browsers change the case and the punctuation of what goes into a file's name."""
+        name = self.redact(name)
+        for value, secret in self._hidden.items():
+            if words := re.findall(r"[^\W_]+", value):
+                loosely = r"[\W_]*".join(map(re.escape, words))
+                name = re.sub(loosely, f"{{{{{secret}}}}}", name, flags=re.IGNORECASE)
+        return name
 
     def redact_pieces(self, pieces: Sequence[str]) -> list[str]:
         """Pieces of one text. Markup may have cut a secret in two, as a highlighted search term does."""
@@ -98,6 +149,9 @@ class Secrets:
             node.attrs = {
                 key: text if key in _STRUCTURE else self.redact(text) for key, text in node.attrs.items()
             }
+            value = node.attrs.get("value", "")
+            if node.ref in self._covered and value and not names_in(value):
+                node.attrs = {**node.attrs, "value": f"{{{{{self._covered[node.ref]}}}}}"}
         return root
 
     def _bind(self, binding: str) -> tuple[str, str, str]:
@@ -121,6 +175,12 @@ class Secrets:
 
     def _placeholder(self, match: re.Match[str]) -> str:
         return f"{{{{{list(self._hidden.values())[match.lastindex - 1]}}}}}" if match.lastindex else match[0]
+
+
+def _longest_shared(one: str, other: str) -> int:
+    """In letters and digits of either case."""
+    one, other = (re.sub(r"[\W_]", "", text).casefold() for text in (one, other))
+    return SequenceMatcher(None, one, other, autojunk=False).find_longest_match().size
 
 
 def _generator(name: str, seed: str) -> pyotp.TOTP:

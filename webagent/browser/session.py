@@ -8,15 +8,16 @@ import logging
 import re
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
 from playwright.async_api import Dialog, Error, Page
 
 from readagent.errors import InputError
-from webagent.browser import interact, pictures
+from webagent.browser import pictures
+from webagent.browser.console import Console
 from webagent.browser.dialogs import Dialogs
+from webagent.browser.documents import Document
 from webagent.browser.downloads import DUE_SCRIPT, WATCH_SCRIPT, Downloads
 from webagent.browser.hosts import Hosts, origin_of
 from webagent.browser.pictures import Screenshot
@@ -25,7 +26,7 @@ from webagent.browser.settle import NAVIGATION_MS
 from webagent.browser.snapshot import Snapshots
 from webagent.browser.status import Status
 from webagent.browser.tabs import Tabs
-from webagent.errors import ActionError, BrowserError, NavigationError
+from webagent.errors import ActionError, BrowserError, UnconfirmedAction
 from webagent.language.actions import Action
 from webagent.page.tree import Node
 
@@ -50,8 +51,9 @@ class Session:
         self.uploads = {Path(path).name: Path(path) for path in uploads}
         self.snapshots = Snapshots()
         self.dialogs = Dialogs(self.snapshots.new_ref)
-        self.downloads = Downloads(folder, secrets.redact)
-        self.tabs = Tabs(hosts)
+        self.downloads = Downloads(folder, secrets.redact_file_name)
+        self.console = Console(secrets.redact)
+        self.tabs = Tabs(hosts, self.console)
         self.status = Status(self.tabs, self.dialogs, self.secrets, self.evaluate)
         self.measures_boxes = False  # snapshots then say where each block is
         self.is_borrowed = False
@@ -90,8 +92,8 @@ class Session:
         if len(tabs := self.tabs.all) > 1:
             front = self.tabs.front
             listed = (
-                f"{n}{' (this)' * (tab is front)} {self._shown(tab.page.url)}"
-                for n, tab in enumerate(tabs, 1)
+                f"{number}{' (this)' if tab is front else ''} {self._shown(tab.page.url)}"
+                for number, tab in enumerate(tabs, 1)
             )
             facts.append(f"Tabs: {'; '.join(listed)}")
         if names := self.secrets.names:
@@ -106,7 +108,7 @@ class Session:
     async def open(self, url: str) -> None:
         """Go to a URL that the user gave, which may be a file."""
         try:
-            await self._carry_out(self._navigate(url))
+            await self._run_and_settle(self.navigate(url))
         except ActionError as error:
             hint = "; see --basic-auth" if "AUTH" in str(error) else ""
             raise InputError(f"cannot open {self._shown(url)}: {error}{hint}") from None
@@ -125,25 +127,46 @@ class Session:
                 await self.settle()
         raise BrowserError(f"cannot read the page: {problem}")
 
-    async def perform(self, action: Action) -> str:
-        """Do `action` and let the page settle. Returns what is worth telling; raises if it did not land."""
-        tabs = len(self.tabs.all)
+    async def top_document(self) -> Document:
+        """Read afresh, so that its frames are known."""
+        await self.snapshot()
+        return self.snapshots.top(self.page)
+
+    async def begin_action(self) -> None:
+        """The messages shown so far are not its doing."""
         await self.status.reset(self.snapshots.last)
-        if self.dialogs.open.is_set():
-            self.secrets.reveal(action.text, "")  # refuses them: a dialog does not say whose it is
-            self.tabs.failure = ""
-            await self.dialogs.answer(action)
-            news = [await self._carry_out(asyncio.sleep(0))]
-        else:
-            news = [await self._carry_out(self._dispatch(action), until_change=action.name == "wait")]
-        news += ["a new tab opened" * (len(self.tabs.all) > tabs), await self.http_error()]
+
+    async def perform(self, work: Coroutine[Any, Any, str | None]) -> str:
+        """Run an action and let the page settle. Returns what is worth telling; raises if it did not land."""
+        tab_count = len(self.tabs.all)
+        news = [await self._run_and_settle(work)]
+        if len(self.tabs.all) > tab_count:
+            news.append("a new tab opened")
+        news.append(await self.http_error())
         news += await self.downloads.finished(due=bool(await self._ask(DUE_SCRIPT)))
         if self.dialogs.open.is_set():
             news.append(f"the page's {self.dialogs} is open")
         return self.secrets.redact("; ".join(filter(None, news)))
 
-    async def settle(self, until_change: bool = False) -> None:
-        await self._attend(self.tabs.settle(until_change))
+    async def answer_dialog(self, action: Action) -> str:
+        """While an alert, confirm or prompt is open, every action is meant for it."""
+        self.secrets.reveal(action.text, "")  # refuses them: a dialog does not say whose it is
+        await self.begin_action()
+        await self.dialogs.answer(action)
+        return await self.perform(asyncio.sleep(0))
+
+    async def navigate(self, url: str) -> None:
+        if not self.hosts.allows(url):
+            raise ActionError(f"{origin_of(url)} is not among the allowed hosts")
+        try:
+            await self.page.goto(url, wait_until="commit", timeout=NAVIGATION_MS)
+        except Error as error:
+            await self.tabs.stop_loading()
+            if "Download is starting" not in error.message:
+                raise ActionError(first_line(error).partition(" at ")[0]) from error
+
+    async def settle(self) -> None:
+        await self._attend(self.tabs.settle())
 
     async def evaluate(self, script: str, argument: object = None) -> Any:
         """Run a script of our own, never a model's or a page's. None while a dialog is open."""
@@ -198,66 +221,22 @@ class Session:
             return None
         raise BrowserError("the tab hung: it stopped answering")
 
-    async def _carry_out(self, work: Coroutine[Any, Any, str | None], until_change: bool = False) -> str:
-        self.tabs.failure, told, problem = "", None, ""
+    async def _run_and_settle(self, work: Coroutine[Any, Any, str | None]) -> str:
+        self.tabs.failure = ""
+        told, problem = None, None
         try:
             told = await self._attend(work)
-        except (Error, ActionError) as error:
-            problem = first_line(error) if isinstance(error, Error) else str(error)
-        await self.settle(until_change and not problem)
-        if self.tabs.failure:
-            raise NavigationError(self.secrets.redact(self.tabs.failure))
-        if problem:
-            raise ActionError(self.secrets.redact(problem))
-        return told or ""
-
-    async def _dispatch(self, action: Action) -> str | None:
-        text = action.text
-        match action.name:
-            case "goto":
-                if not origin_of(text):
-                    raise ActionError("only http and https URLs can be opened")
-                await self._navigate(text.strip())
-            case "back":
-                before = self.page.url
-                answer = await self.page.go_back(wait_until="commit", timeout=NAVIGATION_MS)
-                if answer is None and self.page.url == before:
-                    raise ActionError("there is no page to go back to")
-            case "switch_tab":
-                self.tabs.front = self.tabs.numbered(text)
-                await self.page.bring_to_front()
-            case "close_tab":
-                if len(self.tabs.all) == 1:
-                    raise ActionError("the last tab cannot be closed")
-                await (self.tabs.numbered(text).page if text else self.page).close()
-            case "wait":
-                pass
-            case _:
-                action = await self._with_values(action)
-                return await interact.perform(self.page, self.snapshots, self.tabs.front.settler, action)
-        return None
-
-    async def _with_values(self, action: Action) -> Action:
-        """The model names secrets and files; the page gets the value and the path."""
-        if action.name == "type" and "{{" in action.text:
-            url = await self.snapshots.element(action.ref).url()
-            return replace(action, text=self.secrets.reveal(action.text, url))
-        if action.name == "upload":
-            path = self.uploads.get(Path(action.text).name)
-            if path is None or not path.absolute().as_posix().endswith(Path(action.text).as_posix()):
-                raise ActionError(f'"{action.text}" is not among the files listed with --upload')
-            return replace(action, text=str(path))
-        return action
-
-    async def _navigate(self, url: str) -> None:
-        if not self.hosts.allows(url):
-            raise ActionError(f"{origin_of(url)} is not among the allowed hosts")
-        try:
-            await self.page.goto(url, wait_until="commit", timeout=NAVIGATION_MS)
+        except ActionError as error:
+            problem = error
         except Error as error:
-            await self.tabs.stop_loading()
-            if "Download is starting" not in error.message:
-                raise ActionError(first_line(error).partition(" at ")[0]) from error
+            problem = ActionError(first_line(error))
+        await self.settle()
+        if self.tabs.failure:
+            problem = UnconfirmedAction(self.tabs.failure)
+        if problem:
+            kind = UnconfirmedAction if isinstance(problem, UnconfirmedAction) else ActionError
+            raise kind(self.secrets.redact(str(problem))) from None
+        return told or ""
 
     async def _on_dialog(self, dialog: Dialog) -> None:
         if dialog.page is None or self.tabs.holding(dialog.page):  # not a person's tab in the same browser

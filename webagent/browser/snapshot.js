@@ -372,20 +372,3 @@ function idAt(index, text) {
   const found = exact.length ? exact : holders;
   return idOf(found.findLast((inner) => safe(found[0]).contains(inner)) ?? el);
 }
-
-// The element that has taken the place of the one with this id, if all around it reads as it did.
-function successor(id) {
-  const gist = (event) => (Array.isArray(event) ? event[0] : event);
-  const setting = (events, at) =>
-    JSON.stringify(
-      [events.slice(Math.max(at - 30, 0), at), events.slice(at, at + 30)].map((side) => side.map(gist)),
-    );
-  const at = lastWalk.findIndex((event) => event[2] === id),
-    now = new Walk().run() ?? [];
-  const same = (event, index) =>
-    event[2] > id &&
-    JSON.stringify(event[1]) === JSON.stringify(lastWalk[at][1]) &&
-    setting(now, index) === setting(lastWalk, at);
-  const found = at < 0 ? [] : now.filter((event, index) => Array.isArray(event) && same(event, index));
-  return found.length === 1 ? elements.get(found[0][2]).deref() : null;
-}

@@ -83,8 +83,18 @@ class Snapshots:
         node.ref = node.ref or ref
         return ref
 
-    async def top(self, page: Page) -> Document:
-        await self.take(page)
+    def node_at(self, document: Document, event: int) -> Node | None:
+        """The node of the last snapshot that starts at this event of the document's walk."""
+        nodes = (
+            one for reading in self._readings if reading.document is document for one in reading.nodes.items()
+        )
+        return next((node for node, start in nodes if start == event), None)
+
+    def event_of(self, document: Document, node: Node) -> int:
+        """The reverse of `node_at`; -1 if the node is in another document."""
+        return next((one.nodes.get(node, -1) for one in self._readings if one.document is document), -1)
+
+    def top(self, page: Page) -> Document:
         return self._tops[page]
 
     async def close(self) -> None:

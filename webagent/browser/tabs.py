@@ -8,6 +8,7 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, CDPSession, Error, Page, Request, Response
 
+from webagent.browser.console import Console
 from webagent.browser.hosts import Hosts, origin_of
 from webagent.browser.settle import NAVIGATION_MS, Settler
 from webagent.errors import ActionError, BrowserError
@@ -23,16 +24,17 @@ class OpenPage:
         self.devtools: CDPSession | None = None
         self.crashed = False
         self.status = 0
+        self.method = "GET"  # by which its document was asked for
         self.asked_at: float | None = None  # when it asked for a document that has not come yet
 
 
 class Tabs:
-    def __init__(self, hosts: Hosts) -> None:
+    def __init__(self, hosts: Hosts, console: Console) -> None:
         self.all: list[OpenPage] = []
         self.front: OpenPage
         self.failure = ""  # why the last navigation of a tab led nowhere
         self.on_download: Callable[[Any], None] = lambda _: None
-        self._hosts = hosts
+        self._hosts, self._console = hosts, console
         self._listeners = ExitStack()
         self._no_popup_due = asyncio.Event()
 
@@ -108,6 +110,8 @@ class Tabs:
         self.listen(page, "close", lambda _: self._forget(tab))
         self.listen(page, "crash", lambda _: setattr(tab, "crashed", True))
         self.listen(page, "download", self._downloading)
+        for event, handler in self._console.handlers(page).items():
+            self.listen(page, event, handler)
         with suppress(Error):  # it has closed already
             await tab.settler.start()
             tab.devtools = await page.context.new_cdp_session(page)
@@ -130,7 +134,7 @@ class Tabs:
 
     def _answered(self, response: Response) -> None:
         if tab := self._navigated_by(response.request):
-            tab.asked_at, tab.status = None, response.status
+            tab.asked_at, tab.status, tab.method = None, response.status, response.request.method
 
     def _failed(self, request: Request) -> None:
         if tab := self._navigated_by(request):

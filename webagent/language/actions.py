@@ -8,23 +8,50 @@ from webagent.errors import ActionError
 
 Need = Literal["required", "optional", "unused"]
 
-_NAMED_KEYS = "Enter Escape Tab Space Backspace Delete Insert Home End PageUp PageDown Control Shift Alt Meta"
-# The browser's name for each key, by what people and models call it, in lower case.
+MODIFIERS = ("Control", "ControlOrMeta", "Shift", "Alt", "Meta")
+
+_NAMED_KEYS = "Enter Escape Tab Space Backspace Delete Insert Home End PageUp PageDown ContextMenu".split()
+# The browser's name for each key, by what people and models call it, in lower case and without spaces.
 KEYS = {
-    **{key.lower(): key for key in _NAMED_KEYS.split()},
+    **{key.lower(): key for key in (*_NAMED_KEYS, *MODIFIERS)},
     **{
         name: f"Arrow{way.title()}"
-        for way in ("up", "down", "left", "right")
-        for name in (way, f"arrow{way}", f"{way}arrow")
+        for way, sign in {"up": "↑", "down": "↓", "left": "←", "right": "→"}.items()
+        for name in (way, sign, f"arrow{way}", f"{way}arrow", f"cursor{way}")
     },
     **{f"f{number}": f"F{number}" for number in range(1, 13)},
+    # What is Control+b on Linux and Windows is Command+b on a Mac, and a task should run on all three.
+    **dict.fromkeys(["ctrl", "control", "cmd", "command", "⌘", "mod"], "ControlOrMeta"),
     "esc": "Escape",
     "return": "Enter",
     "spacebar": "Space",
     "del": "Delete",
-    "ctrl": "Control",
-    "cmd": "Meta",
+    "ins": "Insert",
+    "pgup": "PageUp",
+    "pgdn": "PageDown",
+    "option": "Alt",
+    "plus": "+",
+    "minus": "-",
+    "slash": "/",
+    "comma": ",",
+    "period": ".",
+    "selectall": "ControlOrMeta+a",
 }
+
+
+def key_combination(words: str) -> str:
+    """Keys as Playwright names them: "ctrl + B" is "ControlOrMeta+b". Empty if a part is no key."""
+    words = re.sub(r"^the\s+|\s+keys?$", "", words.strip(), flags=re.IGNORECASE)
+    if len(words) == 1 and words not in KEYS:
+        return words
+    if whole := KEYS.get(re.sub(r"[\s-]", "", words.lower())):
+        return whole
+    *held, last = re.split(r"\s*[-+]\s*(?=.)|\s+and\s+", words.lower())
+    modifiers = [KEYS.get(name, "") for name in held]
+    key = KEYS.get(last.replace(" ", ""), last if len(last) == 1 else "")
+    if "Shift" in modifiers and len(key) == 1:
+        key = key.upper()
+    return "+".join([*modifiers, key]) if key and set(modifiers) <= set(MODIFIERS) else ""
 
 
 @dataclass(frozen=True)
@@ -61,5 +88,5 @@ class Signature:
             self.name,
             ref=f"e{number[1]}" if number else "",
             text=text if self.text != "unused" else "",
-            enter=enter and self.name == "type",
+            enter=enter and self.name in ("type", "append", "insert"),
         )

@@ -3,7 +3,7 @@ from contextlib import AsyncExitStack, closing
 import pytest
 
 from tests.webagent.apps.django_admin import Admin
-from webagent.browser import mouse
+from webagent.browser.actions import mouse, toggles
 
 
 @pytest.fixture(scope="session")
@@ -30,3 +30,4 @@ async def visit(browser, site):
 def impatient(monkeypatch):
     """A target that is covered or disabled is refused after the fewest tries."""
     monkeypatch.setattr(mouse, "PATIENCE_SECONDS", 0)
+    monkeypatch.setattr(toggles, "EFFECT_SECONDS", 0)

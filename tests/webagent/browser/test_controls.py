@@ -7,7 +7,7 @@ from dataclasses import replace
 import pytest
 
 from tests.servers import ref_of
-from tests.webagent.browsing import act, seen
+from tests.webagent.browsing import act, perform, seen
 from webagent.errors import ActionError
 from webagent.language.actions import Action
 
@@ -21,7 +21,7 @@ async def test_a_combobox_whose_options_exist_only_once_opened_in_a_portal(visit
         document.body.insertAdjacentHTML("beforeend", "<ul role=listbox id=list>" +
           ["Prickly pear", "Pear", "Plum"].map(name => `<li role=option>${name}`).join("") + "</ul>");
         box.ariaExpanded = true;
-        list.onclick = event => { chosen = event.target.textContent; list.remove(); box.ariaExpanded = false };
+        list.onclick = event => { box.textContent = chosen = event.target.textContent; list.remove(); box.ariaExpanded = false };
       }, 200)</script>""")
     await act(session, "select", "Fruit", text="pear")
     assert await session.evaluate("chosen") == "Pear"
@@ -111,7 +111,7 @@ async def test_an_editor_that_is_a_frame_in_design_mode(visit):
     ("kind", "good", "bad", "hint"),
     [
         ("date", "2031-02-28", "2031-02-30", "YYYY-MM-DD"),
-        ("time", "17:45", "5pm", "HH:MM"),
+        ("time", "17:45", "teatime", "HH:MM"),
         ("datetime-local", "2031-02-28T17:45", "tomorrow", "YYYY-MM-DDTHH:MM"),
         ("range min=10 max=90 step=5", "35", "37", "from 10 to 90 in steps of 5"),
         ("color", "#12ab34", "greenish", "#rrggbb"),
@@ -287,5 +287,5 @@ async def test_controls_in_a_shadow_root_inside_an_iframe(visit, site, other_sit
 async def test_keys_go_by_their_everyday_names(visit):
     session = await visit("<input aria-label=Field value=words id=field>")
     await act(session, "press", "Field", text="ctrl + a")
-    await session.perform(Action("press", text="backspace"))
+    await perform(session, Action("press", text="backspace"))
     assert await session.evaluate("field.value") == ""

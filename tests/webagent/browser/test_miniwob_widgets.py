@@ -3,7 +3,7 @@
 import pytest
 
 from tests.servers import ref_of
-from tests.webagent.browsing import seen
+from tests.webagent.browsing import perform, seen
 from webagent.browser.serving import serve
 from webagent.evals.miniwob import pages_folder, reward, start_episode
 from webagent.language.actions import Action
@@ -47,7 +47,7 @@ async def take(session, step):
     view = (await seen(session)).partition("\n")[2]  # the first line is the instruction
     for landmark in landmarks:
         view = view[view.index(landmark) :]
-    await session.perform(Action(verb, ref_of(label, view) if label else "", text))
+    await perform(session, Action(verb, ref_of(label, view) if label else "", text))
 
 
 @pytest.mark.parametrize("task", SOLUTIONS)

@@ -8,7 +8,7 @@ import time
 import pytest
 
 from tests.servers import Reply, ref_of
-from tests.webagent.browsing import act, seen
+from tests.webagent.browsing import act, perform, seen
 from webagent.browser import settle
 from webagent.errors import ActionError
 from webagent.language.actions import Action
@@ -36,7 +36,7 @@ def never():
 async def click_after(session, label, script):
     ref = ref_of(label, await seen(session))
     await session.evaluate(script)
-    await session.perform(Action("click", ref))
+    await perform(session, Action("click", ref))
 
 
 async def test_a_stale_ref_is_an_error_and_never_a_click_on_something_else(visit):
@@ -60,7 +60,7 @@ async def test_a_ref_does_not_outlive_its_document(visit, site):
     ref = ref_of("Buy", await seen(session))
     await session.page.reload()
     with pytest.raises(ActionError, match="no longer on the page"):
-        await session.perform(Action("click", ref))
+        await perform(session, Action("click", ref))
     assert ref_of("Buy", await seen(session)) != ref
 
 

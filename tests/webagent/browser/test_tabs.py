@@ -10,7 +10,7 @@ import pytest
 
 from readagent.errors import InputError
 from tests.servers import HANG_UP, Reply, ref_of
-from tests.webagent.browsing import act, seen
+from tests.webagent.browsing import act, perform, seen
 from webagent.browser import session as session_module
 from webagent.browser import tabs
 from webagent.errors import ActionError, BrowserError
@@ -71,11 +71,11 @@ async def test_the_agent_sees_and_decides_a_dialog(browser, site, call, answers,
     page = f'<button onclick="outcomes.push(String({call}))">Ask</button><script>outcomes = []</script>'
     async with browser.session(site.add("/", page)) as session:
         ask = Action("click", ref_of("Ask", await seen(session)))
-        assert 'dialog "Sure?" is open' in await session.perform(ask)
+        assert 'dialog "Sure?" is open' in await perform(session, ask)
         assert "Sure?" in await seen(session)
         assert await session.screenshot() is None
         with pytest.raises(ActionError, match="answered first"):
-            await session.perform(ask)
+            await perform(session, ask)
         for answer in answers:
             await act(session, *answer)
         assert "Ask" in await seen(session)
@@ -169,7 +169,7 @@ async def test_a_hung_tab_is_noticed(browser, site, monkeypatch):
         hang = Action("click", ref_of("Hang", await seen(session)))
         monkeypatch.setattr(tabs, "HANG_SECONDS", 1)
         with pytest.raises(BrowserError, match="hung"):
-            await session.perform(hang)
+            await perform(session, hang)
     assert session.page.is_closed()
 
 

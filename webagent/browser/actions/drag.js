@@ -1,0 +1,65 @@
+// Where a drag ends. The page's half of drag.py.
+
+const ITEMS = "li, tr, [role=listitem], [role=row], [role=option], [role=treeitem], [draggable=true]";
+
+function alikeSiblings(el) {
+  const kindOf = (one) => `${safe(one).localName} ${safe(one).classList[0]}`;
+  const siblings = [...(safe(parentOf(el))?.children ?? [])];
+  return siblings.filter((one) => one !== el && kindOf(one) === kindOf(el) && isInSight(one));
+}
+
+// The item of a list that `el`, which may be its title or its handle, belongs to.
+function itemAround(el) {
+  const near = [...upFrom(el).take(6)].filter((up) => up !== document.body && holds(document.body, up));
+  const isRepeated = (up) => getComputedStyle(up).display !== "inline" && alikeSiblings(up).length > 0;
+  return near.find((up) => safe(up).matches(ITEMS)) ?? near.find(isRepeated) ?? el;
+}
+
+Object.assign(calls, {
+  // The smallest elements in sight that read `text`; of several, the controls.
+  elementsReading(_, text) {
+    const folded = (words) => squeezed(words).toLowerCase();
+    const reads = (el) => folded(safe(el).textContent) === folded(text) && isInSight(el);
+    const all = [...elementsIn(document.body).filter(reads)];
+    const smallest = all.filter((el) => !all.some((inner) => inner !== el && holds(el, inner)));
+    const controls = smallest.filter((el) => all.some((outer) => holds(outer, el) && ids.has(outer)));
+    return (controls.length ? controls : smallest).map(idOf);
+  },
+
+  listItem(el) {
+    const item = itemAround(el);
+    const [neighbour] = alikeSiblings(item);
+    const isInRow = Boolean(neighbour) && Math.abs(boxOf(neighbour).top - boxOf(item).top) < 4;
+    return { id: idOf(item), isInRow };
+  },
+
+  // What an item that is being dragged has pushed aside is still sliding.
+  async finishSliding() {
+    await nextFrame();
+    await nextFrame();
+    const isShort = (animation) => animation.effect?.getComputedTiming().endTime <= 1000;
+    const sliding = document.getAnimations().filter(isShort);
+    const finished = Promise.allSettled(sliding.map((animation) => animation.finished));
+    await Promise.race([finished, new Promise((resume) => setTimeout(resume, 1000))]);
+  },
+
+  // Whether two items are neighbours in one list, with this one first.
+  isJustBefore(el, otherId) {
+    const other = elementFor(otherId);
+    const shown = [...safe(parentOf(el)).children].filter(isInSight);
+    if (shown.includes(other))
+      return shown.indexOf(el) + 1 === shown.indexOf(other) || liesJustBefore(el, other);
+    return liesJustBefore(el, other);
+  },
+});
+
+function liesJustBefore(first, second) {
+  const [one, other] = [boxOf(first), boxOf(second)];
+  const isNext = (gap, size) => gap > -size / 2 && gap < size;
+  const above = isNext(other.top - one.bottom, Math.min(one.height, other.height));
+  const beside = isNext(other.left - one.right, Math.min(one.width, other.width));
+  return (
+    (above && one.left < other.right && other.left < one.right) ||
+    (beside && Math.abs(one.top - other.top) < 4)
+  );
+}

@@ -1,0 +1,134 @@
+"""Dragging: into a place, above or below an item of a list, by so many pixels, or along a path."""
+
+import re
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+
+from playwright.async_api import Page
+
+from webagent.browser.actions import mouse
+from webagent.browser.documents import Element, Point
+from webagent.browser.session import Session
+from webagent.errors import ActionError, UnconfirmedAction
+from webagent.language.actions import Action
+
+EDGE = 0.2  # how far into an item, as a share of its size, something is dropped to land beside it
+
+_OFFSET = re.compile(r"\s*([-+]?\d+)\s*,\s*([-+]?\d+)\s*")
+_REF = re.compile(r"\s*\[?(e\d+)\]?\s*")
+
+
+def destination_ref(action: Action) -> str:
+    """The ref that a drag's text is, if it is one."""
+    found = _REF.fullmatch(action.text) if action.name.startswith("drag") else None
+    return found[1] if found else ""
+
+
+async def drag(session: Session, action: Action) -> None:
+    page, element = session.page, session.snapshots.element(action.ref)
+    if offset := _OFFSET.fullmatch(action.text):
+        x, y = await mouse.aim(page, element, "drag")
+        async with _holding(page, (x, y)):
+            await _move(page, (x + int(offset[1]), y + int(offset[2])))
+        return
+    place = await _destination(session, element, action)
+    x, y = await mouse.aim(page, element, "drag")
+    async with _holding(page, (x, y)):
+        left, top, width, height = await place.show()
+        await _move(page, (_past_the_middle(x, left, width), _past_the_middle(y, top, height)))
+
+
+async def drag_above(session: Session, action: Action) -> None:
+    await _drag_beside(session, action, before=True)
+
+
+async def drag_below(session: Session, action: Action) -> None:
+    await _drag_beside(session, action, before=False)
+
+
+async def drag_at(session: Session, action: Action) -> None:
+    page = session.page
+    path = await mouse.points_in_viewport(page, action.text)
+    if len(path) < 2:
+        raise ActionError('drag_at needs two points or more, as "x,y x,y"')
+    await page.mouse.move(*path[0])
+    await page.mouse.down()
+    try:
+        for point in path[1:]:
+            await page.mouse.move(*point, steps=max(10 // (len(path) - 1), 1))
+        await page.mouse.move(*path[-1])
+    finally:
+        await page.mouse.up()
+
+
+async def _drag_beside(session: Session, action: Action, *, before: bool) -> None:
+    page, element = session.page, session.snapshots.element(action.ref)
+    item, _ = await _list_item(element)
+    neighbour, is_in_row = await _list_item(await _destination(session, element, action))
+    if await _are_in_order(item, neighbour, before):
+        return
+    async with _holding(page, await mouse.aim(page, element, "drag")):
+        for _ in range(3):  # a list that sorts as we go may move the neighbour past the mouse
+            left, top, width, height = await neighbour.show()
+            share = EDGE if before else 1 - EDGE
+            x, y = left + width * (share if is_in_row else 0.5), top + height * (0.5 if is_in_row else share)
+            await _move(page, (x, y))
+            await neighbour.call("finishSliding")
+            left, top, width, height = await neighbour.show()
+            if (x < left + width / 2 if is_in_row else y < top + height / 2) == before:
+                break
+    await session.tabs.settle()
+    if await _are_in_order(item, neighbour, before) is False:
+        raise UnconfirmedAction(f"it was dragged, but is not just {'above' if before else 'below'} that item")
+
+
+async def _are_in_order(item: Element, neighbour: Element, before: bool) -> bool | None:
+    """None if that cannot be told."""
+    first, second = (item, neighbour) if before else (neighbour, item)
+    if first.document is second.document:
+        with suppress(ActionError):  # the list has been drawn anew
+            return bool(await first.call("isJustBefore", second.id))
+    return None
+
+
+async def _list_item(element: Element) -> tuple[Element, bool]:
+    """The item that it belongs to, and whether its list runs across the page."""
+    found = await element.call("listItem")
+    return Element(element.document, found["id"]), found["isInRow"]
+
+
+async def _destination(session: Session, dragged: Element, action: Action) -> Element:
+    if ref := destination_ref(action):
+        return session.snapshots.element(ref)
+    ids = await dragged.call("elementsReading", action.text)
+    if not ids:
+        raise ActionError(f'nothing reads "{action.text}"; give a ref, or the exact words of the place')
+    if len(ids) > 1:
+        raise ActionError(f'{len(ids)} places read "{action.text}"; give the ref of one')
+    return Element(dragged.document, ids[0])
+
+
+@asynccontextmanager
+async def _holding(page: Page, start: Point) -> AsyncIterator[None]:
+    await page.mouse.move(*start)
+    await page.mouse.down()
+    try:
+        await page.mouse.move(start[0] + 6, start[1] + 6, steps=3)  # a drag starts only after a few pixels
+        yield
+    except ActionError as error:
+        raise UnconfirmedAction(f"it was picked up, but not dropped there: {error}") from None
+    finally:
+        await page.mouse.up()
+
+
+async def _move(page: Page, end: Point) -> None:
+    await page.mouse.move(*end, steps=10)
+    await page.mouse.move(*end)  # HTML's drop needs a dragover after the dragenter
+
+
+def _past_the_middle(origin: float, start: float, size: float) -> float:
+    """That is where a sortable list makes room."""
+    middle, nudge = start + size / 2, min(size / 8, 3)
+    if abs(middle - origin) <= 5:
+        return middle
+    return middle + nudge if middle > origin else middle - nudge

@@ -1,0 +1,128 @@
+"""The mouse. It goes only where it meets its target, and a press that would land elsewhere is no press."""
+
+import asyncio
+import re
+import time
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AsyncExitStack, suppress
+from typing import Literal
+
+from playwright.async_api import Error, Page
+
+from webagent.browser.documents import Element, Point
+from webagent.browser.session import Session
+from webagent.errors import ActionError
+from webagent.language.actions import MODIFIERS, Action, key_combination
+
+PATIENCE_SECONDS = 2  # for a target to come out from under a spinner, to be enabled, or to stand still
+
+_POINT = re.compile(r"(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)")
+
+
+class Unseen(ActionError):
+    """No part of the element can be pointed at, though nothing covers it."""
+
+
+async def click(session: Session, action: Action) -> None:
+    await click_on(session.page, session.snapshots.element(action.ref))
+
+
+async def double_click(session: Session, action: Action) -> None:
+    await click_on(session.page, session.snapshots.element(action.ref), count=2)
+
+
+async def right_click(session: Session, action: Action) -> None:
+    await click_on(session.page, session.snapshots.element(action.ref), button="right")
+
+
+async def click_with(session: Session, action: Action) -> None:
+    keys = key_combination(action.text).split("+")
+    if not set(keys) <= set(MODIFIERS):
+        raise ActionError(f'"{action.text}" is not Shift, Control, Alt or Meta')
+    await click_on(session.page, session.snapshots.element(action.ref), modifiers=keys)
+
+
+async def hover(session: Session, action: Action) -> None:
+    await session.page.mouse.move(*await aim(session.page, session.snapshots.element(action.ref), "hover"))
+
+
+async def click_at(session: Session, action: Action) -> None:
+    points = await points_in_viewport(session.page, action.text)
+    if len(points) != 1:
+        raise ActionError('click_at needs one point, as "x,y"')
+    await session.page.mouse.click(*points[0])
+
+
+async def points_in_viewport(page: Page, text: str) -> list[Point]:
+    points = [(float(x), float(y)) for x, y in _POINT.findall(text)]
+    width, height = await page.evaluate("[innerWidth, innerHeight]")
+    for x, y in points:
+        if not (0 <= x < width and 0 <= y < height):
+            raise ActionError(f"{x:g},{y:g} is outside the viewport, which is {width} by {height}")
+    return points
+
+
+async def aim(page: Page, element: Element, purpose: Literal["click", "hover", "drag", "use"]) -> Point:
+    """Scroll to where the mouse can meet `element`. Raises with what is in the way."""
+    problem = ActionError()
+    async for attempt in _attempts():
+        if attempt and element.document.holder:  # its frame cannot tell where it is on the screen
+            await element.call("show", ("center", "start", "end")[(attempt - 1) % 3])
+        found = await element.call("aim", purpose)
+        if "point" in found:
+            point, found["problem"] = await element.on_screen(found["point"])
+            if not found["problem"]:
+                return point
+        if found.get("hovering") and not attempt:  # it may be a menu that the mouse itself holds open
+            await page.mouse.move(0, 0)
+        problem = Unseen(found["problem"]) if found.get("unseen") else ActionError(found["problem"])
+        if isinstance(problem, Unseen) and purpose == "use":
+            break
+    raise problem
+
+
+async def reach(page: Page, element: Element) -> bool:
+    """Whether it can be seen. A field that a dialog covers is out of a person's reach, so that raises."""
+    try:
+        await aim(page, element, "use")
+    except Unseen:
+        return False
+    return True
+
+
+async def click_on(
+    page: Page,
+    element: Element,
+    *,
+    button: Literal["left", "right"] = "left",
+    count: int = 1,
+    modifiers: Sequence[str] = (),
+) -> None:
+    if await element.call("isRestyled") and not await reach(page, element):
+        await element.call("activate")  # it is hidden, with no label to stand in for it
+        return
+    async for _ in _attempts():
+        point = await aim(page, element, "click")
+        if element.document.holder:  # just after a scroll, the browser may route the mouse to the wrong frame
+            await page.mouse.move(*point)
+            if not await element.call("isMouseHere"):
+                continue
+        async with AsyncExitStack() as held:
+            for key in modifiers:
+                await page.keyboard.down(key)
+                held.push_async_callback(page.keyboard.up, key)
+            await page.mouse.click(*point, button=button, click_count=count)
+        outcome = "hit"
+        with suppress(Error):  # the click has taken the document away
+            outcome = await element.document.call("pressOutcome")
+        if outcome != "missed":
+            return
+    raise ActionError("it kept moving away from the mouse")
+
+
+async def _attempts() -> AsyncIterator[int]:
+    deadline, attempt = time.monotonic() + PATIENCE_SECONDS, 0
+    while attempt < 4 or time.monotonic() < deadline:
+        yield attempt
+        await asyncio.sleep(min(attempt * 0.02, 0.1))
+        attempt += 1

@@ -1,0 +1,87 @@
+"""Going to pages and tabs, and waiting."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable
+
+from webagent.browser.hosts import origin_of
+from webagent.browser.session import Session
+from webagent.browser.settle import NAVIGATION_MS
+from webagent.errors import ActionError
+from webagent.language.actions import Action
+from webagent.language.data import says
+from webagent.page.structure import Structure
+
+WAIT_SECONDS = 15
+POLL_SECONDS = 0.25
+
+
+async def goto(session: Session, action: Action) -> None:
+    if not origin_of(action.text):
+        raise ActionError("only http and https URLs can be opened")
+    await session.navigate(action.text.strip())
+
+
+async def back(session: Session, _: Action) -> None:
+    await _go_through_history(session, session.page.go_back, "back")
+
+
+async def forward(session: Session, _: Action) -> None:
+    await _go_through_history(session, session.page.go_forward, "forward")
+
+
+async def reload(session: Session, _: Action) -> None:
+    """The browser's own reload would send a form again, if a form led here."""
+    if session.tabs.front.method == "GET":
+        await session.page.reload(wait_until="commit", timeout=NAVIGATION_MS)
+    else:
+        await session.navigate(session.page.url.partition("#")[0])
+
+
+async def switch_tab(session: Session, action: Action) -> None:
+    session.tabs.front = session.tabs.numbered(action.text)
+    await session.page.bring_to_front()
+
+
+async def close_tab(session: Session, action: Action) -> None:
+    if len(session.tabs.all) == 1:
+        raise ActionError("the last tab cannot be closed")
+    tab = session.tabs.numbered(action.text) if action.text else session.tabs.front
+    await tab.page.close()
+
+
+async def wait(session: Session, _: Action) -> None:
+    await session.tabs.settle(until_change=True)
+
+
+async def wait_for(session: Session, action: Action) -> None:
+    async def has_appeared() -> bool:
+        shown = [await _page_text(session), *session.status.messages()]
+        return any(says(text, action.text) for text in shown)
+
+    await _wait_until(has_appeared, f'"{action.text}" did not appear')
+
+
+async def wait_gone(session: Session, action: Action) -> None:
+    async def has_gone() -> bool:
+        return not says(await _page_text(session), action.text) and not await session.status.problem()
+
+    await _wait_until(has_gone, f'"{action.text}" did not go, or the page did not finish loading,')
+
+
+async def _go_through_history(session: Session, go: Callable[..., Awaitable[object]], way: str) -> None:
+    before = session.page.url
+    if await go(wait_until="commit", timeout=NAVIGATION_MS) is None and session.page.url == before:
+        raise ActionError(f"there is no page to go {way} to")
+
+
+async def _page_text(session: Session) -> str:
+    return "\n".join(piece.text for piece in Structure(await session.snapshot()).pieces)
+
+
+async def _wait_until(condition: Callable[[], Awaitable[bool]], failure: str) -> None:
+    deadline = time.monotonic() + WAIT_SECONDS
+    while not await condition():
+        if time.monotonic() > deadline:
+            raise ActionError(f"{failure} in {WAIT_SECONDS} seconds")
+        await asyncio.sleep(POLL_SECONDS)

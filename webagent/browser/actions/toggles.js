@@ -1,0 +1,62 @@
+// Whether something is checked or expanded: true, false, or null if it does not say. For toggles.py.
+
+const BOXES = "input[type=checkbox], input[type=radio]";
+
+function onlyOneIn(el, selector) {
+  const found = [...elementsIn(el).filter((inner) => safe(inner).matches(selector))];
+  return found.length === 1 ? found[0] : null;
+}
+
+// The checkbox or switch that `el` is, labels or holds.
+function toggleOf(el) {
+  const TOGGLES = `${BOXES}, [aria-checked], [aria-pressed]`;
+  if (safe(el).matches(TOGGLES)) return el;
+  return safe(el).closest("label")?.control ?? onlyOneIn(el, BOXES) ?? onlyOneIn(el, TOGGLES) ?? el;
+}
+
+// What opens and closes the section that `el` is the title of.
+function expanderOf(el) {
+  const EXPANDERS = "[aria-expanded], summary";
+  if (safe(el).matches(EXPANDERS)) return el;
+  const around = safe(el).closest(`${EXPANDERS}, [role=treeitem]`);
+  return onlyOneIn(el, EXPANDERS) ?? (around && safe(around).matches(EXPANDERS) ? around : el);
+}
+
+Object.assign(calls, {
+  isChecked(el) {
+    const toggle = safe(toggleOf(el));
+    if (toggle.matches(BOXES)) return toggle.indeterminate ? "mixed" : toggle.checked;
+    const state = toggle.ariaChecked ?? toggle.ariaPressed;
+    if (state === null) return null;
+    return state === "mixed" ? state : state === "true";
+  },
+
+  isRadio: (el) => safe(toggleOf(el)).matches("[type=radio], [role=radio], [role=menuitemradio]"),
+
+  // What to click: a row that holds a checkbox may itself do something else.
+  toggle(el) {
+    releasePin(el);
+    const toggle = toggleOf(el);
+    return idOf(isInSight(toggle) || labelInSight(toggle) ? toggle : el);
+  },
+
+  expander: (el) => idOf(expanderOf(el)),
+
+  isExpanded(el) {
+    if (el.localName === "summary") return el.parentElement.open;
+    return safe(el).hasAttribute("aria-expanded") ? safe(el).ariaExpanded === "true" : null;
+  },
+
+  isInTree: (el) => safe(el).matches("[role=treeitem], [role=row]"),
+
+  // How much shows in what follows a title, and inside it, apart from its own first line.
+  sectionLength(title) {
+    const near = [...upFrom(title).take(3)];
+    const next = near.map((up) => safe(up).nextElementSibling).find((el) => safe(el)?.textContent.trim());
+    const inside = safe(title).innerText?.replace(/.*/, "") ?? "";
+    return inside.length + (next ? visibleText(next).length : 0);
+  },
+
+  dialogCount: () =>
+    [...document.querySelectorAll("dialog, [role=dialog], [role=alertdialog]")].filter(isInSight).length,
+});

@@ -1,0 +1,113 @@
+"""Checking and expanding. Each is clicked once at most, and then read back."""
+
+import asyncio
+import time
+
+from webagent.browser.actions import mouse
+from webagent.browser.actions.identity import find_again, last_seen
+from webagent.browser.documents import Element
+from webagent.browser.session import Session
+from webagent.errors import ActionError, UnconfirmedAction
+from webagent.language.actions import Action
+from webagent.page.tree import Node
+
+EFFECT_SECONDS = 8  # for a switch that waits for its server
+
+ALREADY = "it was so already"
+
+
+async def check(session: Session, action: Action) -> str:
+    return await set_checked(session, action.ref, wanted=True)
+
+
+async def uncheck(session: Session, action: Action) -> str:
+    return await set_checked(session, action.ref, wanted=False)
+
+
+async def expand(session: Session, action: Action) -> str:
+    return await _set_expanded(session, action.ref, wanted=True)
+
+
+async def collapse(session: Session, action: Action) -> str:
+    return await _set_expanded(session, action.ref, wanted=False)
+
+
+async def set_checked(session: Session, ref: str, *, wanted: bool) -> str:
+    element, node = session.snapshots.element(ref), last_seen(session, ref)
+    state = await element.call("isChecked")
+    if state is wanted:
+        return ALREADY
+    if not wanted and await element.call("isRadio"):
+        raise ActionError("a radio button is unchecked by checking another")
+    dialogs = await element.call("dialogCount")
+    toggle = Element(element.document, await element.call("toggle"))
+    await mouse.click_on(session.page, toggle)
+    if state is None:
+        return "it was clicked, but does not say whether it is checked"
+    if state == "mixed":  # a click makes all or none of it, as the page sees fit
+        await session.tabs.settle()
+        if await element.call("isChecked") is (not wanted):
+            await mouse.click_on(session.page, toggle)
+    return await _read_back(session, element, node, "isChecked", wanted, dialogs)
+
+
+async def _set_expanded(session: Session, ref: str, *, wanted: bool) -> str:
+    title, node = session.snapshots.element(ref), last_seen(session, ref)
+    element = Element(title.document, await title.call("expander"))
+    state = await element.call("isExpanded")
+    if state is wanted:
+        return ALREADY
+    if state is None:
+        return await _toggle_by_sight(session, element, wanted)
+    dialogs = await element.call("dialogCount")
+    if await element.call("isInTree"):  # a click on a tree's item may only select it
+        await mouse.reach(session.page, element)
+        if await element.call("focus"):
+            await session.page.keyboard.press("ArrowRight" if wanted else "ArrowLeft")
+            await session.tabs.settle()
+            if await _state_of(session, element, node, "isExpanded") in (wanted, None):
+                return ""
+    await mouse.click_on(session.page, element)
+    return await _read_back(session, element, node, "isExpanded", wanted, dialogs)
+
+
+async def _toggle_by_sight(session: Session, title: Element, wanted: bool) -> str:
+    """For a section that does not say whether it is open: more shows under its title when it is."""
+    before = await title.call("sectionLength")
+    await mouse.click_on(session.page, title)
+    await session.tabs.settle()
+    try:
+        after = await title.call("sectionLength")
+    except ActionError:  # it has been drawn anew
+        after = before
+    if after == before:
+        return "it was clicked, but does not say whether it is open"
+    if (after > before) == wanted:
+        return ""
+    await mouse.click_on(session.page, title)
+    return ALREADY
+
+
+async def _read_back(
+    session: Session, element: Element, node: Node | None, question: str, wanted: bool, dialogs: int
+) -> str:
+    """After the page has settled, so that a change which its server refuses has been taken back."""
+    deadline = time.monotonic() + EFFECT_SECONDS
+    while True:
+        await session.tabs.settle()
+        found = await find_again(session, element, node)
+        if found is None:
+            return "it was clicked, and is no longer on the page"
+        if await found.call(question) in (wanted, None):
+            return ""
+        if await found.call("dialogCount") > dialogs:
+            return "it has not changed yet: a dialog opened"
+        if time.monotonic() > deadline:
+            how = "did not let it change" if found is element else "came back without the change"
+            raise UnconfirmedAction(f"it was clicked, but the page {how}")
+        await asyncio.sleep(0.2)
+
+
+async def _state_of(session: Session, element: Element, node: Node | None, question: str) -> object:
+    found = await find_again(session, element, node)
+    return await found.call(question) if found else None
