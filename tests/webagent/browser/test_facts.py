@@ -59,7 +59,7 @@ async def test_plain_text_gets_a_ref_on_request_and_the_view_does_not(visit):
     stale = by_id(await session.snapshot())["cell"]
     ref = await session.snapshots.ref_for(by_id(await session.snapshot())["cell"], "Ada")
     assert "[e" not in await seen(session)
-    await session.perform(Action("click", ref))
+    await perform(session, Action("click", ref))
     assert await session.evaluate("chosen") == "Ada"
     with pytest.raises(ActionError, match="no longer"):
         await session.snapshots.ref_for(stale)

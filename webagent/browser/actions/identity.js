@@ -57,6 +57,7 @@ function releasePin(el) {
 
 // A stale ref is an error. But a page that outruns two looks in a row will outrun them all.
 let outrunWalk = null;
+const replacements = new WeakSet();
 function elementFor(id) {
   const el = elements.get(id)?.deref();
   if (el && safe(el).isConnected) {
@@ -66,6 +67,7 @@ function elementFor(id) {
   const replacement = outrunWalk && outrunWalk !== lastWalk && replacementOf(id);
   outrunWalk ??= lastWalk;
   if (!replacement) throw new Refusal("it is no longer on the page");
+  replacements.add(replacement);
   return replacement;
 }
 
@@ -90,10 +92,11 @@ function replacementOf(id) {
 
 Object.assign(calls, {
   // Where in the last walk it starts, or else the nearest element round it that the walk kept.
-  eventOf: (el) =>
-    upFrom(el)
-      .map((up) => lastNodes.indexOf(up))
-      .find((index) => index >= 0) ?? -1,
+  eventOf(el) {
+    if (replacements.has(el)) return lastNodes.indexOf(el);
+    const events = upFrom(el).map((up) => lastNodes.indexOf(up));
+    return events.find((index) => index >= 0) ?? -1;
+  },
 
   // Hold it to what it and its row say now. Returns whether that may differ from the last walk.
   pin(el, rowEvent) {

@@ -55,7 +55,7 @@ async def verify(session: Session, seen: Node, ref: str) -> None:
         return
     if await _pin(session, element, node):
         await session.snapshot()
-        node = await _node_of(session, element)
+        node = await _node_of(session, session.snapshots.element(ref))
         if node is None:
             raise ActionError("it is no longer on the page")
         await _pin(session, element, node)
