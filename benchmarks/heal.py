@@ -23,9 +23,9 @@ from webagent.browser.session import Session
 from webagent.language.actions import Action
 from webagent.page.structure import Structure
 from webagent.reading.look import WebEngine, web_engine
-from webagent.tasks.files.taskfile import TaskStep
+from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay.recorder import record_move
-from webagent.tasks.replay.recording import Recording, Take
+from webagent.tasks.replay.recording import RecordedStep, Recording
 from webagent.tasks.steps.player import Player
 
 CHANGES = {
@@ -72,7 +72,7 @@ async def record(session: Session, target: Mapping[str, str]) -> tuple[TaskStep,
         return None
     wording = WORDINGS[target["action"]].format_map(target) + f" for {target['key']}" * bool(target["key"])
     move = record_move(page, Action(target["action"], refs[0].pop(), target["text"]), wording, {}, "")
-    return (step := TaskStep(do=wording)), {str(step): Take(moves=[move])}
+    return (step := TaskStep(do=wording)), {str(step): RecordedStep(moves=[move])}
 
 
 async def cases_on(session: Session, engine: WebEngine, seed: str) -> AsyncIterator[Case]:

@@ -1,13 +1,16 @@
 """Many jobs, a few at a time, with each result on disk as soon as it exists, so that any run can resume."""
 
 import asyncio
+import hashlib
 import json
+import os
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from functools import partial
 from pathlib import Path
+from tempfile import gettempdir
 from typing import Any, Protocol, Self, TypeVar
 
 from filelock import FileLock, Timeout
@@ -22,6 +25,7 @@ from readagent.models.usage import check_limits, metered
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 ENDS_THE_RUN = (InputError, SetupError, LimitReached)
+_LOCK_SECONDS = 30
 _LOG_SECONDS = 15  # between lines of progress, where stderr is not a terminal
 
 Result = dict[str, Any]  # JSON, which always holds "id", "error" and "usage"
@@ -69,6 +73,16 @@ async def here(work: Work[Any], workers: int) -> AsyncIterator[Execute]:
         await work.close()
 
 
+@contextmanager
+def locked(path: Path) -> Iterator[None]:
+    """One process at a time may read, change and write `path`. The lock leaves no file beside it."""
+    name = hashlib.sha256(os.fsencode(path.resolve())).hexdigest()[:16]
+    with ExitStack() as stack:
+        with suppress(OSError):  # without a lock, a whole file is still written, and the later writer wins
+            stack.enter_context(FileLock(Path(gettempdir(), f"webagent-{name}.lock"), _LOCK_SECONDS))
+        yield
+
+
 class Journal:
     """A folder of results, one a line, all made by one `method`. Only their offsets are kept in memory."""
 
@@ -110,6 +124,14 @@ class Journal:
         elif self.path.is_file() and self.path.stat().st_size:
             raise InputError(f"{self.path} has no {MANIFEST} beside it; choose another --out")
 
+    @property
+    def ids(self) -> list[str]:
+        return list(self._offsets)
+
+    def clear(self) -> None:
+        self.finished, self._offsets = set(), {}
+        self.tidy()
+
     def add(self, result: Result) -> None:
         try:
             with self.path.open("ab") as file:
@@ -143,6 +165,8 @@ class Journal:
     def _note(self, result: Result, offset: int) -> None:
         if result["error"] is None:
             self.finished.add(result["id"])
+        else:
+            self.finished.discard(result["id"])
         self._offsets[result["id"]] = offset
 
     def _check_manifest(self) -> None:

@@ -44,6 +44,9 @@ class Watcher:
     def after(self, tree: Node, action: Action) -> None:
         """The action has landed."""
 
+    def finished(self, step: Step) -> None:
+        """A step has ended, and is about to be saved and shown."""
+
 
 @dataclass
 class Agent:
@@ -107,6 +110,8 @@ class Agent:
             raise
         finally:
             step.seconds = round(time.perf_counter() - started, 2)
+            for watcher in self._watchers:
+                watcher.finished(step)
             self.trajectory.steps.append(step)
             self.save()
             if self.on_step:

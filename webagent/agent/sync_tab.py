@@ -7,8 +7,8 @@ from typing import Any, Self, TypeVar, Unpack, cast, overload
 from readagent.concurrency import resolved
 from readagent.errors import InputError
 from readagent.settings import Settings
-from webagent.agent.checks import Checks
 from webagent.agent.custom_actions import Function
+from webagent.agent.expect import Checks
 from webagent.agent.tab import AsyncTab, TabOptions
 from webagent.agent.trajectory import Step, Trajectory
 from webagent.browser.settings import BrowserSettings
@@ -61,9 +61,11 @@ class Tab:
         """The one control that is so described, such as "Ship in the row of A-2718". It acts on nothing."""
         return cast(SyncLocator, self.bridge.to_sync(self.bridge.run(self.twin.find(description))))
 
-    def do(self, instruction: str, variables: Mapping[str, str] | None = None) -> Step:
+    def do(
+        self, instruction: str, variables: Mapping[str, str] | None = None, *, wait: float | None = None
+    ) -> Step:
         """Carry out one instruction. Each {{name}} in it stands for `variables[name]`, taken as it is."""
-        return self.bridge.run(self.twin.do(instruction, variables))
+        return self.bridge.run(self.twin.do(instruction, variables, wait=wait))
 
     def act(self, action: str, ref: str = "", text: str = "", *, enter: bool = False) -> Step:
         """One action on a ref of the last view, as in `act("click", "e7")`."""

@@ -10,8 +10,9 @@ from readagent.concurrency import resolved
 from readagent.errors import InputError
 from readagent.settings import Settings
 from webagent.agent.agent import Agent, Hook
-from webagent.agent.checks import Checks, Expect, run_checks
+from webagent.agent.checks import run_checks
 from webagent.agent.custom_actions import Function, verb_from
+from webagent.agent.expect import Checks, Expect
 from webagent.agent.extraction import run_extraction
 from webagent.agent.goals import run_goal
 from webagent.agent.instructions import find_control, run_instruction
@@ -117,10 +118,13 @@ class AsyncTab:
         ref = await find_control(self.agent, _not_empty(description), self.agent.wait)
         return await locator_of(self.agent.session, ref)
 
-    async def do(self, instruction: str, variables: Mapping[str, str] | None = None) -> Step:
+    async def do(
+        self, instruction: str, variables: Mapping[str, str] | None = None, *, wait: float | None = None
+    ) -> Step:
         """Carry out one instruction. Each {{name}} in it stands for `variables[name]`, taken as it is."""
         async with self._running(instruction):
-            return await run_instruction(self.agent, instruction, variables or {}, self.agent.wait)
+            wait = self.agent.wait if wait is None else wait
+            return await run_instruction(self.agent, instruction, variables or {}, wait)
 
     async def act(self, action: str, ref: str = "", text: str = "", *, enter: bool = False) -> Step:
         """One action on a ref of the last view, as in `act("click", "e7")`."""

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from playwright.async_api import Download, Error
 
@@ -18,12 +19,18 @@ WATCH_SCRIPT = f"window.navigation?.addEventListener('navigate', e => {_DUE} ||=
 DUE_SCRIPT = f"() => {_DUE} && delete {_DUE}"
 
 
+class SavedDownload(NamedTuple):
+    name: str
+    path: Path | None  # None if the run has no folder
+
+
 class Downloads:
     def __init__(self, folder: Path | None, redact: Callable[[str], str]) -> None:
         self._folder, self._redact = folder, redact
         self._saving: set[asyncio.Task[str]] = set()
         self._begun = asyncio.Event()
         self._taken: set[Path] = set()
+        self.unchecked: list[SavedDownload] = []  # those that no `expect` has passed on yet
 
     def add(self, download: Download) -> None:
         self._saving.add(asyncio.create_task(self._save(download)))
@@ -45,6 +52,7 @@ class Downloads:
             re.sub(r"[^\w .,()+-]", "_", self._redact(download.suggested_filename)).strip(". ") or "file"
         )
         if self._folder is None:
+            self.unchecked.append(SavedDownload(name.name, None))
             return f"the download {name} was not kept: the run has no folder"
         stem, suffix = name.stem[:50], name.suffix[:10]
         names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
@@ -54,4 +62,5 @@ class Downloads:
             await download.save_as(path)
         except Error:
             return f"the download of {name} failed"
+        self.unchecked.append(SavedDownload(name.name, path))
         return f"downloaded downloads/{path.name}"

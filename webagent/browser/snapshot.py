@@ -80,7 +80,8 @@ class Snapshots:
             raise ActionError("it is no longer on the page")
         ref = self._ref_of(reading.document, id)
         self._lent[ref] = reading.document, id
-        node.ref = node.ref or ref
+        if not node.ref:  # a recording must know it for plain text
+            node.ref, node.attrs = ref, {**node.attrs, ":lent": text}
         return ref
 
     def node_at(self, document: Document, event: int) -> Node | None:

@@ -64,7 +64,7 @@ def run(
     if url is None or len(tasks) > 1:
         raise InputError('give task files, or one task in quotes and where to start: "TASK" --url URL')
     if options != ScriptOptions():
-        raise InputError("--var, --data, --wait, --record, --resume and --ray are for task files")
+        raise InputError("--var, --data, --tag, --wait, --record, --resume and the like are for task files")
     result = asyncio.run(
         run_async(
             tasks[0],

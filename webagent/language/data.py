@@ -9,6 +9,8 @@ from collections.abc import Mapping
 from functools import lru_cache
 from itertools import pairwise
 
+from webagent.errors import Stopped
+
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
 
@@ -94,6 +96,13 @@ def names_in(template: str) -> list[str]:
 def fill(template: str, variables: Mapping[str, str]) -> str:
     """Other placeholders are secrets, which only the browser fills in."""
     return PLACEHOLDER.sub(lambda found: variables.get(found[1], "{{" + found[1] + "}}"), template)
+
+
+def require_values(template: str, variables: Mapping[str, str]) -> None:
+    """An empty variable names nothing, so it must not be left to match anything."""
+    for name in names_in(template):
+        if name in variables and not variables[name].strip():
+            raise Stopped(f"{{{{{name}}}}} is empty, so it names nothing")
 
 
 def unfill(text: str, variables: Mapping[str, str]) -> str:

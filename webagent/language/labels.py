@@ -1,99 +1,185 @@
-"""Whether two labels ask for the same thing. An encoder alone cannot tell: it finds opposites alike."""
+"""Whether two labels ask for the same thing: the same words in the same order, but for listed synonyms.
+
+No encoder is asked. It finds opposites alike, and "Delete folder" close to "Delete file".
+"""
 
 import re
+from itertools import groupby
 
-from readagent.scorers import Embed
-
-ALIKE = 0.65  # the encoder's score for the words that differ, above which they are taken for synonyms
-RELATED = 0.25  # its score for the whole labels, where the markup names the same element
-
-# Each line is one meaning. Gaining or losing one of these changes what a control does.
-_DECISIVE = """delete remove erase trash bin destroy
-    cancel abort discard
-    reject decline deny refuse
-    close dismiss hide collapse
-    clear reset empty
-    stop halt pause
-    back previous prev
-    undo revert restore
-    signout logout logoff
-    signup register enrol enroll join
-    disable deactivate off
-    less fewer decrease reduce down
-    all every everything
-    not no never don't without
-    later skip postpone
+# Each line is one meaning, named by its first entry. Gaining or losing one of these changes what is done.
+_DECISIVE = """delete, remove, erase
+    trash, bin, move to trash, move to bin
+    destroy, purge
+    cancel, abort
+    discard
+    reject, decline, deny, refuse, turn down
+    close, dismiss
+    hide, collapse
+    clear, reset, empty
+    stop, halt
+    back, previous, prev, go back
+    undo, revert
+    restore, recover
+    logout, log out, log off, sign out, sign off, signout
+    register, sign up, signup, create account, create an account
+    disable, deactivate, turn off, switch off
+    less, fewer, decrease, reduce
+    all, every, everything
+    not, no, never, don't, do not, without
+    later, skip, postpone, not now
     draft
-    copy duplicate clone
-    and""".splitlines()
-_ORDINARY = """save update apply store keep
-    submit send post
-    edit change modify amend revise
-    add new create insert
-    view show see open display read
-    next continue proceed forward
-    accept approve agree allow confirm ok okay yes
-    finish complete done place
-    signin login logon
-    search find lookup
-    buy purchase order
-    basket cart bag trolley
-    download export
-    upload import attach
-    start begin run launch
-    choose select pick
-    reply respond answer
-    book reserve
-    ship dispatch
-    refresh reload
-    enable enabled activate active
-    details information info more
-    help support
-    settings preferences options
-    voucher coupon promo discount
-    postcode zip zipcode postal
-    phone telephone mobile tel
-    quantity qty
-    surname last family
-    forename first given
-    username user
-    me myself
-    favourite favorite star bookmark""".splitlines()
-_MEANINGS = {word: line.split()[0] for line in _DECISIVE + _ORDINARY for word in line.split()}
-_FILLER = frozenset("a an the this that to as of for my your it is now here please go".split())
-_COMPOUND = re.compile(r"\b(sign|log|check|look|zip|post|user|e)[ -](in|on|out|off|up|code|name|mail)\b")
+    permanently, forever
+    and, &"""
+_ACTIONS = """save, update, apply, store, save changes, apply changes, save my changes, save your changes
+    submit, send, post, submit form
+    edit, change, modify, amend, revise
+    add, new, create, insert
+    next, continue, proceed, next step
+    accept, approve, agree, i agree, allow, authorise, authorize
+    confirm, ok, okay, yes
+    finish, complete, done
+    place order, complete order, confirm order, submit order, complete purchase, confirm purchase
+    login, log in, log on, sign in, signin
+    search, find, look up, lookup
+    buy, purchase
+    pay, make payment, make a payment
+    checkout, check out, proceed to checkout
+    download, export
+    upload, attach
+    import
+    start, begin, launch, get started
+    run, execute
+    restart, reboot
+    retry, try again
+    choose, select, pick
+    reply, respond, answer
+    book, reserve
+    ship, dispatch
+    refresh, reload
+    enable, activate, turn on, switch on
+    publish, go live
+    archive, move to archive
+    duplicate, clone, make a copy
+    watch, follow
+    redeem, use
+    assign
+    donate
+    transfer
+    merge
+    share
+    print
+    preview"""
+_THINGS = """basket, cart, bag, trolley, shopping basket, shopping cart, shopping bag
+    details, information, info, more details, more information, more info, learn more, read more
+    help, support, help centre, help center
+    home, homepage, home page, start page
+    settings, preferences, options
+    contact, contact us, get in touch
+    documentation, docs
+    notifications, alerts
+    messages
+    inbox
+    comments
+    voucher, coupon, promo code, voucher code, coupon code, discount code
+    postcode, post code, postal code, zip, zip code, zipcode
+    phone, telephone, tel, phone number, telephone number
+    email, e-mail, email address, e-mail address
+    street, street address
+    city, town
+    company, organisation, organization
+    quantity, qty
+    name, full name
+    surname, last name, family name
+    forename, first name, given name
+    username, user name
+    password, passphrase
+    active, enabled
+    me, myself
+    favourite, favorite
+    colour, color"""
 
 
-def meanings(label: str) -> set[str]:
-    words = re.findall(r"[\w']+", _COMPOUND.sub(r"\1\2", label.casefold().replace("’", "'")))
-    return {_MEANINGS.get(word, word) for word in words if word not in _FILLER}
+def _table(lines: str) -> dict[str, str]:
+    groups = (line.strip().split(", ") for line in lines.splitlines())
+    return {wording: group[0] for group in groups for wording in group}
 
 
-def mean_the_same(old: str, new: str, embed: Embed | None, *, marked: bool) -> bool:
-    """`marked`: the markup names one element, so the labels need only not be at odds."""
-    before, after = meanings(old), meanings(new)
-    lost, gained = before - after, after - before
-    if at_odds(old, new):
+_MEANINGS = _table(_DECISIVE) | _table(_ACTIONS) | _table(_THINGS)
+_DECISIVE_MEANINGS = frozenset(_table(_DECISIVE).values())
+_VERBS = _DECISIVE_MEANINGS | frozenset(_table(_ACTIONS).values())
+_FILLER = frozenset("a an the this that to as it is now here please go".split())
+_POSSESSIVES = ("my", "your")
+_LOOKING = ("view", "show", "see", "display")
+_NEGATIONS = ("un", "in", "dis", "de", "non")
+_LISTED = "|".join(map(re.escape, sorted(_MEANINGS, key=len, reverse=True)))
+# A listed wording, a number with its sign, a word with its sign (A+, C#), or a unit. The rest is decoration.
+_WORD = re.compile(rf"\b(?:{_LISTED})\b(?![+#'])|[-−+]?\d(?:[\d.,]*\d)?|[\w']+(?:[-−+#]+(?!\w))?|[&$€£¥₹%]")
+_MARKER = re.compile(r"\((?:optional|required)\)")
+_COUNTER = re.compile(r"[(\[]\d+\+?[)\]]")
+_BADGE = re.compile(r"^\d[\d.,]*[k+]? | \d[\d.,]*[k+]?$")
+
+
+def meaning(label: str) -> list[str]:
+    """What a label says, with one word for each set of synonyms and without its padding."""
+    text = _MARKER.sub("", " ".join(label.casefold().replace("’", "'").split()))
+    words = [_MEANINGS.get(word, word) for word in _WORD.findall(text)]
+    if len(words) > 1 and len(words[-1]) == 1:  # "Plan A" is not "Plan"
+        words[-1] = words[-1].upper()
+    words = [word for word in words if word not in _FILLER]
+    if _DECISIVE_MEANINGS.isdisjoint(words):  # "Delete my comments" is not "Delete comments"
+        words = [word for word in words if word not in _POSSESSIVES]
+    if words and words[0] in _LOOKING:
+        words = words[1:] if len(words) > 1 and words[1] not in _VERBS else ["view", *words[1:]]
+    return [word for word, run in groupby(words) for _ in ([word] if word in _VERBS else run)]
+
+
+def mean_the_same(old: str, new: str, instruction: str = "") -> bool:
+    """The new label may add only what the instruction says next: "Delete draft" for "Delete the draft"."""
+    before, after = meaning(old), meaning(new)
+    if not before or after[: len(before)] != before:
         return False
-    if before & after and not (lost and gained):  # words were only added, or only dropped
-        return True
-    if embed is None or not (lost and gained):
-        return False
-    if marked:
-        return _likeness(embed, old, new) >= RELATED
-    are_known = lost & _MEANINGS.keys() and gained & _MEANINGS.keys()  # and known to differ
-    return not are_known and _likeness(embed, " ".join(sorted(lost)), " ".join(sorted(gained))) >= ALIKE
+    said = meaning(instruction)
+    return after == before or any(said[at : at + len(after)] == after for at in range(len(said)))
 
 
-def at_odds(old: str, new: str) -> bool:
-    """Whether they differ in a figure, in a decisive word, or as "follow" and "unfollow" do."""
-    changed = meanings(old) ^ meanings(new)
-    words = set(re.findall(r"\w+", f"{old} {new}".casefold()))
-    negated = {prefix + word for word in words for prefix in ("un", "in", "dis", "de", "non")}
-    decisive = {line.split()[0] for line in _DECISIVE}
-    return any(word in decisive or word in negated or re.search(r"\d", word) for word in changed)
+def difference(old: str, new: str, instruction: str = "") -> str:
+    """Why the new label asks for something else. "" if it does not, or if its words are wholly other ones."""
+    if old == new or mean_the_same(old, new, instruction):
+        return ""
+    before, after = meaning(old), meaning(new)
+    lost = [word for word in before if word not in after]
+    gained = [word for word in after if word not in before]
+    if any(re.search(r"[\d$€£¥₹%]", word) for word in lost + gained):
+        return "its amount or number differs"
+    written = re.findall(r"\w+", f"{old} {new}".casefold())
+    negated = {prefix + word for word in written for prefix in _NEGATIONS}
+    changes_kind = any(word in _DECISIVE_MEANINGS or word in negated for word in lost + gained)
+    are_both_known = not _MEANINGS.keys().isdisjoint(lost) and not _MEANINGS.keys().isdisjoint(gained)
+    has_other_verb = lost == before[:1] and gained == after[:1] and not _VERBS.isdisjoint(lost)
+    shares_words = len(lost) < len(before)
+    if not (changes_kind or are_both_known or (shares_words and not has_other_verb)):
+        return ""
+    if lost and gained:
+        return f'it says "{" ".join(gained)}" for "{" ".join(lost)}"'
+    if lost or gained:
+        return f'it {"adds" if gained else "drops"} "{" ".join(lost + gained)}"'
+    return "its words are in another order"
 
 
-def _likeness(embed: Embed, one: str, other: str) -> float:
-    first, second = embed([one, other])
-    return float(first @ second)
+def names_an_action(label: str) -> bool:
+    return not _VERBS.isdisjoint(meaning(label))
+
+
+def is_decisive(label: str) -> bool:
+    """Whether it deletes, cancels, refuses or the like."""
+    return not _DECISIVE_MEANINGS.isdisjoint(meaning(label))
+
+
+def without_counter(label: str, *, navigates: bool, same_address: bool) -> str:
+    """Gives "Basket" for "Basket (2)". A figure beside a verb, or with a unit, is an amount and stays."""
+    rest = _COUNTER.sub("", label)
+    if same_address:  # only then is "Issues 24" surely no "Invoice 24"
+        rest = _BADGE.sub("", rest.strip())
+    words = meaning(rest)
+    is_a_place = navigates or all(word in _MEANINGS for word in words)
+    return " ".join(rest.split()) if words and is_a_place and _VERBS.isdisjoint(words) else label

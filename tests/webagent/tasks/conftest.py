@@ -1,8 +1,8 @@
 import pytest
 
-from tests.webagent.tasks.running import Theatre
+from tests.webagent.tasks.running import TaskRunner
 
 
 @pytest.fixture
-def theatre(browser, site, chat, tmp_path):
-    return Theatre(browser, site, chat, tmp_path)
+def runner(browser, site, chat, tmp_path):
+    return TaskRunner(browser, site, chat, tmp_path)

@@ -16,51 +16,49 @@ def typed(prompt):
     return {"action": "type", "ref": "e1", "text": prompt.partition('Type "')[2].partition('"')[0]}
 
 
-async def test_a_field_becomes_a_variable_and_replays_with_todays_value(theatre):
-    theatre.steps = TOTAL + '- expect: {field: Amount, value: "{{total}}"}'
-    first = await theatre.play(bill("$5.00"), chat=[{"total": "$5.00"}, typed])  # as much as the delivery
+async def test_a_field_becomes_a_variable_and_replays_with_todays_value(runner):
+    runner.steps = TOTAL + '- expect: {field: Amount, value: "{{total}}"}'
+    first = await runner.play(bill("$5.00"), chat=[{"total": "$5.00"}, typed])  # as much as the delivery
     assert (first.status, first.extracted) == ("done", {"total": "$5.00"})
-    again = await theatre.play(bill("$1,019.90"))
+    again = await runner.play(bill("$1,019.90"))
     assert (again.status, modes(again), again.extracted) == ("done", ["replayed"] * 2, {"total": "$1,019.90"})
 
 
-async def test_a_field_whose_place_is_gone_is_healed_or_fails_but_is_never_guessed(theatre):
-    theatre.steps = "- extract: {total: The order total}"
-    await theatre.play(bill("$9.00"), chat=[{"total": "$9.00"}])
+async def test_a_field_whose_place_is_gone_is_healed_or_fails_but_is_never_guessed(runner):
+    runner.steps = "- extract: {total: The order total}"
+    await runner.play(bill("$9.00"), chat=[{"total": "$9.00"}])
     changed = bill("$12.00", label="Tax")
-    assert [(run.status, run.extracted) for run in [await theatre.play(changed)]] == [("failed", {})]
-    healed = await theatre.play(bill("$12.00", label="To pay"), chat=[{"total": "$12.00"}])
+    assert [(run.status, run.extracted) for run in [await runner.play(changed)]] == [("failed", {})]
+    healed = await runner.play(bill("$12.00", label="To pay"), chat=[{"total": "$12.00"}])
     assert (healed.extracted, len(healed.healed)) == ({"total": "$12.00"}, 1)
 
 
-async def test_a_value_inside_a_sentence_replays_by_its_schema(theatre):
-    theatre.steps = "- extract: {schema: {properties: {order: {type: integer}}}}"
-    await theatre.play("<p>Order 4711 holds 2 items.", chat=[{"order": 4711}])
-    assert (await theatre.play("<p>Order 52 holds 13 items.")).extracted == {"order": 52}
+async def test_a_value_inside_a_sentence_replays_by_its_schema(runner):
+    runner.steps = "- extract: {schema: {properties: {order: {type: integer}}}}"
+    await runner.play("<p>Order 4711 holds 2 items.", chat=[{"order": 4711}])
+    assert (await runner.play("<p>Order 52 holds 13 items.")).extracted == {"order": 52}
 
 
 @pytest.mark.parametrize(("about", "value"), [("The sum of both", "$14.00"), ("The lowest price", "$5.00")])
-async def test_what_the_model_worked_out_is_not_recorded(theatre, about, value):
-    theatre.steps = f"- extract: {{price: {about}}}"
-    await theatre.play(bill("$9.00"), chat=[{"price": value}])
-    assert modes(await theatre.play(bill("$2.00"), chat=[{"price": "$2.00"}])) == ["decided"]
+async def test_what_the_model_worked_out_is_not_recorded(runner, about, value):
+    runner.steps = f"- extract: {{price: {about}}}"
+    await runner.play(bill("$9.00"), chat=[{"price": value}])
+    assert modes(await runner.play(bill("$2.00"), chat=[{"price": "$2.00"}])) == ["decided"]
 
 
-async def test_a_reply_that_breaks_the_schema_is_repaired(theatre, chat):
-    theatre.steps = "- extract: {schema: {type: array, items: {type: integer, minimum: 1}}}"
-    run = await theatre.play("<li>1<li>2", chat=[{"items": ["one"]}, {"items": [1, 2]}])
+async def test_a_reply_that_breaks_the_schema_is_repaired(runner, chat):
+    runner.steps = "- extract: {schema: {type: array, items: {type: integer, minimum: 1}}}"
+    run = await runner.play("<li>1<li>2", chat=[{"items": ["one"]}, {"items": [1, 2]}])
     assert (run.extracted, len(chat.requests)) == ({"items": [1, 2]}, 2)
 
 
-async def test_a_field_that_the_page_lacks_fails_the_step(theatre):
-    theatre.steps = "- extract: {total: The order total}"
-    run = await theatre.play("<p>Empty", chat=[{"total": None}])
+async def test_a_field_that_the_page_lacks_fails_the_step(runner):
+    runner.steps = "- extract: {total: The order total}"
+    run = await runner.play("<p>Empty", chat=[{"total": None}])
     assert (run.status, run.failed_step) == ("failed", 1)
     assert "the page does not give total" in run.reason
 
 
-async def test_a_page_cannot_ask_for_a_secret_through_a_value(theatre):
-    theatre.steps = TOTAL + "- expect: {field: Amount, value: PASSWORD}"
-    assert (
-        await theatre.play(bill("{{PASSWORD}}"), chat=[{"total": "{{PASSWORD}}"}, typed])
-    ).status == "done"
+async def test_a_page_cannot_ask_for_a_secret_through_a_value(runner):
+    runner.steps = TOTAL + "- expect: {field: Amount, value: PASSWORD}"
+    assert (await runner.play(bill("{{PASSWORD}}"), chat=[{"total": "{{PASSWORD}}"}, typed])).status == "done"

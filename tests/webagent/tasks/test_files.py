@@ -3,24 +3,18 @@
 import json
 
 import pytest
+import yaml
+from jsonschema import Draft202012Validator
 
 from readagent.errors import InputError
-from tests.webagent.tasks.running import webagent_run, write
+from tests.commands import ROOT
+from tests.webagent.tasks.running import plan, webagent_run, write
 from webagent.browser.settings import BrowserSettings
-from webagent.tasks.files.rows import read_rows
+from webagent.tasks.files.schema import json_schema
 from webagent.tasks.files.taskfile import TaskFile
-from webagent.tasks.suite.jobs import Planner
-from webagent.tasks.suite.options import ScriptOptions
 
 URL = "url: https://shop.example/start?x=1\n"
 STEPS = "steps:\n  - expect: {text: Hello}\n"
-
-
-def plan(*paths, url=None, browsing=None, **options):
-    planner = Planner(
-        ScriptOptions(**options), browsing or BrowserSettings(), url, lambda _: "http://127.0.0.1:1/"
-    )
-    return planner.plan(paths)
 
 
 @pytest.mark.parametrize(
@@ -45,6 +39,27 @@ def plan(*paths, url=None, browsing=None, **options):
         (URL + STEPS + '  - do: "Click Go', 4, "close each quote"),
         (URL + STEPS + "\t- do: Click Go", 4, "use spaces, not tabs"),
         (URL + STEPS + "  - do: Open order #12", 4, "# starts a comment"),
+        (URL + STEPS + '  - do: Type "Flat # 4" into Address', 4, "# starts a comment"),
+        (URL + STEPS + "  - do: Type Flat # 4 into Address", 4, "# starts a comment"),
+        (URL + STEPS + "  - do: Type 'a  # b' into Note", 4, "# starts a comment"),
+        (URL + STEPS + "  - do: Click the # button", 4, "# starts a comment"),
+        (URL + "vars:\n  colour: #ff0000\n" + STEPS, 3, "# starts a comment"),
+        (URL + "vars:\n  subject: !Important news\n" + STEPS, 3, "YAML would drop !Important"),
+        (URL + "vars:\n  subject: &more news\n" + STEPS, 3, "YAML would drop &more"),
+        (URL + "vars: {price: 1,205}\n" + STEPS, 2, "a value with a comma needs quotes"),
+        (URL + STEPS + "  - expect: {text: [$1,205]}", 4, "a value with a comma needs quotes"),
+        (URL + 'vars: {folder: "C:\\new"}\n' + STEPS, 2, "starts an escape"),
+        (URL + STEPS + "  - do: Click Go\n    else: [{do: Stop}]", 4, "`else` needs an `if`"),
+        (URL + STEPS + "  - do: Click Go\n    if: {txet: a}", 5, "did you mean `text`?"),
+        (URL + STEPS + "  - steps:\n    - do: Go\n      fi: {text: a}", 6, "unknown key `fi`"),
+        (URL + STEPS + "  - do: Click {{item}}\n    for_each: rows", 4, "extracts a list called rows"),
+        (URL + STEPS + "  - {do: Go, for_each: [a]}\n  - do: Click {{item}}", 5, "{{item}} has no value"),
+        (URL + STEPS + "  - include: task.yaml", 4, "would include itself"),
+        (URL + STEPS + "  - include: gone.yaml", 4, "there is no file"),
+        (URL + STEPS + "teardown:\n  - do: Click {{x}}", 5, "{{x}} has no value"),
+        (URL + "browser: {local: de}\n" + STEPS, 2, "did you mean `locale`?"),
+        (URL + "browser: {viewport: wide}\n" + STEPS, 2, "WIDTHxHEIGHT"),
+        (URL + "retries: -1\n" + STEPS, 2, "`retries` is wrong"),
         (URL + STEPS + "  - expect: {text: {{total}}}", 4, "needs quotes"),
         (URL + "vars: {product: a}\n" + STEPS + "  - do: Click {{prodcut}}", 5, "did you mean `product`?"),
         (URL + STEPS + "  - do: Click {{n}}\n  - extract: {n: The number}", 4, "{{n}} has no value"),
@@ -61,7 +76,7 @@ def plan(*paths, url=None, browsing=None, **options):
         ("serve: gone/\n" + STEPS, 1, "there is no folder"),
         (STEPS, 1, "say where to start"),
         ("- do: Click Go", 1, "a task file has `url:` or `serve:`, and `steps:`"),
-        ("name: a\nversion: 2\nflights: []", 2, "upgrade webagent"),
+        ("name: a\nversion: 3\nflights: []", 2, "upgrade webagent"),
         ("steps: &loop [*loop]", 1, "too deeply nested"),
     ],
 )
@@ -93,7 +108,7 @@ def test_values_are_read_as_written(tmp_path, value):
 def test_a_file_saved_on_windows_is_the_same_task(tmp_path, encoding):
     text = URL + "steps:\n  - do: Click “Café”\n"
     (tmp_path / "saved.yaml").write_bytes(text.replace("\n", "\r\n").encode(encoding))
-    assert TaskFile.load(tmp_path / "saved.yaml").task == TaskFile.load(write(tmp_path / "a.yaml", text)).task
+    assert TaskFile.load(tmp_path / "saved.yaml").task.steps[0].do == "Click “Café”"
 
 
 def test_a_file_with_no_expect_gets_a_warning(tmp_path, caplog):
@@ -151,40 +166,48 @@ def test_every_task_gets_a_folder_of_its_own_inside_out(tmp_path):
     assert [job.id for job in jobs] == ["task", "task_2", "task_3"]
 
 
-@pytest.mark.parametrize(
-    "text",
-    [
-        'first_name,zip\nAnn,01234\n"Lee, Bo",no\n',
-        "First name;ZIP;Note\r\nAnn;01234;x\r\nLee, Bo;no;y\r\n;;\r\n",
-        "Customers, May\n\nzip\tfirst-name\n01234\tAnn\n\nno\tLee, Bo",
-        '\ufeffsep=,\nfirst_name, zip,\nAnn, 01234,\n"Lee, Bo", no,',
-    ],
-)
-def test_rows_as_spreadsheets_save_them(tmp_path, text):
-    assert read_rows(write(tmp_path / "rows.csv", text), ["first_name", "zip"]) == [
-        {"first_name": "Ann", "zip": "01234"},
-        {"first_name": "Lee, Bo", "zip": "no"},
-    ]
+def test_a_comment_is_a_comment_but_one_that_could_be_text_is_never_dropped_in_silence(tmp_path, caplog):
+    steps = "steps:\n  - do: Click Save  # 2 of 3\n  - do: Click Go # or not\n  - do: 'Open #12'"
+    task = TaskFile.load(write(tmp_path / "task.yaml", steps)).task
+    assert [step.do for step in task.steps] == ["Click Save", "Click Go", "Open #12"]
+    [warning] = caplog.messages
+    assert 'line 3: "# or not" is read as a comment' in warning
 
 
-def test_a_misspelt_column_gets_a_warning(tmp_path, caplog):
-    read_rows(write(tmp_path / "rows.csv", "name,prodcut,note\nAnn,jug,x"), ["name", "product"])
-    assert [message.partition("csv: ")[2] for message in caplog.messages] == [
-        "no variable is called `prodcut`; did you mean `product`?"
-    ]
+def test_tags_choose_the_tasks(tmp_path):
+    for name, tags in {"a": "[smoke]", "b": "[smoke, slow]", "c": "other"}.items():
+        write(tmp_path / f"{name}.yaml", f"{URL}tags: {tags}\n{STEPS}")
+    assert [job.id for job in plan(tmp_path, tag=("smoke",))] == ["a", "b"]
+    assert [job.id for job in plan(tmp_path, skip_tag=("slow",))] == ["a", "c"]
 
 
-@pytest.mark.parametrize(
-    ("text", "problem"),
-    [
-        ("a,b\n1,2", "no header that names any of the variables name, zip"),
-        ("name,zip", "a header and no rows"),
-        ("name,zip\nAnn,1\nLee, Bo,2", "line 3: 3 cells"),
-        ("name,zip\nAnn", "line 2: 1 cells"),
-        ('name,zip\nAnn,"1', "line 2: cut short"),
-        ("name,Name\na,b", "two columns have the same name"),
-    ],
-)
-def test_rows_that_cannot_be_read_surely(tmp_path, text, problem):
-    with pytest.raises(InputError, match=problem):
-        read_rows(write(tmp_path / "rows.csv", text), ["name", "zip"])
+def test_a_file_sets_browser_options_and_the_command_outranks_it(tmp_path):
+    options = (
+        "browser: {viewport: {width: 390, height: 844}, locale: de-DE, trace: no, permissions: [midi]}\n"
+    )
+    [job] = plan(write(tmp_path / "task.yaml", URL + options + STEPS), browsing=BrowserSettings(locale="fr"))
+    assert job.browsing == BrowserSettings(viewport="390x844", locale="fr", permissions=("midi",))
+
+
+def test_an_included_file_is_no_task_and_brings_its_defaults_and_lines(tmp_path):
+    part = write(
+        tmp_path / "parts/find.yaml", "vars: {a: part, b: part}\nsteps:\n  - do: Find {{a}} {{b}} {{c}}"
+    )
+    write(
+        tmp_path / "task.yaml", URL + "vars: {a: own}\nsteps:\n  - include: parts/find.yaml\n    vars: {c: x}"
+    )
+    [job] = plan(tmp_path)
+    assert (job.variables, job.task.all_steps[1].place) == ({"a": "own", "b": "part"}, f"{part}:3")
+
+
+def test_the_published_schema_is_current_and_judges_files_as_we_do():
+    schema = json.loads((ROOT / "docs/task.schema.json").read_text("utf-8"))
+    assert schema == json_schema()
+    validator = Draft202012Validator(schema)
+    for path in (ROOT / "tasks").glob("*.yaml"):
+        validator.validate(yaml.safe_load(path.read_text("utf-8")))
+    assert validator.is_valid(
+        {"steps": [{"if": {"field": "Age", "value": 3}, "steps": [{"do": "Click Go"}]}]}
+    )
+    for wrong in ({"step": []}, {"steps": [{"do": "a", "goal": "b"}]}, {"steps": [{"expect": {"txt": "a"}}]}):
+        assert not validator.is_valid(wrong)

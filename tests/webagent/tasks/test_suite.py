@@ -2,15 +2,19 @@
 
 import json
 import os
+import shutil
 import signal
 import subprocess
 import threading
+from pathlib import Path
 from urllib.parse import parse_qs, quote
 from xml.etree import ElementTree
 
+from readagent import Settings
 from tests.commands import command_line, run
-from tests.servers import Reply, choose
-from tests.webagent.tasks.running import modes, webagent_run, write
+from tests.servers import HANG_UP, Reply, choose
+from tests.webagent.tasks.running import modes, run_here, webagent_run, write
+from webagent.tasks.suite.results import describe, headline
 
 QUICK = ("--encoder", "none", "--wait", "0.5")
 PASSWORD = "p@ss w0rd/ü"
@@ -98,7 +102,7 @@ def test_ci_freezes_the_recording_and_a_healed_run_says_so_in_every_output(tmp_p
     assert (frozen.returncode, frozen.results["a"]["failed_step"], recorded.read_text()) == (1, 1, before)
 
     healed = run("webagent", "run", task, *flags, "--no-frozen", env=os.environ | {"CI": "true"})
-    why = 'step 1 (do: Click Delete): there is no button "Delete"'
+    why = 'step 1 (do: Click Delete): there is no button "Delete"; instead: click button "Remove"'
     assert (healed.returncode, "done (HEALED): a" in healed.stdout, why in healed.stdout) == (0, True, True)
     assert json.loads((out / "summary.json").read_text())["healed"] == 1
     assert json.loads((out / "results.jsonl").read_text())["healed"] == [why]
@@ -128,19 +132,101 @@ def test_rows_resume_after_a_kill_and_repeat_no_finished_task(tmp_path, site):
         assert reached.wait(200)
         first.send_signal(signal.SIGKILL)
     released.set()
+    write(rows, "q\n12:30\nno\n7\n1.10")
     done = webagent_run(*arguments, "--resume")
 
     searched = [path.partition("=")[2] for path in site.paths if path.startswith("/search")]
-    assert (done.returncode, searched) == (0, ["01234", "12%3A30", "no", "no", "1.10"])
-    assert [modes(result) for result in done.results.values()] == [["decided"], *[["replayed"]] * 3]
-    assert list(junit(tmp_path / "out")) == ["a-1", "a-2", "a-3", "a-4"]
+    assert (done.returncode, searched) == (1, ["01234", "12%3A30", "no", "7", "1.10"])
+    assert [result["status"] for result in done.results.values()] == ["done", "unknown", "done", "done"]
+    assert [modes(result) for result in done.results.values()][2:] == [["replayed"]] * 2
+    assert list(junit(tmp_path / "out")) == ["a-2", "a-3", "a-3_2", "a-4"]
+    assert "1 unknown" in done.stderr
+
+
+async def test_a_row_is_sent_again_only_on_request(browser, tmp_path, site):
+    site.add("/", "<form action=/sent><input name=q aria-label=Name></form>")
+    site.add("/sent", lambda request: "Sorry" if request.path.endswith("Bo") else "Thanks")
+    steps = "steps:\n- do: Type {{q}} into Name and press Enter\n- expect: {text: Thanks}"
+    text = f"url: {site.url}\n{steps}"
+    task, rows = write(tmp_path / "a.yaml", text), write(tmp_path / "rows.csv", "q\nAnn\nBo")
+
+    async def sent(**options):
+        site.received.clear()
+        await run_here(browser, task, out=tmp_path / "out", data=rows, resume=True, **options)
+        return [path.partition("=")[2] for path in site.paths if "=" in path]
+
+    assert await sent() == ["Ann", "Bo"]
+    write(task, f"name: Edited\n{text}")
+    write(rows, "q\nBo\nAnn\nAnn")
+    assert await sent() == ["Ann"]  # the second of them
+    assert await sent(rerun=("failed",)) == ["Bo"]
+
+
+async def test_a_row_whose_tab_died_is_unknown_and_is_not_retried(browser, tmp_path, site):
+    site.add("/", "<button>Send</button>")
+    task = write(
+        tmp_path / "a.yaml", f"url: {site.url}\nretries: 2\nsteps: [{{do: Click Send}}, {{do: Click Send}}]"
+    )
+
+    async def close_it(step):
+        for chromium in browser._running.values():
+            for page in (page for context in chromium.contexts for page in context.pages):
+                await page.close()
+
+    for options, status in [
+        ({"on_step": close_it}, "unknown"),
+        ({}, "unknown"),
+        ({"rerun": ("unknown",)}, "done"),
+    ]:
+        results = await run_here(browser, task, out=tmp_path / "out", resume=True, **options)
+        assert results["a"]["status"] == status
+    assert site.paths == ["/", "/"]
+
+
+async def test_results_of_the_first_release_resume_by_their_values(browser, tmp_path):
+    stored = shutil.copytree(Path(__file__).with_name("stored") / "results-1", tmp_path / "stored")
+    rows = write(tmp_path / "rows.csv", "name\nBo")  # it had Ann first
+    results = await run_here(browser, stored / "greet.yaml", out=stored / "out", data=rows, resume=True)
+    assert [(id, result["status"], "key" in result) for id, result in results.items()] == [
+        ("greet-2", "done", False)
+    ]
+
+
+async def test_a_pass_says_if_it_was_flaky_or_unchecked(browser, tmp_path, site):
+    answers = iter(["[[ATTACHMENT|/a]] Hello", "Hello there"])
+    site.add("/flaky", lambda _: next(answers))
+    site.add("/", "<button>Go</button>")
+    write(
+        tmp_path / "suite/a.yaml",
+        f"url: {site.url}/flaky\nretries: 1\nsteps: [{{expect: {{text: Hello there}}}}]",
+    )
+    write(tmp_path / "suite/b.yaml", f"url: {site.url}\nsteps: [{{do: Click Go}}]")
+    results = await run_here(browser, tmp_path / "suite", out=(out := tmp_path / "out"))
+
+    assert [describe(result, out).splitlines()[0] for result in results.values()] == [
+        "done (FLAKY): a",
+        "done (UNCHECKED): b",
+    ]
+    assert headline(list(results.values())).startswith(
+        "2 of 2 done, 0 failed, 0 healed, 1 flaky, 1 with no check"
+    )
+    assert (out / "a.attempt-1/trajectory.json").exists()
+    assert "ATTACHMENT" in junit(out)["a"].find("flakyFailure").get("message")
+    assert "[[" not in (out / "junit.xml").read_text()
+
+
+async def test_a_listed_task_whose_site_never_opened_gets_a_folder(browser, tmp_path, site, chat):
+    tasks = [{"task_id": "t1", "confirmed_task": "Buy", "website": site.add("/", HANG_UP)}]
+    listed, settings = write(tmp_path / "list.json", json.dumps(tasks)), Settings(**chat.options)
+    await run_here(browser, listed, out=tmp_path / "out", settings=settings)
+    assert json.loads((tmp_path / "out/t1/result.json").read_text())["action_history"] == []
 
 
 def test_what_needs_a_chat_model_is_refused_before_any_step(tmp_path, site):
     task = write(tmp_path / "a.yaml", f"url: {site.url}\nsteps: [{{do: Click Go}}, {{goal: Buy a jug}}]")
     done = webagent_run(task, "--out", tmp_path / "out")
     assert (done.returncode, site.paths) == (2, [])
-    assert "step 2 of" in done.stderr and "--model" in done.stderr
+    assert "the goal at" in done.stderr and "--model" in done.stderr
 
 
 def test_online_mind2web_gets_the_folders_that_its_judge_reads(tmp_path, site, chat):

@@ -1,31 +1,23 @@
 """What a task file may say. Each mistake is reported with its line, before any browser starts."""
 
 import re
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Any, Self
 
-from pydantic import (
-    BaseModel,
-    ConfigDict,
-    Field,
-    StringConstraints,
-    ValidationError,
-    model_validator,
-)
+from pydantic import BaseModel, Field, ValidationError
 
 from readagent.errors import InputError
 from readagent.files import check_version
-from webagent.agent.checks import Expect, Text, Texts
+from webagent.agent.expect import Expect, Text, Texts
 from webagent.language.data import names_in
-from webagent.reading.schemas import schema_of
+from webagent.tasks.files.steps import FileModel, Name, TaskStep, every_step, later_key
 from webagent.tasks.files.yaml_source import Source, Trail, suggestion
 
-FORMAT_VERSION = 1
-KINDS = ("do", "goal", "extract", "expect")
-
-Name = Annotated[str, StringConstraints(pattern=r"^\w+$")]
+FORMAT_VERSION = 2  # it only adds keys to version 1
+MAX_RETRIES = 10
+MAX_INCLUDES = 200  # files that include one another twice over would never end
 
 _PROBLEMS = {
     "string_type": "must be text; put it in quotes",
@@ -39,86 +31,56 @@ _PROBLEMS = {
     "string_pattern_mismatch": "is not a name: use letters, digits and _",
 }
 _EXAMPLES = {
-    "steps": "a step names its kind, as in `- do: Click Save`",
-    "expect": "`expect` names its checks, as in `expect: {text: Saved}`",
+    **dict.fromkeys(["steps", "else", "teardown"], "a step names its kind, as in `- do: Click Save`"),
+    **{key: f"`{key}` names its checks, as in `{key}: {{text: Saved}}`" for key in ("expect", "if")},
     "": "a task file has `url:` or `serve:`, and `steps:`",
 }
 
 
-class _Part(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+class Task(FileModel):
+    """A task for webagent: steps in plain words, and checks that code decides."""
 
-
-class TaskStep(_Part):
-    """One step of a file."""
-
-    do: Text | None = None
-    goal: Text | None = None
-    extract: dict[Name, Any] | None = Field(default=None, min_length=1)
-    expect: Expect | None = None
-    optional: bool = False
-
-    @model_validator(mode="after")
-    def _is_one_kind(self) -> Self:
-        if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
-            raise ValueError("a step is exactly one of do, goal, extract and expect; start each with `- `")
-        if self.extract and not all(isinstance(part, str) and part for part in self.extract.values()):
-            if list(self.extract) != ["schema"] or not isinstance(self.extract["schema"], dict):
-                raise ValueError("`extract` takes fields, as in {price: The total}, or a `schema:` alone")
-            from jsonschema import Draft202012Validator, SchemaError
-
-            try:
-                Draft202012Validator.check_schema(self.extract["schema"])
-            except SchemaError as error:
-                raise ValueError(f"the schema is wrong at {error.json_path}: {error.message}") from error
-            if not self.wanted.get("properties"):
-                raise ValueError("the schema needs `properties`, or `type: array`")
-        return self
+    version: int = Field(default=1, description="Of the format.")
+    name: Text | None = Field(default=None, description="For the results; by default the file's name.")
+    url: Text | None = Field(default=None, description="Where to start.")
+    serve: Text | None = Field(
+        default=None, description="A folder to serve on loopback; url is a path in it."
+    )
+    setup: Text | None = Field(
+        default=None, description="A task file that signs in first, once for the suite."
+    )
+    vars: dict[Name, str] = Field(default={}, description="Values for {{name}}.")
+    secrets: Texts = Field(
+        default=[], description="Environment variables that may be typed: NAME or NAME@ORIGIN."
+    )
+    totp: Texts = Field(default=[], description="The same for the seeds of one-time codes.")
+    allow: Texts = Field(default=[], description="The hosts that it may open, besides the one it starts on.")
+    upload: Texts = Field(default=[], description="The files that it may upload.")
+    steps: list[TaskStep] = Field(min_length=1, description="The first that fails ends the task.")
+    teardown: list[TaskStep] = later_key([], "Steps that are played last, even after a failure.")
+    data: Text | None = later_key(None, "A CSV or XLSX file: the task is run once for each row.")
+    tags: Texts = later_key([], "For --tag and --skip-tag.")
+    retries: int = later_key(0, "How often to run it again if it fails.", ge=0, le=MAX_RETRIES)
+    browser: dict[str, Any] = later_key({}, "Browser options, such as viewport and locale.")
 
     @property
-    def kind(self) -> str:
-        return next(kind for kind in KINDS if getattr(self, kind) is not None)
-
-    @property
-    def wanted(self) -> dict[str, Any]:
-        """What it extracts, as the JSON schema of an object."""
-        return schema_of(self.extract or {})
-
-    @property
-    def wording(self) -> str:
-        return _flow(self.model_dump(exclude_defaults=True)[self.kind])
-
-    def __str__(self) -> str:
-        return f"{self.kind}: {self.wording}"
+    def all_steps(self) -> list[TaskStep]:
+        return list(every_step([*self.steps, *self.teardown]))
 
 
-class Task(_Part):
-    version: int = FORMAT_VERSION
-    name: Text | None = None
-    url: Text | None = None
-    serve: Text | None = None
-    setup: Text | None = None
-    vars: dict[Name, str] = Field(default={})
-    secrets: Texts = Field(default=[])
-    totp: Texts = Field(default=[])
-    allow: Texts = Field(default=[])
-    upload: Texts = Field(default=[])
-    steps: list[TaskStep] = Field(min_length=1)
-
-
-@dataclass(frozen=True)
+@dataclass
 class TaskFile:
-    task: Task
+    task: Task  # with the steps of the files that it includes
     source: Source
+    included: list["TaskFile"] = field(default_factory=list)  # at any depth
 
     @classmethod
-    def load(cls, path: Path) -> Self:
-        source = Source(path)
+    def load(cls, path: Path, encoding: str | None = None, includers: Sequence[Path] = ()) -> Self:
+        source = Source(path, encoding)
         given = source.read()
         version = str(given.get("version")) if isinstance(given, dict) else ""
         if re.fullmatch(r"\d{1,9}", version):
-            where = f"{path}, line {source.lines.get(('version',), 1)}: the task"
-            check_version(where, int(version), FORMAT_VERSION)
+            check_version(f"{path}, line {source.line(('version',))}: the task", int(version), FORMAT_VERSION)
         try:
             file = cls(Task.model_validate(given), source)
         except ValidationError as error:
@@ -127,6 +89,7 @@ class TaskFile:
             raise source.mistake(("serve",), f"there is no folder {file.served}")
         if file.setup and not file.setup.is_file():
             raise source.mistake(("setup",), f"there is no file {file.setup}")
+        file._resolve([*includers, path.resolve()])
         return file
 
     @property
@@ -141,35 +104,110 @@ class TaskFile:
     def setup(self) -> Path | None:
         return (self.path.parent / self.task.setup).resolve() if self.task.setup else None
 
-    def placeholders(self) -> Iterator[tuple[Trail, str]]:
-        """Each {{name}} that needs a value from outside the run, and where it stands."""
-        extracted: set[str] = set()
+    def placeholders(self) -> Iterator[tuple[str, str]]:
+        """The place and name of each {{name}} that needs a value from outside the run."""
         for key in ("name", "url"):
-            yield from (((key,), name) for name in names_in(getattr(self.task, key) or ""))
-        for index, step in enumerate(self.task.steps):
-            yield from ((("steps", index), name) for name in names_in(str(step)) if name not in extracted)
-            extracted |= set(step.wanted["properties"])
+            yield from ((self.source.place((key,)), name) for name in names_in(getattr(self.task, key) or ""))
+        yield from _needed([*self.task.steps, *self.task.teardown], {})
 
     def check_names(self, variables: Collection[str], secrets: Collection[str]) -> None:
+        for name in names_in(self.task.url or ""):
+            if name in secrets:
+                raise self.source.mistake(("url",), f"the secret {name} can be typed, but not put in a URL")
         known = sorted({*variables, *secrets})
-        for trail, name in self.placeholders():
-            if trail == ("url",) and name in secrets:
-                raise self.source.mistake(trail, f"the secret {name} can be typed, but not put in a URL")
+        for place, name in self.placeholders():
             if name not in known:
                 close = suggestion(name, known)
                 hint = close if close.endswith("?") else "set it under `vars:` or `secrets:`, or with --var"
-                raise self.source.mistake(trail, f"{{{{{name}}}}} has no value; {hint}")
+                raise _mistake_at(place, f"{{{{{name}}}}} has no value; {hint}")
+        for step in self.task.all_steps:
+            if passed := set(names_in(f"{step.vars} {step.for_each}")) & set(secrets):
+                raise _mistake_at(
+                    step.place, f"a variable cannot hold the secret {min(passed)}; name it in the step"
+                )
+        own = {name for step in self.task.all_steps for name in (*step.wanted["properties"], *step.vars)}
         for name in secrets:
-            if name in variables or any(name in step.wanted["properties"] for step in self.task.steps):
+            if name in variables or name in own:
                 raise self.source.mistake(("secrets",), f"{name} is both a secret and a variable; rename one")
 
+    def _resolve(self, chain: Sequence[Path]) -> None:
+        """Give each step its place, and take in the steps, defaults, secrets and uploads of includes."""
+        task = self.task
+        changes: dict[str, Any] = {
+            key: self._placed(getattr(task, key), (key,), chain) for key in ("steps", "teardown")
+        }
+        for other in self.included:
+            task = task.model_copy(
+                update={
+                    "vars": other.task.vars | task.vars,
+                    "secrets": list(dict.fromkeys(task.secrets + other.task.secrets)),
+                    "totp": list(dict.fromkeys(task.totp + other.task.totp)),
+                    "upload": task.upload + [str(other.path.parent.resolve() / n) for n in other.task.upload],
+                }
+            )
+        self.task = task.model_copy(update=changes)
 
-def _flow(value: Any) -> str:
-    if isinstance(value, dict):
-        return "{" + ", ".join(f"{key}: {_flow(part)}" for key, part in value.items()) + "}"
-    if isinstance(value, list):
-        return _flow(value[0]) if len(value) == 1 else f"[{', '.join(map(_flow, value))}]"
-    return str(value)
+    def _placed(self, steps: Sequence[TaskStep], trail: Trail, chain: Sequence[Path]) -> list[TaskStep]:
+        placed = []
+        for index, step in enumerate(steps):
+            here = (*trail, index)
+            if step.include:
+                inner = self._include(self.path.parent / step.include, here, chain)
+            else:
+                inner = self._placed(step.steps or (), (*here, "steps"), chain)
+            otherwise = self._placed(step.otherwise, (*here, "else"), chain)
+            placed.append(step.at(self.source.place(here), steps=inner or None, otherwise=otherwise))
+        return placed
+
+    def _include(self, path: Path, trail: Trail, chain: Sequence[Path]) -> list[TaskStep]:
+        if not path.is_file():
+            raise self.source.mistake(trail, f"there is no file {path}")
+        if path.resolve() in chain:
+            raise self.source.mistake(trail, f"{path.name} would include itself")
+        other = self.load(path, self.source.encoding, chain)
+        if other.task.teardown:
+            raise other.source.mistake(("teardown",), f"an included file has none; move it to {self.path}")
+        self.included += [other, *other.included]
+        if len(self.included) > MAX_INCLUDES:
+            raise self.source.mistake(trail, f"more than {MAX_INCLUDES} files are included")
+        return other.task.steps
+
+
+def _needed(steps: Sequence[TaskStep], known: dict[str, Any]) -> Iterator[tuple[str, str]]:
+    """`known` has the schema of each name that the run itself gives. It grows as steps extract."""
+
+    def unknown_in(*texts: object) -> Iterator[tuple[str, str]]:
+        names = (name for text in texts for name in names_in(str(text)))
+        return ((step.place, name) for name in names if name not in known and name not in own)
+
+    for step in steps:
+        own: set[str] = set()
+        yield from unknown_in(step.for_each)
+        own |= _item_names(step, known)
+        yield from unknown_in(*step.vars.values())
+        own |= step.vars.keys()
+        yield from unknown_in(step.condition, "" if step.steps else step)
+        inner = _needed([*(step.steps or ()), *step.otherwise], known)
+        yield from ((place, name) for place, name in inner if name not in own)
+        known |= step.wanted["properties"]
+
+
+def _item_names(step: TaskStep, known: dict[str, Any]) -> set[str]:
+    """The variables that each round of a `for_each` sets."""
+    if step.for_each is None:
+        return set()
+    if isinstance(step.for_each, list):
+        return set(step.for_each[0]) if isinstance(step.for_each[0], dict) else {step.item}
+    schema = known.get(step.for_each)
+    if not isinstance(schema, dict) or schema.get("type") != "array":
+        raise _mistake_at(step.place, f"no step before this one extracts a list called {step.for_each}")
+    items = schema.get("items")
+    return set(items["properties"]) if isinstance(items, dict) and "properties" in items else {step.item}
+
+
+def _mistake_at(place: str, problem: str) -> InputError:
+    path, _, line = place.rpartition(":")
+    return InputError(f"{path}, line {line}: {problem}")
 
 
 def _explained(error: ValidationError, source: Source) -> InputError:
@@ -179,14 +217,17 @@ def _explained(error: ValidationError, source: Source) -> InputError:
     key = next((part for part in reversed(trail) if isinstance(part, str)), "")
     match first["type"]:
         case "extra_forbidden":
-            owner = Task if len(trail) == 1 else TaskStep if len(trail) == 3 else Expect
-            hint = suggestion(key, list(owner.model_fields))
-            if owner is Expect and first["input"] == "":
-                hint = "inside {...}, a value with a comma needs quotes"
-            return source.mistake(trail, f"unknown key `{key}`; {hint}")
+            return source.mistake(trail, f"unknown key `{key}`; {suggestion(key, _keys_beside(trail))}")
         case "model_type":
             return source.mistake(trail, _EXAMPLES[key])
         case "value_error":
             return source.mistake(trail, first["msg"].removeprefix("Value error, "))
         case kind:
             return source.mistake(trail, f"`{key}` {_PROBLEMS.get(kind) or 'is wrong: ' + first['msg']}")
+
+
+def _keys_beside(trail: Trail) -> list[str]:
+    owner: type[BaseModel] = Task
+    if len(trail) > 1:
+        owner = TaskStep if isinstance(trail[-2], int) else Expect
+    return [info.alias or name for name, info in owner.model_fields.items()]

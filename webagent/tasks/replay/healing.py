@@ -1,76 +1,110 @@
-"""What may stand in for a recorded element that is gone. A look-alike never may."""
+"""What may stand in for a recorded element that is gone: another way to the same thing, and nothing else."""
 
-from dataclasses import dataclass
+import re
 
-from readagent.scorers import Embed
-from webagent.language.data import fill, names_in, same
-from webagent.language.labels import at_odds, mean_the_same
+from webagent.language.data import names_in, same
+from webagent.language.labels import difference, mean_the_same, meaning
 from webagent.page.controls import TYPED_ROLES
-from webagent.tasks.replay.fingerprints import Finder, Fingerprint, Spot, brand
+from webagent.page.tree import Node
+from webagent.tasks.replay.finder import Finder
+from webagent.tasks.replay.fingerprints import TEXT, Fingerprint, Located, short_digest
+from webagent.tasks.replay.version1 import finder_for
 
 _PRESSED = frozenset(["button", "link", "clickable", "menuitem", "tab"])
 _WRITTEN = TYPED_ROLES - {"password"} | {"combobox"}
+_TICKED = frozenset(["checkbox", "switch"])
+_CHOSEN = frozenset(["select", "combobox"])
 
 
-@dataclass(frozen=True)
 class Healer:
-    finder: Finder
-    wanted: Fingerprint
+    def __init__(self, finder: Finder, wanted: Fingerprint, wording: str, *, is_goal: bool = False) -> None:
+        self.finder, self.wanted = finder_for(wanted, finder), wanted
+        self._label, self._instruction = finder.fill(wanted.label), finder.fill(wording)
+        self._has_new_values = wanted.has_new_values(finder.variables)
+        self._has_new_label = self._has_new_values and bool(names_in(wanted.label))
+        # A lone control that an instruction names needs no row. In a goal, the row was the model's choice.
+        self._anchors = wanted.named_anchors if wanted.alone and not is_goal else wanted.anchors
 
-    def successor(self, embed: Embed | None) -> Spot | None:
-        """With no chat model: the one control that is new, is in the old one's card, and means the same."""
-        finder, wanted = self.finder, self.wanted
-        if wanted.among or self._has_new_label:  # nothing is known of its rivals
+    def successor(self) -> Located | None:
+        """The one control that is new, is in the old one's place, and means the same."""
+        if self.wanted.among or self._has_new_label:  # nothing is known of its rivals
             return None
-        anchors = [anchor for anchor in wanted.anchors if anchor.named or not wanted.alone]
-        heirs = [
-            spot
-            for twins in finder.by_label.values()
-            if self._could_be(twins[0])
-            for spot in finder.anchored(twins, wanted, anchors)
-            if finder.is_placed(spot, wanted) and self._takes_over(spot, embed)
-        ]
-        heirs = finder.break_tie(heirs, wanted) if len(heirs) > 1 else heirs
-        return heirs[0] if len(heirs) == 1 else None
+        found = list(filter(self._takes_over, self._newcomers()))
+        found = self.finder.break_tie(found, self.wanted) if len(found) > 1 else found
+        return found[0] if len(found) == 1 else None
 
-    def objection(self, spot: Spot) -> str:
+    def side_by_side(self, successor: Located | None) -> str:
+        """The recorded element beside what stands most nearly in its place; "" if nothing does."""
+        finder, wanted, words = self.finder, self.wanted, set(meaning(self._label))
+
+        def likeness(one: Located) -> int:
+            return finder.agreement(one, wanted) + 2 * len(words & set(meaning(one.label)))
+
+        nearest = successor or max(self._newcomers(), key=likeness, default=None)
+        if nearest is None or not (successor or likeness(nearest) >= 2):
+            return ""
+        why = difference(self._label, nearest.label, self._instruction)
+        return f'recorded: {wanted.role} "{self._label}" | now: {nearest}' + (f", and {why}" if why else "")
+
+    def objection(self, node: Node) -> str:
         """Why a model's choice cannot be the recorded element, if it cannot."""
         finder, wanted = self.finder, self.wanted
-        if wanted.position is None and self._is_rival(spot):  # "the first" is whatever is first today
+        one = finder.locate(node)
+        if self._is_rival(one):
             return "it was there beside the recorded one"
-        if not finder.says_values(spot.label, wanted.label):
+        if not finder.says_values(one.label, wanted.label):
             return "its label lacks the value"
-        named = [anchor for anchor in wanted.anchors if anchor.named]
-        twins = finder.anchored(finder.by_label[spot.role, spot.label], wanted, named)
-        return "" if any(twin.node is spot.node for twin in twins) else "it belongs to something else"
+        if why := difference(self._label, one.label, self._instruction):
+            return why
+        anchored = finder.anchored(finder.by_label[one.role, one.label], wanted, wanted.named_anchors)
+        return "" if any(other.node is node for other in anchored) else "it belongs to something else"
 
-    @property
-    def _label(self) -> str:
-        return fill(self.wanted.label, self.finder.variables)
+    def alteration(self, node: Node) -> str:
+        """How it asks for something else, if it is the recorded control with a changed label."""
+        one = self.finder.locate(node)
+        is_related = not set(meaning(self._label)).isdisjoint(meaning(one.label))
+        if self._is_rival(one) or not (is_related or self.finder.is_marked(one, self.wanted)):
+            return ""
+        return difference(self._label, one.label, self._instruction)
 
-    @property
-    def _has_new_label(self) -> bool:
-        return bool(names_in(self.wanted.label)) and self.finder.has_new_values(self.wanted)
-
-    def _is_rival(self, spot: Spot) -> bool:
-        return not self._has_new_label and brand(spot.label) in self.wanted.rivals.split()
-
-    def _could_be(self, spot: Spot) -> bool:
-        roles = {spot.role, self.wanted.role}
-        return (
-            (len(roles) == 1 or roles <= _PRESSED or roles <= _WRITTEN)
-            and not self._is_rival(spot)
-            and self.finder.says_values(spot.label, self.wanted.label)
-        )
-
-    def _takes_over(self, spot: Spot, embed: Embed | None) -> bool:
+    def _newcomers(self) -> list[Located]:
+        """The controls of its kind in its row or card that were not there when it was recorded."""
         finder, wanted = self.finder, self.wanted
-        if not (any(anchor.named for anchor in wanted.anchors) or finder.agreement(spot, wanted)):
+        return [
+            one
+            for alike in finder.by_label.values()
+            if wanted.role != TEXT and self._is_of_its_kind(alike[0]) and not self._is_rival(alike[0])
+            for one in finder.anchored(alike, wanted, self._anchors)
+            if finder.is_placed(one, wanted)
+        ]
+
+    def _is_rival(self, one: Located) -> bool:
+        return not self._has_new_label and short_digest(one.label) in self.wanted.rivals.split()
+
+    def _is_of_its_kind(self, one: Located) -> bool:
+        roles = {one.role, self.wanted.role}
+        return len(roles) == 1 or any(roles <= kind for kind in (_PRESSED, _WRITTEN, _TICKED, _CHOSEN))
+
+    def _takes_over(self, one: Located) -> bool:
+        finder, wanted = self.finder, self.wanted
+        if not finder.says_values(one.label, wanted.label):
             return False
-        if same(self._label, spot.label):
+        if same(self._label, one.label):
+            return bool(wanted.named_anchors or finder.agreement(one, wanted))
+        is_in_place = finder.shares(one, wanted, "region") and finder.same_sides(one, wanted)
+        if not (wanted.named_anchors or is_in_place or finder.is_marked(one, wanted)):
+            return False
+        if mean_the_same(self._label, one.label, self._instruction):
             return True
-        # Where a link leads and what a field submits are what they mean.
-        purpose = "href" if spot.role == "link" else "name" if spot.role in (*_WRITTEN, "select") else ""
-        if purpose in wanted.marks and not finder.has_new_values(wanted):
-            return finder.shares(spot, wanted, purpose) and not at_odds(self._label, spot.label)
-        return mean_the_same(self._label, spot.label, embed, marked=finder.is_marked(spot, wanted))
+        return self._has_same_purpose(one) and not difference(self._label, one.label)
+
+    def _has_same_purpose(self, one: Located) -> bool:
+        """Where a link leads and what a field submits can vouch for wholly new words.
+
+        Not with a number or in a row: in another database, /users/1 is someone else.
+        """
+        mark = "href" if one.role == "link" else "name" if one.role in _WRITTEN | _CHOSEN else ""
+        purpose = self.wanted.marks.get(mark, "")
+        if not purpose or re.search(r"[\d#?]", purpose) or self._has_new_values:
+            return False
+        return self.finder.shares(one, self.wanted, mark) and not self.finder.page.row_of(one.node)

@@ -4,18 +4,21 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
-from pydantic import Field, ValidationError, field_validator
+from pydantic import Field, ValidationError
 
 from readagent.errors import InputError
 from readagent.files import check_version, read_utf8, write_text
-from webagent.agent.verbs import VERBS
-from webagent.language.data import names_in
-from webagent.tasks.files.taskfile import TaskStep
-from webagent.tasks.replay.fingerprints import Fingerprint, Record, digest
+from readagent.runner import locked
+from webagent.errors import Mismatch
+from webagent.language.data import fill, names_in
+from webagent.tasks.files.steps import TaskStep
+from webagent.tasks.replay.finder import Finder
+from webagent.tasks.replay.fingerprints import Fingerprint, Located, Record, digest
+from webagent.tasks.replay.version1 import finder_for
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2  # each fingerprint says which version took it
 SUFFIX = ".recording.json"
 
 
@@ -26,30 +29,35 @@ class Move(Record):
     target: Fingerprint | None = None
     onto: Fingerprint | None = None  # of a drag
 
-    @field_validator("action")
-    @classmethod
-    def _is_a_verb(cls, action: str) -> str:
-        if action not in VERBS:
-            raise ValueError(f"there is no action {action!r}")
-        return action
-
     def __str__(self) -> str:
-        return " ".join(filter(None, [self.action, str(self.target or ""), self.text]))
+        onto = f"to {self.onto}" if self.onto else ""
+        return " ".join(filter(None, [self.action, str(self.target or ""), self.text, onto]))
+
+    def find(self, finder: Finder) -> list[Located]:
+        """Its target, if it has one, and what it is dragged to. Raises a Mismatch if one is not there."""
+        return [finder_for(wanted, finder).find(wanted) for wanted in (self.target, self.onto) if wanted]
+
+    def is_on(self, finder: Finder) -> bool:
+        try:
+            return bool(self.find(finder))
+        except Mismatch:
+            return False
+
+    def filled_text(self, variables: Mapping[str, str], origin: str) -> str:
+        is_path = self.action == "goto" and self.text.startswith("/")
+        return (origin if is_path else "") + fill(self.text, variables)
 
 
-class Take(Record):
-    """What one step came to."""
-
+class RecordedStep(Record):
     moves: list[Move] = Field(default=[])
     fields: dict[str, list[Fingerprint]] = Field(default={})
     only_for: dict[str, str] = Field(default={})  # digests of values that shaped it in ways it cannot follow
     absent: str | None = None  # an optional step did not apply to a page with these signs of it
 
-    def bind(self, wording: str, variables: Mapping[str, str]) -> "Take":
+    def bind(self, wording: str, variables: Mapping[str, str]) -> Self:
         """Tie it to the value of each variable of the step that it shows no trace of."""
-        targets = [t for move in self.moves for t in (move.target, move.onto) if t]
-        targets += [place for places in self.fields.values() for place in places]
-        followed = names_in(" ".join([*map(str, targets), *(move.text for move in self.moves)]))
+        places = [place for places in self.fields.values() for place in places]
+        followed = names_in(" ".join(map(str, [*self.moves, *places])))
         self.only_for |= {
             name: digest(variables[name])
             for name in names_in(wording)
@@ -61,16 +69,18 @@ class Take(Record):
         return all(digest(variables[name]) == was for name, was in self.only_for.items() if name in variables)
 
 
-Recording = dict[str, Take]  # by the step's own words, so that editing a step drops its take
+Recording = dict[str, RecordedStep]  # by the step's own words, so that editing a step drops its record
+
+
+def key_of(step: TaskStep, times_met: Counter[str]) -> str:
+    words = str(step)
+    times_met[words] += 1
+    return words if times_met[words] == 1 else f"{words} ({times_met[words]})"
 
 
 def keys_of(steps: Sequence[TaskStep]) -> list[str]:
-    seen: Counter[str] = Counter()
-    keys = []
-    for words in map(str, steps):
-        seen[words] += 1
-        keys.append(words if seen[words] == 1 else f"{words} ({seen[words]})")
-    return keys
+    times_met: Counter[str] = Counter()
+    return [key_of(step, times_met) for step in steps]
 
 
 def path_of(task_file: Path) -> Path:
@@ -78,11 +88,11 @@ def path_of(task_file: Path) -> Path:
 
 
 def as_json(recording: Recording) -> dict[str, Any]:
-    return {key: take.model_dump(mode="json", exclude_defaults=True) for key, take in recording.items()}
+    return {key: step.model_dump(mode="json", exclude_defaults=True) for key, step in recording.items()}
 
 
 def from_json(steps: Mapping[str, Any]) -> Recording:
-    return {key: Take.model_validate(take) for key, take in steps.items()}
+    return {key: RecordedStep.model_validate(step) for key, step in steps.items()}
 
 
 def load(path: Path) -> Recording:
@@ -97,6 +107,16 @@ def load(path: Path) -> Recording:
         raise InputError(f"{path} is not a recording ({cause}); restore it, or use --record") from error
 
 
-def save(path: Path, recording: Recording) -> None:
-    record = {"version": FORMAT_VERSION, "steps": as_json(recording)}
-    write_text(path, json.dumps(record, indent=1, ensure_ascii=False) + "\n")
+def save(path: Path, recording: Recording, since: Recording | None = None) -> Recording:
+    """Given what the recording was `since`, only the changes are written, and another run's are kept."""
+    if since == recording:
+        return recording
+    with locked(path):
+        if since is not None:
+            changed = {key: step for key, step in recording.items() if since.get(key) != step}
+            kept = {key: step for key, step in load(path).items() if key in recording or key not in since}
+            merged = kept | changed
+            recording = {key: merged[key] for key in (*recording, *kept) if key in merged}
+        record = {"version": FORMAT_VERSION, "steps": as_json(recording)}
+        write_text(path, json.dumps(record, indent=1, ensure_ascii=False) + "\n")
+    return recording

@@ -1,312 +1,207 @@
-"""One task file in one tab: each step is replayed if it can be, and decided if it must be."""
+"""One task in one tab: the order of its steps, their variables, and what the recording should become."""
 
-import json
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager, suppress
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
 
 from readagent.errors import AgentError, InputError, ModelError, SetupError
 from readagent.runner import ENDS_THE_RUN
-from webagent.agent.agent import Watcher
-from webagent.agent.extraction import keep
-from webagent.agent.instructions import TRIES
+from webagent.agent.checks import holds
+from webagent.agent.expect import Expect
 from webagent.agent.tab import AsyncTab
-from webagent.agent.trajectory import Step
-from webagent.errors import Mismatch, Stopped
-from webagent.language.actions import Action
-from webagent.language.data import PLACEHOLDER, fill, stems
-from webagent.page.structure import Structure, kind_of
-from webagent.page.tree import Node
-from webagent.page.version1 import Version1Structure
-from webagent.tasks.files.taskfile import TaskStep
-from webagent.tasks.replay import fields
-from webagent.tasks.replay.fingerprints import Finder, Fingerprint, Spot, brand
-from webagent.tasks.replay.healing import Healer
-from webagent.tasks.replay.recorder import record_move
-from webagent.tasks.replay.recording import Move, Recording, Take, keys_of
-
-T = TypeVar("T")
-
-RECALLED_MOVES = 8  # of a goal that broke halfway, told to the model that finishes it
-OPTIONAL_SECONDS = 1.0  # how long an optional step waits for what it is about
+from webagent.errors import BrowserError, CheckFailed, Stopped
+from webagent.language.data import fill, names_in
+from webagent.tasks.files.steps import TaskStep, every_step
+from webagent.tasks.replay.recording import Recording, key_of, keys_of
+from webagent.tasks.steps.acting import ActionStep
+from webagent.tasks.steps.base import BRIEF_SECONDS, PlayedStep
+from webagent.tasks.steps.extracting import ExtractStep, as_variables
 
 
 @dataclass
 class Player:
     tab: AsyncTab
-    recording: Recording
+    recording: Recording  # as it was found
     variables: dict[str, str]
     origin: str  # of the start URL
     frozen: bool = False
-    takes: Recording = field(default_factory=dict)  # the recording, as this run would leave it
-    outage: str | None = None  # the chat server failed, which says nothing of the site
+    prefix: str = ""  # of its keys, where several tasks share a recording
+    recorded: Recording = field(init=False)  # as this run would leave it
+    checks: int = 0  # that have passed
+    failure: AgentError | None = None  # what ended the task
+    failed_at: str | None = None  # the file and line of that step
+    _unchecked: Recording = field(default_factory=dict)  # heals that no check has followed yet
+    _keys: dict[int, str] = field(default_factory=dict)  # by the id of each step
+    _times_met: Counter[str] = field(default_factory=Counter)
 
-    async def play(self, steps: Sequence[TaskStep]) -> None:
-        """The trajectory says how it ended."""
-        agent, trajectory = self.tab.agent, self.tab.trajectory
+    def __post_init__(self) -> None:
+        self.recorded = dict(self.recording)
+
+    async def play(self, steps: Sequence[TaskStep], teardown: Sequence[TaskStep] = ()) -> None:
+        """A whole task. The trajectory says how it ended; only bad input and bad set-up are raised."""
+        everything = list(every_step([*steps, *teardown]))
+        self._keys = {id(step): key for step, key in zip(everything, keys_of(everything), strict=True)}
+        self.recorded = {key: self.recording[key] for key in self._keys.values() if key in self.recording}
+        trajectory = self.tab.trajectory
+        await self._run(lambda: self._play_task(steps))
+        if self._unchecked and not self.failure:
+            trajectory.healed[-1] += "; no check followed, so the recording was left as it was"
+        if teardown and not isinstance(self.failure, BrowserError):
+            await self._tear_down(teardown)
+        self.tab.agent.save()
+        if isinstance(self.failure, InputError | SetupError):
+            raise self.failure
+
+    async def play_step(self, step: TaskStep) -> None:
+        """The next step of a caller who has no list of them. It raises what goes wrong."""
+        self._keys = {id(inner): self.prefix + key_of(inner, self._times_met) for inner in every_step([step])}
+        async with self.tab._running(str(step)):
+            await self._play(step, "")
+
+    def accept_heals(self) -> None:
+        """A check has passed, so what was healed before it may be written back."""
+        self.recorded |= self._unchecked
+        self._unchecked = {}
+
+    async def _run(self, play: Callable[[], Awaitable[None]]) -> None:
         try:
-            async with agent.running():
-                for number, (key, step) in enumerate(zip(keys_of(steps), steps, strict=True), 1):
-                    trajectory.failed_step = number
-                    await self._play_step(number, key, step)
-                trajectory.failed_step = None
-                if trajectory.steps and not trajectory.steps[-1].screenshot:
-                    await agent.photograph(trajectory.steps[-1])
-        except (InputError, SetupError):
-            raise
-        except AgentError:
-            pass
-
-    async def _play_step(self, number: int, key: str, step: TaskStep) -> None:
-        agent, trajectory = self.tab.agent, self.tab.trajectory
-        name = f"step {number} ({fill(str(step), self.variables)})"
-        turn, first = _Turn(self, step, self.recording.get(key)), len(trajectory.steps)
-        on_step, wait = agent.on_step, agent.wait
-
-        def label_and_show(done: Step) -> object:
-            turn.label(done)
-            return on_step(done) if on_step else None
-
-        agent.on_step = label_and_show
-        agent.wait = min(wait, OPTIONAL_SECONDS) if step.optional else wait
-        try:
-            await turn.play()
-        except ENDS_THE_RUN:
-            raise
+            async with self.tab.agent.running():
+                await play()
         except AgentError as error:
-            if not (step.optional and isinstance(error, Stopped | Mismatch)):
-                raise await self._failure(name, error, first) from error
+            self.failure = self.failure or error
+
+    async def _play_task(self, steps: Sequence[TaskStep]) -> None:
+        trajectory = self.tab.trajectory
+        for number, step in enumerate(steps, 1):
+            trajectory.failed_step = number
+            await self._play(step, f"step {number}")
+        trajectory.failed_step = None
+        if trajectory.steps and not trajectory.steps[-1].screenshot:
+            await self.tab.agent.photograph(trajectory.steps[-1])
+
+    async def _tear_down(self, steps: Sequence[TaskStep]) -> None:
+        """It can fail a task, but neither mend one nor vouch for its heals."""
+        trajectory = self.tab.trajectory
+        status, reason, checks = trajectory.status, trajectory.reason, self.checks
+        self._unchecked = {}
+        await self._run(lambda: self._play_all(steps, "teardown step "))
+        self.checks = checks
+        if status != "done":
+            trajectory.status = status
+            trajectory.reason = f"{reason}; then {trajectory.reason}" if trajectory.reason else reason
+
+    async def _play_all(self, steps: Sequence[TaskStep], prefix: str) -> None:
+        for number, step in enumerate(steps, 1):
+            await self._play(step, f"{prefix}{number}")
+
+    async def _play(self, step: TaskStep, number: str) -> None:
+        with self._blamed(step, number):
+            rounds = self._rounds(step)
+        for count, values in enumerate(rounds, 1):
+            with self._scope(values), self._scope({n: fill(v, self.variables) for n, v in step.vars.items()}):
+                await self._play_once(step, number if step.for_each is None else f"{number}[{count}]")
+
+    async def _play_once(self, step: TaskStep, number: str) -> None:
+        agent, first = self.tab.agent, len(self.tab.trajectory.steps)
+        try:
+            with self._blamed(step, number):
+                applies = not step.condition or await self._holds(step.condition)
+                if applies and not step.steps:
+                    await self._play_single(step, number)
+        except (Stopped, CheckFailed) as failure:
+            if len(agent.trajectory.steps) == first:
+                with suppress(AgentError):
+                    async with agent.step(self._name(step, number)):
+                        raise failure
+            await agent.photograph(agent.trajectory.steps[-1])
+            raise
+        await self._play_all((step.steps or ()) if applies else step.otherwise, f"{number}.")
+
+    async def _holds(self, condition: Expect) -> bool:
+        agent, expect = self.tab.agent, Expect.of(condition.filled(self.variables))
+        async with agent.step(str(expect)) as step:
+            step.action, step.text = "if", step.task
+            applies = await holds(agent, expect, min(agent.wait, BRIEF_SECONDS))
+            step.result = "yes" if applies else "no"
+        return applies
+
+    async def _play_single(self, step: TaskStep, number: str) -> None:
+        known = {*self.variables, *self.tab.agent.session.secrets.names}
+        if missing := [name for name in names_in(step.wording) if name not in known]:
+            raise Stopped(f"{{{{{missing[0]}}}}} has no value")
+        if step.expect:
+            await self._check(step.expect, step.optional)
+            return
+        key = self._keys[id(step)]
+        before = self._unchecked.get(key) or self.recorded.get(key)
+        kind = ExtractStep if step.extract else ActionStep
+        played: PlayedStep = kind(self.tab, step, self.variables, self.origin, self.frozen, before)
+        try:
+            await played.play()
+        except AgentError as error:
+            if not (step.optional and played.did_not_apply(error)):
+                raise
             self.variables |= dict.fromkeys(step.wanted["properties"].keys() - self.variables, "")
         finally:
-            agent.on_step, agent.wait = on_step, wait
-        if turn.take:
-            self.takes[key] = turn.take
-        trajectory.healed += [agent.session.secrets.redact(f"{name}: {why}") for why in turn.healed]
-
-    async def _failure(self, name: str, error: AgentError, first: int) -> Stopped:
-        agent = self.tab.agent
-        self.outage = str(error) if isinstance(error, ModelError) else None
-        failure = Stopped(f"{name}: {error}", error.status if isinstance(error, Stopped) else "failed")
-        if len(agent.trajectory.steps) == first:
-            with suppress(Stopped):
-                async with agent.step(name):
-                    raise failure
-        await agent.photograph(agent.trajectory.steps[-1])
-        return failure
-
-
-class _Turn(Watcher):
-    """One step of the file. `take` starts as what was recorded for it, and ends as what should be."""
-
-    def __init__(self, player: Player, step: TaskStep, take: Take | None) -> None:
-        self.player, self.step, self.take = player, step, take
-        self.tab, self.agent, self.variables = player.tab, player.tab.agent, player.variables
-        self.wording = step.wording
-        self.task = fill(self.wording, self.variables)
-        self.healed: list[str] = []
-        self._is_healing = False
-        self._lost: Fingerprint | None = None  # what a model is choosing a stand-in for
-        self._moves: list[Move] = []
-
-    async def play(self) -> None:
-        take = self.take
-        if self.step.expect:
-            await self.tab.expect(**_filled(self.step.expect.model_dump(exclude_unset=True), self.variables))
-        elif take is None or not take.serves(self.variables):
-            await self._decide()
-        elif take.absent is not None:
-            await self._await_signs(take.absent.split())
-            await self._decide()
-        elif self.step.extract:
-            await self._replay_fields(take)
-        else:
-            await self._replay_moves(take)
-
-    def label(self, step: Step) -> None:
-        if self.step.optional and (step.error or step.action in ("", "give_up")):
-            step.mode = "skipped"
-        elif self._is_healing and step.action and not step.error:
-            step.mode = "healed"
-
-    def before(self, tree: Node, action: Action) -> None:
-        if not self._lost:
+            redact, name = self.tab.agent.session.secrets.redact, self._name(step, number)
+            self.tab.trajectory.healed += [redact(f"{name}: {heal}") for heal in played.heals]
+        if played.recorded is None or played.recorded is before:
             return
-        if (node := tree.with_ref(action.ref)) is None:
-            raise Stopped(f"the model chose to {action.name}, which cannot stand in for it")
-        finder = self._finder(Structure(tree))
-        if objection := Healer(finder, self._lost).objection(finder.spot(node)):
-            raise Stopped(f"the model chose {finder.page.control(node)}, but {objection}")
+        if played.heals:
+            self._unchecked[key] = played.recorded
+        elif not (self.frozen and before and before.absent is None):
+            self.recorded[key] = played.recorded
 
-    def after(self, tree: Node, action: Action) -> None:
-        self._moves.append(self._recorded(Structure(tree), action))
-
-    async def _decide(self, earlier: Sequence[Move] = ()) -> None:
-        """Have a model carry out the step, or what is left of a goal after the `earlier` moves."""
-        if not self.step.do and not self.agent.engine.chat:
-            raise Stopped("it needs a chat model, and none is named")
-        if self.step.extract:
-            await self._extract()
+    async def _check(self, expect: Expect, is_optional: bool) -> None:
+        checks = expect.filled(self.variables)
+        if is_optional:  # it cannot fail, so it proves nothing
+            await self._holds(expect)
             return
-        self._moves = list(earlier)
-        # Taken first: a banner that comes while the model looks must not count as no banner.
-        signs = await self._until(self._signs) if self.step.optional else []
-        try:
-            with self.agent.watched_by(self):
-                await self._instruct(earlier)
-        except Stopped:
-            if self.step.optional and not self._moves and not (self.take and self.take.moves):
-                known = (self.take.absent or "").split() if self.take else []
-                self.take = Take(absent=" ".join(sorted({*known, *signs})))
-            raise
-        if self._moves:
-            self.take = Take(moves=self._moves).bind(self.wording, self.variables)
+        await self.tab.expect(**checks)
+        self.checks += 1
+        self.accept_heals()
 
-    async def _instruct(self, earlier: Sequence[Move]) -> None:
-        if self.step.do:
-            await self.tab.do(self.wording, self.variables)
-        elif earlier:
-            done = fill("; ".join(map(str, earlier[-RECALLED_MOVES:])), self.variables)
-            await self.tab.goal(f"{self.task} (Already done: {done})")
-        else:
-            await self.tab.goal(self.task)
+    def _rounds(self, step: TaskStep) -> list[dict[str, str]]:
+        """The variables of each time that it is played."""
+        if step.for_each is None:
+            return [{}]
+        if isinstance(step.for_each, list):
+            rows = [item if isinstance(item, dict) else {step.item: item} for item in step.for_each]
+            return [{name: fill(value, self.variables) for name, value in row.items()} for row in rows]
+        items = self.tab.trajectory.extracted.get(step.for_each)
+        if not isinstance(items, list):
+            raise Stopped(f"no list called {step.for_each} was extracted")
+        return [as_variables(item if isinstance(item, dict) else {step.item: item}) for item in items]
 
-    async def _replay_moves(self, take: Take) -> None:
-        moves = list(take.moves)
-        for at, move in enumerate(take.moves):
-            try:
-                await self._replay(move)
-            except Mismatch as mismatch:
-                async with self._healing(mismatch):
-                    if replacement := await self._pass_on(move):
-                        moves[at] = replacement
-                        continue
-                    self._lost = move.target if self.step.do else None
-                    await self._decide(moves[:at])
-                    return
-        self.take = take.model_copy(update={"moves": moves})
-
-    async def _replay(self, move: Move) -> None:
-        def find(finder: Finder) -> tuple[Structure, list[Spot]]:
-            return finder.page, [finder.find(wanted) for wanted in (move.target, move.onto) if wanted]
-
-        async with self.agent.step(self.task) as step:
-            step.mode, step.action = "replayed", move.action
-            step.target = fill(str(move.target or ""), self.variables)
-            for _ in range(TRIES):
-                step.error = None
-                page, spots = await self._until(find)
-                if await self.agent.act(step, page.root, self._action(move, spots)):
-                    break  # else the page may have been redrawn under us
-            if step.error:
-                raise Stopped(step.error)
-
-    @asynccontextmanager
-    async def _healing(self, why: Mismatch) -> AsyncIterator[None]:
-        if self.step.optional:
-            raise why
-        if self.player.frozen:
-            raise Stopped(f"{why}; the recording is frozen, so it was not healed")
-        self._is_healing, self.agent.wait = True, 0  # the replay has waited already
+    @contextmanager
+    def _scope(self, values: Mapping[str, str]) -> Iterator[None]:
+        outer = {name: self.variables[name] for name in values if name in self.variables}
+        self.variables |= values
         try:
             yield
-        except Stopped as failure:
-            raise Stopped(f"{why}; healing failed: {failure}") from failure
-        except ModelError as error:
-            raise ModelError(f"{why}; healing failed: {error}") from error
         finally:
-            self._is_healing, self._lost = False, None
-        self.healed.append(str(why))
+            for name in values:
+                del self.variables[name]
+            self.variables |= outer
 
-    async def _pass_on(self, move: Move) -> Move | None:
-        """With no chat model: make the move on what has taken over from its target. None: decide anew."""
-        engine = self.agent.engine
-        if engine.chat or not move.target or move.target.position is not None:
-            return None
-        finder = self._finder(Structure(await self.agent.snapshot()))
-        if move.onto or not (successor := Healer(finder, move.target).successor(engine.embed)):
-            raise Stopped("nothing has surely taken its place, and no chat model is named")
-        action = self._action(move, [successor])
-        async with self.agent.step(self.task) as step:
-            await self.agent.act(step, finder.page.root, action)
-            if step.error:
-                raise Stopped(step.error)
-        return self._recorded(finder.page, action)
-
-    async def _extract(self) -> None:
-        wanted = self.step.wanted
-        values = await self.tab.extract({"schema": _filled(wanted, self.variables)})
-        assert self.agent.last_tree
-        self.take = fields.record(self._finder(Structure(self.agent.last_tree)), wanted, values)
-        self._set_variables(values)
-
-    async def _replay_fields(self, take: Take) -> None:
-        wanted = self.step.wanted
+    @contextmanager
+    def _blamed(self, step: TaskStep, number: str) -> Iterator[None]:
+        """Put the step's name in front of what goes wrong inside."""
         try:
-            async with self._noted() as step:
-                step.mode = "replayed"
-                values = await self._until(lambda finder: fields.replay(finder, wanted, take))
-                keep(self.agent, step, values)
-            self._set_variables(values)
-        except Mismatch as mismatch:
-            async with self._healing(mismatch):
-                await self._decide()
-
-    def _set_variables(self, values: dict[str, Any]) -> None:
-        for name, value in values.items():
-            text = value if isinstance(value, str) else "" if value is None else json.dumps(value)
-            # A page that says {{PASSWORD}} must not get the password typed for it.
-            self.variables[name] = PLACEHOLDER.sub(lambda found: found[1], text)
-
-    async def _await_signs(self, known: Sequence[str]) -> None:
-        """An optional step that has never applied is worth a model's look only on new signs of it."""
-
-        def check(finder: Finder) -> None:
-            if set(self._signs(finder)) <= set(known):
-                raise Mismatch("it does not apply")
-
-        try:
-            await self._until(check)
-        except Mismatch:
-            async with self._noted():
+            yield
+        except AgentError as error:
+            self.failed_at = self.failed_at or step.place or None
+            if isinstance(error, ENDS_THE_RUN) or not number:
                 raise
+            reason = f"{self._name(step, number)}: {error}"
+            for kind in (CheckFailed, BrowserError, ModelError):
+                if isinstance(error, kind):
+                    raise kind(reason) from error
+            raise Stopped(reason, error.status if isinstance(error, Stopped) else "failed") from error
 
-    def _signs(self, finder: Finder) -> list[str]:
-        """Digests of the dialogs, and of the texts and labels that share a word with the step."""
-        page, words = finder.page, stems(self.task)
-        texts = [piece.text for piece in page.pieces] + [page.control(node).label for node in page.targets]
-        dialogs = [node.text() for node in page.spans if "dialog" in kind_of(node)]
-        return [brand(sign) for sign in (*dialogs, *(text for text in texts if stems(text) & words))]
-
-    def _action(self, move: Move, spots: list[Spot]) -> Action:
-        """A recorded move on `spots`: its target, if it has one, and what it is dragged onto."""
-        text = spots[1].node.ref if move.onto else fill(move.text, self.variables)
-        if move.action == "goto" and text.startswith("/"):
-            text = self.player.origin + text
-        return Action(move.action, spots[0].node.ref if spots else "", text, move.enter)
-
-    def _finder(self, page: Structure) -> Finder:
-        return Finder(Version1Structure(page.root), self.variables, self.player.origin)
-
-    async def _until(self, attempt: Callable[[Finder], T]) -> T:
-        return await self.agent.until(lambda page: attempt(self._finder(page)), self.agent.wait)
-
-    def _recorded(self, page: Structure, action: Action) -> Move:
-        return record_move(
-            Version1Structure(page.root), action, self.wording, self.variables, self.player.origin
-        )
-
-    @asynccontextmanager
-    async def _noted(self) -> AsyncIterator[Step]:
-        """A step of the trajectory for what is not a browser action."""
-        async with self.agent.step(self.task) as step:
-            step.action, step.text = self.step.kind, self.task.removeprefix("{").removesuffix("}")
-            yield step
-
-
-def _filled(value: Any, variables: dict[str, str]) -> Any:
-    if isinstance(value, dict):
-        return {key: _filled(part, variables) for key, part in value.items()}
-    if isinstance(value, list):
-        return [_filled(part, variables) for part in value]
-    return fill(value, variables) if isinstance(value, str) else value
+    def _name(self, step: TaskStep, number: str) -> str:
+        words = fill(str(step), self.variables)
+        if step.kind == "steps":
+            return number
+        return f"{number} ({words})" if number else words

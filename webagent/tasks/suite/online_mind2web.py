@@ -38,6 +38,6 @@ def write_for_judge(trajectory: Trajectory, folder: Path) -> None:
         "final_result_response": trajectory.answer or "",
     }
     write_text(folder / "result.json", json.dumps(record, indent=1, ensure_ascii=False))
-    (folder / "trajectory").mkdir(exist_ok=True)
+    (folder / "trajectory").mkdir(parents=True, exist_ok=True)
     for number, shot in enumerate(step.screenshot for step in trajectory.steps if step.screenshot):
         shutil.copyfile(folder / shot, folder / "trajectory" / f"{number}_screenshot.jpg")

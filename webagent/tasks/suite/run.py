@@ -4,23 +4,26 @@ import asyncio
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 from readagent import runner
-from readagent.errors import InputError
+from readagent.errors import AgentError, InputError
 from readagent.runner import Execute, Journal, Result, Work
 from webagent.agent.tab import TabOptions
+from webagent.agent.trajectory import FILE_NAME
 from webagent.browser.serving import serve
 from webagent.browser.sources import as_url
-from webagent.tasks.files.taskfile import TaskStep
+from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay import recording
 from webagent.tasks.replay.recording import Recording
-from webagent.tasks.suite.jobs import Job, Planner
-from webagent.tasks.suite.results import write_results
-from webagent.tasks.suite.worker import Worker, unstarted
+from webagent.tasks.suite.jobs import Job
+from webagent.tasks.suite.planner import Planner
+from webagent.tasks.suite.results import in_flight, unstarted, write_results
+from webagent.tasks.suite.resume import match_to_results
+from webagent.tasks.suite.worker import Worker
 
 METHOD = {"command": "webagent run"}
 
@@ -30,13 +33,12 @@ async def run_suite(
 ) -> list[Result]:
     """The result of each task, in order."""
     options, out = worker.options, worker.out
-    with ExitStack() as stack:
-        served = cache(lambda folder: stack.enter_context(serve(folder)))
-        jobs = Planner(options, worker.browsing, url and as_url(url), served).plan(paths)
+    with Suite(worker, url) as suite:
+        jobs = suite.plan(paths)
         if not jobs:
-            raise InputError("there is no task to run")
-        suite = Suite(worker, on_result)
-        suite.prepare(jobs)
+            raise InputError("no task has those tags" if options.tag else "there is no task to run")
+        for job in jobs:
+            suite.prepare(job)
         workers = min(worker.settings.workers, len(jobs))
         if workers > 1 or options.ray:  # the steps of several tasks would be shuffled together
             if worker.tab_options.get("confirm"):
@@ -44,76 +46,118 @@ async def run_suite(
                     "--confirm asks about one task at a time, here: use --workers 1 and no --ray"
                 )
             worker = replace(worker, tab_options=worker.tab_options | TabOptions(on_step=None))
-        if not options.resume:
-            with Journal(out, METHOD) as earlier:  # which refuses a folder that holds anything else
-                earlier.path.unlink()
-        with Journal(out, METHOD) as journal:
+        with Journal(out, METHOD) as journal:  # which refuses a folder that holds anything else
+            if not options.resume:
+                journal.clear()
             for stale in ("junit.xml", "summary.json"):
                 (out / stale).unlink(missing_ok=True)
-            digests = {job.id: job.digest for job in jobs}
-            journal.finished -= {
-                r["id"] for r in journal.results(digests) if r.get("digest") != digests[r["id"]]
-            }
+            jobs = match_to_results(jobs, journal, options.rerun)
             for result in journal.results([job.id for job in jobs if job.id in journal.finished]):
                 on_result(result)
+            place = partial(_place, suite, journal, on_result)
             await runner.run(
-                jobs, worker, journal, workers=workers, total=len(jobs), label="tasks", place=suite.place
+                jobs, worker, journal, workers=workers, total=len(jobs), label="tasks", place=place
             )
-            results = list(journal.results(digests))
-    write_results(results, out)
+            results = list(journal.results(job.id for job in jobs))
+            write_results(results, out)
     return results
 
 
-@dataclass
+@asynccontextmanager
+async def _place(
+    suite: "Suite", journal: Journal, on_result: Callable[[Result], None], work: Work[Any], workers: int
+) -> AsyncIterator[Execute]:
+    """Where the jobs run. Until a job has a result, the journal holds one that says that it was under way."""
+    where: runner.Place = runner.here
+    if address := suite.worker.options.ray:
+        from readagent.cluster import on_ray
+
+        where = on_ray(address, suite.secrets)
+
+    async def noted(execute: Execute, job: Job) -> Result:
+        if job.is_setup or not job.file:
+            return await execute(job)
+        trajectory = suite.worker.out / job.id / FILE_NAME
+        trajectory.unlink(missing_ok=True)
+        journal.add(in_flight(job))
+        try:
+            return await execute(job)
+        except AgentError as error:
+            if not address and not trajectory.exists():  # as when there is no browser
+                journal.add(unstarted(job, str(error)))
+            raise
+
+    async def run(execute: Execute, job: Job) -> Result:
+        result = await suite.run_job(job, partial(noted, execute))
+        on_result(result)
+        return result
+
+    async with where(work, workers) as execute:
+        yield partial(run, execute)
+
+
 class Suite:
-    worker: Worker
-    on_result: Callable[[Result], None]
-    _recordings: defaultdict[Path | None, Recording] = field(default_factory=lambda: defaultdict(dict))
-    _setups: dict[str, Result] = field(default_factory=dict)
-    _turns: defaultdict[object, asyncio.Lock] = field(default_factory=lambda: defaultdict(asyncio.Lock))
-    _secrets: set[str] = field(default_factory=set)
-    _tried: set[Path | None] = field(default_factory=set)
+    """Plans jobs and runs them one by one: each setup once, and each recording kept up to date."""
 
-    def prepare(self, jobs: Sequence[Job]) -> None:
-        """Load the recordings, and refuse now what would need a chat model later."""
-        for job in (*jobs, *(job.setup for job in jobs if job.setup)):
-            self._secrets.update(job.secrets)
-            if job.file and job.file not in self._recordings and not self.worker.options.record:
-                self._recordings[job.file] = recording.load(recording.path_of(job.file))
-            for number, step in self._uncovered(job):
-                if not step.do and not self.worker.settings.model:
-                    self.worker.engine.require_chat(f"step {number} of {job.file or job.id} ({step.kind})")
+    def __init__(self, worker: Worker, url: str | None = None) -> None:
+        self.worker = worker
+        self.secrets: set[str] = set()
+        self._servers = ExitStack()
+        served = cache(lambda folder: self._servers.enter_context(serve(folder)))
+        self._planner = Planner(worker.options, worker.browsing, url and as_url(url), served)
+        self._recordings: dict[Path | None, Recording] = {None: {}}
+        self._setups: dict[str, Result] = {}
+        self._turns: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
+        self._tried: set[Path] = set()
 
-    @asynccontextmanager
-    async def place(self, work: Work[Any], workers: int) -> AsyncIterator[Execute]:
-        where: runner.Place = runner.here
-        if address := self.worker.options.ray:
-            from readagent.cluster import on_ray
+    def __enter__(self) -> Self:
+        return self
 
-            where = on_ray(address, self._secrets)
-        async with where(work, workers) as execute:
-            yield partial(self._run, execute)
+    def __exit__(self, *_: object) -> None:
+        self._servers.close()
 
-    def _uncovered(self, job: Job) -> list[tuple[int, TaskStep]]:
-        takes, steps = self._recordings[job.file], job.task.steps
-        return [
-            (number, step)
-            for number, (key, step) in enumerate(zip(recording.keys_of(steps), steps, strict=True), 1)
-            if not step.expect and not (key in takes and takes[key].serves(job.variables))
-        ]
+    async def close(self) -> None:
+        await self.worker.close()
 
-    async def _run(self, execute: Execute, job: Job) -> Result:
+    def plan(self, paths: Sequence[Path]) -> list[Job]:
+        """Raises an InputError for any mistake in the files. No browser starts."""
+        return self._planner.plan(paths)
+
+    def prepare(self, job: Job) -> None:
+        """Load its recording, and refuse now what would need a chat model later."""
+        if job.setup:
+            self.prepare(job.setup)
+        self.secrets.update(job.secrets)
+        if job.file and job.file not in self._recordings:
+            is_new = self.worker.options.record
+            self._recordings[job.file] = {} if is_new else recording.load(recording.path_of(job.file))
+        for step in self._unrecorded(job) if not self.worker.settings.model else ():
+            if not step.do:
+                self.worker.engine.require_chat(f"the {step.kind} at {step.place}" if step.place else job.id)
+
+    async def run_job(self, job: Job, execute: Execute | None = None) -> Result:
+        """In this process, unless `execute` runs it elsewhere."""
+        self.prepare(job)
+        execute = execute or partial(runner.execute, self.worker)
         setup = await self._set_up(execute, job.setup) if job.setup else None
         if setup and setup["status"] != "done":
             result = unstarted(job, f"its setup {setup['file']} failed: {setup['reason']}")
-            result["screenshot"] = setup["screenshot"]
+            result |= {key: setup[key] for key in ("screenshot", "failed_at")}
         else:
             result = await self._in_turn(execute, replace(job, state=setup and setup["state"]))
         if setup:  # a healed login must not hide behind tasks that passed
-            result["healed"] = [f"setup, {note}" for note in setup["healed"]] + result["healed"]
+            for key in ("healed", "flaky"):
+                result[key] = [f"setup, {note}" for note in setup[key]] + result[key]
             result["setup"] = {key: setup[key] for key in ("id", "status", "usage")}
-        self.on_result(result)
         return result
+
+    def _unrecorded(self, job: Job) -> list[TaskStep]:
+        recorded, steps = self._recordings[job.file], job.task.all_steps
+        return [
+            step
+            for key, step in zip(recording.keys_of(steps), steps, strict=True)
+            if not (step.expect or step.steps or (key in recorded and recorded[key].serves(job.variables)))
+        ]
 
     async def _set_up(self, execute: Execute, setup: Job) -> Result:
         async with self._turns[setup.id]:
@@ -125,7 +169,7 @@ class Suite:
         """A file's first row runs alone if it has steps to record, so that the other rows can replay them."""
         if job.file:
             async with self._turns[job.file]:
-                if job.file not in self._tried and self._uncovered(job):
+                if job.file not in self._tried and self._unrecorded(job):
                     self._tried.add(job.file)
                     return await self._record(execute, job)
         return await self._record(execute, job)
@@ -135,11 +179,9 @@ class Suite:
         result = await execute(replace(job, recording=before))
         if "status" not in result:  # it broke off outside its steps
             result = unstarted(job, result["error"]) | {"usage": result["usage"]}
-        if (steps := result.pop("recording", None)) is not None and job.file:
-            after = recording.from_json(steps)
-            if self.worker.options.frozen:
-                after |= {key: take for key, take in before.items() if key in after and take.absent is None}
-            if after != before or (self.worker.options.record and after):
-                recording.save(recording.path_of(job.file), after)
-                self._recordings[job.file] = after
+        steps = result.pop("recording", None)
+        if job.file and steps is not None and (after := recording.from_json(steps)) != before:
+            replaces_all = self.worker.options.record and not self._recordings[job.file]
+            path = recording.path_of(job.file)
+            self._recordings[job.file] = recording.save(path, after, None if replaces_all else before)
         return result

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-from readagent.errors import InputError
+from readagent.errors import AgentError, ModelError, SetupError
 from readagent.runner import Result
 from readagent.settings import Settings
 from webagent.agent.tab import AsyncTab, TabOptions
@@ -17,12 +17,14 @@ from webagent.browser.hosts import origin_of
 from webagent.browser.launch import Browser, launch
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
+from webagent.errors import BrowserError
 from webagent.reading.look import WebEngine, web_engine
 from webagent.tasks.replay import recording
 from webagent.tasks.steps.player import Player
 from webagent.tasks.suite.jobs import Job
 from webagent.tasks.suite.online_mind2web import write_for_judge
 from webagent.tasks.suite.options import ScriptOptions
+from webagent.tasks.suite.results import as_unknown, has_acted, result_of, unstarted
 
 Reporter = Callable[[Trajectory, Path], None]
 
@@ -44,24 +46,42 @@ class Worker:
 
     async def __call__(self, job: Job) -> Result:
         """Besides the result: "recording", and a setup's "state". Neither belongs in the journal."""
-        self._browser = self._browser or asyncio.create_task(
-            self._stack.enter_async_context(launch(self.browsing))
-        )
-        browser, folder = await self._browser, self.out / job.id
+        folder, failures = self.out / job.id, list[str]()
+        retries = job.task.retries if self.options.retries is None else self.options.retries
         for stale in ("screenshots", "trajectory"):
             shutil.rmtree(folder / stale, ignore_errors=True)
-        async with AsyncExitStack() as stack:
-            try:
-                opening = browser.session(job.url, folder=folder, settings=job.browsing, state=job.state)
-                session = await stack.enter_async_context(opening)
-            except InputError as error:  # one site that is down must not stop the others
-                return unstarted(job, str(error))
-            return await self._play(job, session, folder)
+        result = await self._attempt(job, folder)
+        while result["status"] not in ("done", "unknown") and len(failures) < retries:
+            failures.append(result["reason"])
+            _set_aside(folder, f"{job.id}.attempt-{len(failures)}")
+            result = await self._attempt(job, folder)
+        return result | {
+            "attempts": len(failures) + 1,
+            "flaky": failures if result["status"] == "done" else [],
+        }
 
     async def close(self) -> None:
         if self._browser:
             await asyncio.wait([self._browser])
         await self._stack.aclose()
+        self._browser = None
+
+    async def _attempt(self, job: Job, folder: Path) -> Result:
+        self._browser = self._browser or asyncio.create_task(
+            self._stack.enter_async_context(launch(self.browsing))
+        )
+        browser = await self._browser
+        async with AsyncExitStack() as stack:
+            try:
+                opening = browser.session(job.url, folder=folder, settings=job.browsing, state=job.state)
+                session = await stack.enter_async_context(opening)
+            except SetupError:
+                raise
+            except AgentError as error:  # one site that is down must not stop the others
+                if job.file is None:  # the judge divides by the folders that it finds
+                    write_for_judge(Trajectory(job.name), folder)
+                return unstarted(job, str(error))
+            return await self._play(job, session, folder)
 
     async def _play(self, job: Job, session: Session, folder: Path) -> Result:
         for name in job.setup.secrets if job.setup else ():
@@ -71,30 +91,25 @@ class Worker:
         trajectory = tab.trajectory
         player = Player(tab, job.recording, dict(job.variables), origin_of(job.url), self.options.frozen)
         try:
-            await player.play(job.task.steps)
+            await player.play(job.task.steps, job.task.teardown)
         finally:
             self.report(trajectory, folder)
-        result = _result(job, trajectory) | {"error": player.outage}
-        if job.file is None:
-            write_for_judge(trajectory, folder)
-        elif trajectory.status == "done":
-            result["recording"] = recording.as_json(player.takes)
+            if job.file is None:
+                write_for_judge(trajectory, folder)
+        result = result_of(job, trajectory) | {"checks": player.checks, "failed_at": player.failed_at}
+        if isinstance(player.failure, BrowserError) and job.file and has_acted(result):
+            return as_unknown(result)
+        if isinstance(player.failure, BrowserError | ModelError):  # which says nothing of the site
+            result["error"] = trajectory.reason
+        if job.file and trajectory.status == "done":
+            result["recording"] = recording.as_json(player.recorded)
             if job.is_setup:
                 result["state"] = await session.storage()
         return result
 
 
-def unstarted(job: Job, reason: str) -> Result:
-    """The result of a job that never reached its first step. A resumed run tries it again."""
-    return _result(job, Trajectory(job.name, reason=reason)) | {"error": reason}
-
-
-def _result(job: Job, trajectory: Trajectory) -> Result:
-    shots = [step.screenshot for step in trajectory.steps if step.screenshot]
-    return {
-        "id": job.id,
-        **trajectory.summary(),
-        "file": job.file and str(job.file),
-        "screenshot": f"{job.id}/{shots[-1]}" if shots else None,
-        "digest": job.digest,
-    }
+def _set_aside(folder: Path, name: str) -> None:
+    """The report of an attempt that failed is the only clue to a flaky task."""
+    shutil.rmtree(folder.with_name(name), ignore_errors=True)
+    if folder.exists():
+        folder.rename(folder.with_name(name))

@@ -1,0 +1,3 @@
+serve: .
+steps:
+  - expect: {text: "Hello {{name}}"}

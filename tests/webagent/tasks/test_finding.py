@@ -1,0 +1,97 @@
+"""A move recorded on one page and looked for on another. No browser is needed."""
+
+import pytest
+
+from webagent.errors import Mismatch
+from webagent.language.actions import Action
+from webagent.page.html import parse_html
+from webagent.page.structure import Structure
+from webagent.tasks.replay import recording
+from webagent.tasks.replay.finder import Finder
+from webagent.tasks.replay.healing import Healer
+from webagent.tasks.replay.recorder import record_move
+from webagent.tasks.replay.recording import Move, RecordedStep
+
+
+def replayed(wording, before, after, then=None, now=None):
+    """What becomes of a click on the element with max=it: it is found, healed, or the step stops."""
+    page = Structure(parse_html(before))
+    [target] = [node for node in page.targets if "max" in node.attrs]
+    move = record_move(page, Action("click", target.ref), wording, then or {}, "")
+    finder = Finder(Structure(parse_html(after)), now or then or {}, "")
+    try:
+        how, [found] = "found", move.find(finder)
+    except Mismatch:
+        how, found = "healed", Healer(finder, move.target, wording).successor()
+    return "stopped" if found is None else how if "max" in found.node.attrs else "WRONG"
+
+
+def rows(*names, control="<button {}>Delete</button>"):
+    """A name that ends in ! is the one that is meant."""
+    cells = (f"<tr><td>{n.rstrip('!')}<td>{control.format('max=it' if '!' in n else '')}" for n in names)
+    return f"<table><tr><th>Name<th>Do{''.join(cells)}</table>"
+
+
+@pytest.mark.parametrize(
+    ("element", "old", "new", "outcome"),
+    [
+        ("button id=b", "Pay now (10 EUR)", "Pay now (990 EUR)", "stopped"),
+        ("button id=b", "Delete (3)", "Delete (300)", "stopped"),
+        ("button id=b", "Pledge (10)", "Pledge (990)", "stopped"),
+        ("a href=/pay", "Pay [10]", "Pay [990]", "stopped"),
+        ("button id=b", "Basket (2)", "Basket (3)", "found"),
+        ("a href=/issues", "Issues 24", "Issues 25", "found"),
+        ("a href=/delete", "Delete", "Delete account", "stopped"),
+        ("button id=b", "Delete", "Remove", "healed"),
+        ("button id=b", "Restart", "Shut down", "stopped"),
+        ("a href=/jobs", "Careers", "Work with us", "healed"),
+        ("a href=/users/1", "Ada", "Bob", "stopped"),
+    ],
+)
+def test_a_new_label_in_the_same_markup(element, old, new, outcome):
+    before, after = (f"<h1>Shop</h1><{element} max=it>{label}" for label in (old, new))
+    assert replayed("Click it", before, after) == outcome
+
+
+@pytest.mark.parametrize("address", ["#confirm", "/confirm"])
+def test_links_to_one_address_in_several_rows_are_not_one_link(address):
+    link = f"<a href={address} {{}}>Approve</a>"
+    assert (
+        replayed("Click Approve", rows("Ada!", control=link), rows("Bob", "Ada", control=link)) == "stopped"
+    )
+    before, after = rows("Ada", "Bob!", control=link), rows("Bob!", "Cy", "Ada", control=link)
+    assert replayed("Click Approve for Bob", before, after) == "found"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "look_alike"),
+    [("Bob <bob@a.io>", "ann@a.io", "Mary <mary.ann@a.io>"), ("B+", "A", "A-"), ("Bo", "Ann", "Ann Lee")],
+)
+def test_another_value_finds_its_row_exactly(old, new, look_alike):
+    value = old.strip(">").rpartition("<")[2]
+    old, look_alike = old.replace("<", "&lt;"), look_alike.replace("<", "&lt;")
+    arguments = ("Click Delete for {{x}}", rows(f"{old}!", "Zed"))
+    assert replayed(*arguments, rows(look_alike, "Zed"), {"x": value}, {"x": new}) == "stopped"
+    assert replayed(*arguments, rows(look_alike, f"{new}!"), {"x": value}, {"x": new}) == "found"
+
+
+def test_times_and_tokens_may_change_unless_the_step_names_them():
+    before = rows("Build 3f9a2c1d of Ada, 2 minutes ago!", "Build 77aa01bc of Bob, 3 minutes ago")
+    after = rows("Build 0b1c2d3e of Bob, now", "Build 9e8d7c6b of Ada, 1 hour ago!")
+    assert replayed("Delete the build of Ada", before, after) == "found"
+    assert replayed("Delete build 3f9a2c1d", before, after) == "stopped"
+
+
+def test_a_number_that_counts_rows_is_not_looked_for_in_them():
+    page = Structure(parse_html(rows("7", "2!", "3")))
+    move = record_move(page, Action("click", page.targets[1].ref), "Delete row {{n}}", {"n": "2"}, "")
+    assert not RecordedStep(moves=[move]).bind("Delete row {{n}}", {"n": "2"}).serves({"n": "3"})
+
+
+def test_two_writers_of_a_recording_keep_each_others_steps(tmp_path):
+    path, step = tmp_path / "a.recording.json", RecordedStep(moves=[Move(action="back")])
+    found = recording.save(path, {"old": step, "edited": step})
+    recording.save(path, {"old": step, "one": step}, since=found)
+    recording.save(path, found | {"other": step}, since=found)
+    assert recording.load(path).keys() == {"old", "one", "other"}
+    assert list(tmp_path.iterdir()) == [path]

@@ -1,0 +1,137 @@
+"""What one step of a task file may say."""
+
+from collections.abc import Iterator, Sequence
+from typing import Annotated, Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
+
+from webagent.agent.expect import Expect, Text
+from webagent.reading.schemas import schema_of
+
+KINDS = ("do", "goal", "extract", "expect", "include", "steps")
+
+Name = Annotated[str, StringConstraints(pattern=r"^\w+$")]
+
+
+def later_key(default: Any, description: str, **options: Any) -> Any:
+    """A key that version 1 lacked. Unless it is used it stays out of dumps, whose digests results hold."""
+    return Field(
+        default=default, description=description, exclude_if=lambda value: value == default, **options
+    )
+
+
+class FileModel(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
+
+
+class TaskStep(FileModel):
+    """One of do, goal, extract, expect, include and steps; and when, or how often, it is played."""
+
+    do: Text | None = Field(default=None, description="An instruction, such as: Click Save")
+    goal: Text | None = Field(default=None, description="An aim, for as many actions as it takes.")
+    extract: dict[Name, Any] | None = Field(
+        default=None, min_length=1, description="Values to read, which become variables."
+    )
+    expect: Expect | None = None
+    optional: bool = Field(default=False, description="Skip the step if what it is about is not there.")
+    include: Text | None = later_key(None, "A task file whose steps are played here.")
+    steps: list["TaskStep"] | None = later_key(None, "A group of steps.", min_length=1)
+    condition: Expect | None = later_key(None, "Play the step only if these checks hold.", alias="if")
+    otherwise: list["TaskStep"] = later_key([], "What to play if they do not.", alias="else")
+    for_each: Any = later_key(None, "Repeat the step for each item of an extracted list, or of this list.")
+    item: Name = later_key("item", "The variable that holds a plain item of for_each.", alias="as")
+    vars: dict[Name, str] = later_key({}, "Variables for this step alone.")
+    _place: str = ""
+
+    @model_validator(mode="after")
+    def _is_one_kind(self) -> Self:
+        if sum(getattr(self, kind) is not None for kind in KINDS) != 1:
+            raise ValueError(f"a step is exactly one of {', '.join(KINDS)}; start each with `- `")
+        if self.otherwise and not self.condition:
+            raise ValueError("`else` needs an `if` in the same step")
+        if self.optional and (self.steps or self.include):
+            raise ValueError("`optional` is for one step; give a group an `if`")
+        if "item" in self.model_fields_set and self.for_each is None:
+            raise ValueError("`as` needs a `for_each` in the same step")
+        return self
+
+    @model_validator(mode="after")
+    def _repeats_over_a_list(self) -> Self:
+        given = self.for_each
+        if given is None or (isinstance(given, str) and given.isidentifier()):
+            return self
+        if not (isinstance(given, list) and given and (_are_texts(given) or _are_rows(given))):
+            raise ValueError(
+                "`for_each` takes the name of an extracted list, or a list: [a, b] or [{x: a}, {x: b}]"
+            )
+        return self
+
+    @model_validator(mode="after")
+    def _extracts_something(self) -> Self:
+        if not self.extract or _are_texts(list(self.extract.values())):
+            return self
+        if list(self.extract) != ["schema"] or not isinstance(self.extract["schema"], dict):
+            raise ValueError("`extract` takes fields, as in {price: The total}, or a `schema:` alone")
+        from jsonschema import Draft202012Validator, SchemaError
+
+        try:
+            Draft202012Validator.check_schema(self.extract["schema"])
+        except SchemaError as error:
+            raise ValueError(f"the schema is wrong at {error.json_path}: {error.message}") from error
+        if not self.wanted.get("properties"):
+            raise ValueError("the schema needs `properties`, or `type: array`")
+        return self
+
+    @property
+    def place(self) -> str:
+        """Its file and line, as in "order.yaml:12"; "" if it came from no file."""
+        return self._place
+
+    def at(self, place: str, **changes: Any) -> Self:
+        step = self.model_copy(update=changes)
+        step._place = place
+        return step
+
+    @property
+    def kind(self) -> str:
+        return next(kind for kind in KINDS if getattr(self, kind) is not None)
+
+    @property
+    def wanted(self) -> dict[str, Any]:
+        """What it extracts, as the JSON schema of an object."""
+        return schema_of(self.extract or {})
+
+    @property
+    def wording(self) -> str:
+        return _on_one_line(self.model_dump(exclude_defaults=True)[self.kind])
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.wording}"
+
+
+def every_step(steps: Sequence[TaskStep]) -> Iterator[TaskStep]:
+    """These steps and those inside them, as they stand in the file."""
+    for step in steps:
+        yield step
+        yield from every_step([*(step.steps or ()), *step.otherwise])
+
+
+def _are_texts(values: list[Any]) -> bool:
+    return all(isinstance(value, str) and value for value in values)
+
+
+def _are_rows(values: list[Any]) -> bool:
+    return all(
+        isinstance(row, dict)
+        and row.keys() == values[0].keys()
+        and all(isinstance(cell, str) for cell in row.values())
+        for row in values
+    )
+
+
+def _on_one_line(value: Any) -> str:
+    if isinstance(value, dict):
+        return "{" + ", ".join(f"{key}: {_on_one_line(part)}" for key, part in value.items()) + "}"
+    if isinstance(value, list):
+        return _on_one_line(value[0]) if len(value) == 1 else f"[{', '.join(map(_on_one_line, value))}]"
+    return str(value)

@@ -1,0 +1,83 @@
+"""An Excel workbook as rows of text."""
+
+import io
+import re
+import warnings
+from collections.abc import Collection
+from datetime import datetime, time
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import openpyxl
+
+from readagent.csv_files import Row, from_header
+from readagent.errors import InputError
+from readagent.files import read_bytes
+
+MAX_ROWS = 100_000
+
+
+def read_xlsx(path: Path, columns: Collection[str]) -> list[Row]:
+    """The header and the rows under it, of the one visible sheet that names any of `columns`."""
+    data = read_bytes(path)
+    try:
+        with warnings.catch_warnings(action="ignore"):  # of styles and extensions that it does not keep
+            values, formulas = (
+                openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=only)
+                for only in (True, False)
+            )
+            visible = (sheet for sheet in values.worksheets if sheet.sheet_state == "visible")
+            tables = {s.title: from_header(_rows(path, s, formulas[s.title]), columns) for s in visible}
+    except InputError:
+        raise
+    except Exception as error:  # a damaged workbook raises whatever its zip, XML or values do
+        raise InputError(f"{path} is not an XLSX workbook: {error}") from error
+    fitting = [title for title, table in tables.items() if table]
+    if len(fitting) > 1:
+        raise InputError(f"{path} has such columns in the sheets {' and '.join(fitting)}; hide all but one")
+    return tables[fitting[0]] if fitting else []
+
+
+def _rows(path: Path, sheet: Any, formulas: Any) -> list[Row]:
+    for one in (sheet, formulas):
+        one.reset_dimensions()  # some programs write a wrong size, which would cut the rows off
+    rows = []
+    both = zip(sheet.iter_rows(), formulas.iter_rows(), strict=True)
+    for line, (cells, sources) in enumerate(islice(both, MAX_ROWS + 1), 1):
+        for cell, source in zip(cells, sources, strict=True):
+            is_uncalculated = cell.value is None and source.data_type == "f" and cell.data_type == "n"
+            if is_uncalculated or cell.data_type == "e":
+                raise InputError(
+                    f"{path}, cell {source.coordinate}: its formula has no value; mend it and save"
+                )
+        texts = [_text(cell.value, cell.number_format or "") for cell in cells]
+        if any(texts):
+            rows.append(Row(line, texts))
+        if line > MAX_ROWS:
+            raise InputError(f"{path} has more than {MAX_ROWS:,} rows")
+    width = max((len(row.cells) for row in rows), default=0)
+    return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _text(value: object, number_format: str) -> str:
+    """Dates as YYYY-MM-DD. A number keeps the zeros and the % that the sheet shows, and all its digits."""
+    match value:
+        case None:
+            return ""
+        case bool():
+            return str(value).upper()
+        case datetime() if value.time() == time():
+            return value.date().isoformat()
+        case datetime() | time():
+            return value.isoformat(timespec="seconds" if value.second else "minutes").replace("T", " ")
+        case int() | float() if number_format.endswith("%"):
+            return f"{value * 100:.13g}%"
+        case int() | float():
+            text = str(int(value)) if value == int(value) else f"{value:.15g}"
+            if re.fullmatch("0+", number_format):
+                return text.zfill(len(number_format))
+            places = re.search(r"0\.(0+)", number_format)
+            padded = f"{value:.{len(places[1])}f}" if places else text
+            return padded if float(padded) == float(text) else text
+    return str(value).strip()

@@ -1,0 +1,129 @@
+"""What playing a `do`, a `goal` and an `extract` have in common."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import TypeVar
+
+from readagent.errors import AgentError, ModelError
+from webagent.agent.agent import Agent, Watcher
+from webagent.agent.tab import AsyncTab
+from webagent.agent.trajectory import Step
+from webagent.errors import Mismatch, Stopped
+from webagent.language.data import fill
+from webagent.page.structure import Structure
+from webagent.tasks.files.steps import TaskStep
+from webagent.tasks.replay.finder import Finder
+from webagent.tasks.replay.fingerprinter import telling_words
+from webagent.tasks.replay.fingerprints import short_digest
+from webagent.tasks.replay.recording import RecordedStep
+
+T = TypeVar("T")
+
+BRIEF_SECONDS = 1.0  # the wait for what may well not come
+
+
+@dataclass
+class PlayedStep(Watcher):
+    """One step of a file. `recorded` starts as what was recorded for it, and ends as what should be."""
+
+    tab: AsyncTab
+    step: TaskStep
+    variables: dict[str, str]
+    origin: str
+    frozen: bool
+    recorded: RecordedStep | None
+    heals: list[str] = field(default_factory=list)
+    _is_healing: bool = False
+
+    async def play(self) -> None:
+        recorded = self.recorded
+        secrets = self.agent.session.secrets
+        with self.agent.watched_by(self), secrets.kept_from(self.step.wording, self.variables):
+            if recorded is None or not recorded.serves(self.variables):
+                await self.decide()
+            elif recorded.absent is not None:
+                await self._await_new_signs(recorded.absent.split())
+                await self.decide()
+            else:
+                await self.replay(recorded)
+
+    async def decide(self) -> None:
+        raise NotImplementedError
+
+    async def replay(self, recorded: RecordedStep) -> None:
+        raise NotImplementedError
+
+    def did_not_apply(self, error: AgentError) -> bool:
+        """Whether an optional step that ended so is skipped."""
+        return isinstance(error, Stopped | Mismatch)
+
+    def finished(self, step: Step) -> None:
+        if self.step.optional and (step.error or step.action in ("", "give_up")):
+            step.mode = "skipped"
+        elif self._is_healing and step.action not in ("", "done", "give_up") and not step.error:
+            step.mode = "healed"
+
+    @property
+    def agent(self) -> Agent:
+        return self.tab.agent
+
+    @property
+    def task(self) -> str:
+        return fill(self.step.wording, self.variables)
+
+    @property
+    def wait(self) -> float:
+        return min(self.agent.wait, BRIEF_SECONDS) if self.step.optional else self.agent.wait
+
+    def finder(self, page: Structure) -> Finder:
+        return Finder(page, self.variables, self.origin)
+
+    async def until(self, attempt: Callable[[Finder], T], seconds: float | None = None) -> T:
+        seconds = self.wait if seconds is None else seconds
+        return await self.agent.until(lambda page: attempt(self.finder(page)), seconds)
+
+    @asynccontextmanager
+    async def healing(self, why: Mismatch) -> AsyncIterator[None]:
+        if self.step.optional:
+            raise why
+        if self.frozen:
+            raise Stopped(f"{why}; the recording is frozen, so it was not healed")
+        self._is_healing = True
+        try:
+            yield
+        except Stopped as failure:
+            raise Stopped(f"{why}; healing failed: {failure}") from failure
+        except ModelError as error:
+            raise ModelError(f"{why}; healing failed: {error}") from error
+        finally:
+            self._is_healing = False
+
+    @asynccontextmanager
+    async def noted(self) -> AsyncIterator[Step]:
+        """A step of the trajectory for what is not a browser action."""
+        async with self.agent.step(self.task) as step:
+            step.action, step.text = self.step.kind, self.task.removeprefix("{").removesuffix("}")
+            yield step
+
+    def signs(self, finder: Finder) -> list[str]:
+        """Digests of the dialogs, and of the texts and labels that share a word with the step."""
+        page, words = finder.page, telling_words(self.task)
+        texts = [piece.text for piece in page.pieces] + [page.control(node).label for node in page.targets]
+        related = [text for text in texts if telling_words(text) & words]
+        return [short_digest(sign) for sign in (*(dialog.text() for dialog in page.dialogs), *related)]
+
+    async def _await_new_signs(self, known: Sequence[str]) -> None:
+        """An optional step that has never applied is worth a model's look only on new signs of it."""
+
+        def check(finder: Finder) -> None:
+            if set(self.signs(finder)) <= set(known):
+                raise Mismatch("it does not apply")
+
+        if not self.step.optional:  # it was optional when it was recorded
+            return
+        try:
+            await self.until(check)
+        except Mismatch:
+            async with self.noted():
+                raise
