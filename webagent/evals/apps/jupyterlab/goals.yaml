@@ -8,8 +8,9 @@ edit-setting:
   flow: edit-setting
 new-text-file:
   url: /lab
-  goal: Make a text file gate.txt in the top folder that says "Gate code 4417".
-  flow: new-text-file
+  goal: Make a text file gate.txt in the top folder that says "Gate code 4417". Leave no other new file.
+  changes:
+    gate.txt: {text: Gate code 4417}
 delete-scratch:
   url: /lab
   goal: Delete the scratch files in the notes folder.

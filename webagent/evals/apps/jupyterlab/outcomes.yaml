@@ -32,6 +32,7 @@ delete-cell:
       code: distance * litres_per_100 / 100
 new-text-file:
   gate.txt: {text: Gate code 4417}
+  untitled.txt: {text: "*"}  # Save As leaves it behind
 duplicate-far-file:
   trips/63-green-Copy1.csv: {text: "stop,km\ndepot,43"}
 dark-theme:

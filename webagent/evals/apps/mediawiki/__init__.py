@@ -13,15 +13,12 @@ _SETTINGS = """\
 <?php
 require __DIR__ . '/LocalSettings.php';
 $wgServer = '{url}';
-$wgSQLiteDataDir = __DIR__ . '/data';
 $wgCacheDirectory = __DIR__ . '/cache';
-$wgLocalisationCacheConf['store'] = 'array';
-$wgObjectCaches[CACHE_DB] = [ 'class' => SqlBagOStuff::class ];  // in the one database that is reset
-unset( $wgJobTypeConf['default']['server'] );
 $wgMainCacheType = CACHE_NONE;
 $wgDefaultSkin = 'vector';
 $wgEnableEmail = $wgPingback = $wgUseInstantCommons = false;
 $wgRateLimits = [];
+$wgDefaultUserOptions['watchdefault'] = $wgDefaultUserOptions['watchcreations'] = 0;
 wfLoadExtension( 'WikiEditor' );
 """
 _SITES = ("Harbour", "Airport", "Old Town", "Riverside", "Hilltop", "Campus", "Market", "Quarry", "Lakeside")
@@ -41,7 +38,7 @@ Ask at the front desk.
 class MediaWiki(App):
     name = "mediawiki"
     login_path = "/index.php?title=Special:UserLogin"
-    databases = ("data/wiki.sqlite",)
+    databases = ("data/wiki.sqlite", "data/wikicache.sqlite", "data/wiki_jobqueue.sqlite")
 
     @property
     def environment(self) -> Mapping[str, str]:
@@ -61,6 +58,8 @@ class MediaWiki(App):
         database = ("--dbtype=sqlite", "--dbname=wiki", f"--dbpath={self.folder / 'data'}")
         site = (f"--confpath={self.folder}", "--scriptpath=", f"--pass={self.password}", "Staff Wiki", USER)
         self._maintain("install", *database, *site)
+        written = self.folder / "LocalSettings.php"
+        written.write_text(written.read_text().replace(f'"{self.folder}/', '__DIR__ . "/'))
         self.configure()
         (pages := self.folder / "pages").mkdir()
         for number, (name, topic) in enumerate(itertools.product(_SITES, _TOPICS)):
