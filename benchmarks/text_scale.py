@@ -14,7 +14,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from readagent.text.sources import load_text
+from readagent.formats import load_source
 
 QUESTION = "Why did she refuse to marry him?"
 
@@ -46,7 +46,7 @@ def main() -> None:
     parser.add_argument("books", nargs="+", type=Path, metavar="BOOK")
     parser.add_argument("--words", type=int, default=50_000, help="the size of the smaller text")
     given = parser.parse_args()
-    paragraphs = [paragraph for path in given.books for paragraph in load_text(path).split("\n\n")]
+    paragraphs = [block.text for path in given.books for block in load_source(path).blocks]
     print("| Words | MB | Seconds | Processor seconds | Peak MB |\n| --- | --- | --- | --- | --- |")
     costs = []
     with TemporaryDirectory() as folder:

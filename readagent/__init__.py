@@ -11,13 +11,15 @@ from readagent.pages import Gister, Page, Paginator, Scorer
 from readagent.settings import Settings
 
 if TYPE_CHECKING:
+    from readagent.text.citations import Citation
     from readagent.text.document import Answer, Document
 else:
-    __getattr__ = lazy_exports({"readagent.text.document": ["Answer", "Document"]})
+    __getattr__ = lazy_exports({"readagent.text.document": ["Answer", "Citation", "Document"]})
 
 __all__ = [
     "AgentError",
     "Answer",
+    "Citation",
     "Document",
     "Gister",
     "Lookup",

@@ -1,5 +1,6 @@
 """Scorers for any page: by words, by meaning, and by both."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
@@ -8,12 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from readagent.lexical import Index, Scores, terms
-from readagent.pages import Page, wrap
+from readagent.pages import Page, cut_after, wrap
 
 Embed = Callable[[Sequence[str]], NDArray[np.float32]]
 
 PASSAGE_TOKENS = 150
 SHORTLIST = 300  # the most passages that the encoder reads for one query
+
+_SECTION_END = re.compile(r"^(?!#).+\n\n(?=#{1,6} )", re.MULTILINE)
 
 # A subject is named when it comes up and then talked about in other words, so a match counts for the
 # passages around it, and for longer after it than before.
@@ -22,6 +25,13 @@ _SPREAD = np.exp(np.where(_REACH < 0, _REACH / 2, -_REACH / 4))
 _SHARPNESS = 0.8  # how far one strong match outweighs several weak ones
 _OWN_MATCH = 0.2  # keeps the page that holds a lone match ahead of its neighbours
 _SUBSTANCE = 0.2  # a passage of many different words is likelier to matter than one of small talk
+_EXAMPLES = 6  # how many of the best passages stand for the subject
+_FEEDBACK = 0.5  # how much likeness to them counts
+
+
+def sections(page: str) -> list[str]:
+    """`page` cut before its headings, so that no passage runs from one subject or file into the next."""
+    return cut_after(_SECTION_END, page)
 
 
 @lru_cache(8)  # several questions are asked of one text
@@ -30,9 +40,12 @@ def _index(texts: tuple[str, ...]) -> Index:
 
 
 @lru_cache(8)
-def _passages(pages: tuple[str, ...]) -> tuple[tuple[str, ...], NDArray[np.intp]]:
+def passages_of(pages: tuple[str, ...]) -> tuple[tuple[str, ...], NDArray[np.intp]]:
     """The pages in pieces that the encoder can read whole, and the index of each page's first."""
-    pieces = [wrap(page, PASSAGE_TOKENS) or [""] for page in pages]
+    pieces = [
+        [piece for section in sections(page) for piece in wrap(section, PASSAGE_TOKENS)] or [""]
+        for page in pages
+    ]
     starts = np.cumsum([0, *map(len, pieces)])[:-1]
     return tuple(text for texts in pieces for text in texts), starts
 
@@ -56,6 +69,17 @@ def relevance(query: str, passages: Sequence[str], embed: Embed | None) -> Score
     return standardised(scores)
 
 
+def _likeness_to_best(scores: Scores, passages: Sequence[str], embed: Embed) -> Scores:
+    """How close each passage is to the best few, whose words say more about the subject than a query does."""
+    read = np.argsort(-scores, kind="stable")[:SHORTLIST]
+    vectors = embed([passages[index] for index in read])
+    vectors = vectors - vectors.mean(axis=0)  # what the whole text has in common tells nothing
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
+    likeness = np.zeros(len(passages))
+    likeness[read] = standardised(vectors @ vectors[:_EXAMPLES].mean(axis=0))
+    return likeness
+
+
 class Bm25Scorer:
     def score(self, query: str, pages: Sequence[Page]) -> list[float]:
         return list(_index(tuple(page.content for page in pages)).search(terms(query)))
@@ -68,7 +92,7 @@ class EncoderScorer:
     embed: Embed
 
     def score(self, query: str, pages: Sequence[Page]) -> list[float]:
-        passages, starts = _passages(tuple(page.content for page in pages))
+        passages, starts = passages_of(tuple(page.content for page in pages))
         return list(np.maximum.reduceat(self.embed(passages) @ self.embed([query])[0], starts))
 
 
@@ -79,8 +103,10 @@ class HybridScorer:
     embed: Embed | None
 
     def score(self, query: str, pages: Sequence[Page]) -> list[float]:
-        passages, starts = _passages(tuple(page.content for page in pages))
+        passages, starts = passages_of(tuple(page.content for page in pages))
         scores = relevance(query, passages, self.embed) + _SUBSTANCE * _substance(passages)
+        if self.embed:
+            scores += _FEEDBACK * _likeness_to_best(scores, passages, self.embed)
         weights = np.exp(_SHARPNESS * standardised(scores))
         spread = np.convolve(weights, _SPREAD)[_REACH[-1] : -_REACH[-1]]
         around = np.add.reduceat(spread, starts) / np.diff(starts, append=len(passages))

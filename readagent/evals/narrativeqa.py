@@ -15,9 +15,10 @@ from readagent.evals.benchmark import fingerprint
 from readagent.evals.records import Record, Text, csv_rows
 from readagent.evals.text import FREE_FORM, Problem, TextBenchmark
 from readagent.files import read_text
+from readagent.formats.html import html_to_text
+from readagent.formats.plain import tidy
 from readagent.text.paginators import PageSize
 from readagent.text.readers import Question
-from readagent.text.sources import html_to_text, tidy
 
 _SIZES = {"gutenberg": PageSize(500, 3000), "movie": PageSize(600, 1000)}
 _MARKUP = re.compile(r"<(?:html|pre)[\s>]", re.IGNORECASE)

@@ -8,8 +8,9 @@ from pydantic import Field, model_validator
 
 from readagent.evals.records import Record, Text, json_lines
 from readagent.evals.text import Problem, TextBenchmark
+from readagent.formats.html import html_to_text
+from readagent.formats.plain import tidy
 from readagent.text.readers import Question
-from readagent.text.sources import html_to_text, tidy
 
 _MARKUP = re.compile(r"<(?:html|p)[\s>]")
 

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from readagent.cache import Cache
 from readagent.errors import SetupError
+from readagent.models.hub import find_model_file
 from readagent.models.tokenizer import Tokenizer
 from readagent.settings import DEFAULT_ENCODER
 
@@ -21,7 +22,6 @@ log = logging.getLogger(__name__)
 Vectors = NDArray[np.float32]
 
 MAX_TOKENS = 256
-HUB_SECONDS = 10
 _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onnx", "model.onnx")
 
 
@@ -60,8 +60,8 @@ def load_encoder(name: str) -> Encoder | None:
     """The encoder called `name`. Without the default one we go on with BM25; a chosen one must load."""
     if name == "none":
         return None
-    vocabulary = _find(name, ["tokenizer.json"])
-    weights = vocabulary and _find(name, _WEIGHTS)
+    vocabulary = find_model_file(name, ["tokenizer.json"])
+    weights = vocabulary and find_model_file(name, _WEIGHTS)
     if vocabulary and weights:
         try:
             return Encoder(weights, vocabulary)
@@ -72,22 +72,4 @@ def load_encoder(name: str) -> Encoder | None:
             f"no encoder {name!r}: expected a hub model or a folder with tokenizer.json and ONNX"
         )
     log.warning("Cannot download %s from the model hub; going on with BM25 alone.", name)
-    return None
-
-
-def _find(name: str, files: Sequence[str]) -> Path | None:
-    """The first of `files` in a folder, else in the hub's local cache, else on the hub."""
-    if Path(name).is_dir():
-        return next((path for file in files if (path := Path(name, file)).is_file()), None)
-    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
-
-    for offline in (True, False):
-        for file in files:
-            try:
-                if not offline:  # one quick try first: a download retries for minutes before it gives up
-                    get_hf_file_metadata(hf_hub_url(name, file), timeout=HUB_SECONDS)
-                return Path(hf_hub_download(name, file, local_files_only=offline))
-            except Exception as error:  # noqa: BLE001 - its HTTP client's errors share no root with its own
-                log.debug("%s/%s: %s", name, file, error)
     return None

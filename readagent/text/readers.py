@@ -1,24 +1,20 @@
-"""Readers that answer a question from a view: the chat model, or the local model with the best passage."""
+"""Questions, responses, and the chat model as a reader."""
 
 import logging
 import re
-from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import accumulate
+from typing import Literal
 
-import numpy as np
 from pydantic import BaseModel, ConfigDict, model_validator
 from pydantic_core import from_json
 
 from readagent.errors import BadReply
+from readagent.lexical import words
 from readagent.loop import Request, Turn
 from readagent.models.chat import ChatModel
-from readagent.models.tokens import count_tokens
-from readagent.pages import SENTENCE_END, cut_after, wrap
 from readagent.prompts import Prompts
-from readagent.scorers import PASSAGE_TOKENS, Embed, relevance
 from readagent.view import View
 
 log = logging.getLogger(__name__)
@@ -30,10 +26,18 @@ class Question:
     options: Sequence[str] = ()
 
 
+# "answered": by a chat model. "matched": with none, the closest passage or the option that it names.
+# "undecided": no option could be chosen, or the model gave no usable reply.
+Outcome = Literal["answered", "matched", "not_stated", "undecided"]
+NOT_STATED = "The text does not say."
+
+
 @dataclass(frozen=True)
 class Response:
     text: str
-    pages: Sequence[str]  # ids of the pages it rests on
+    outcome: Outcome
+    pages: Sequence[str] = ()  # ids of the pages it rests on
+    quotes: Sequence[str] = ()  # not yet checked against the source
     choice: int | None = None  # an index into the options
 
 
@@ -48,17 +52,25 @@ class _Choice(_Form):
 class _Answer(_Form):
     answer: str = ""
     pages: list[str] = []
+    quotes: list[str] = []
+    stated: bool = True
 
     @model_validator(mode="after")
     def _says_something(self) -> "_Answer":
-        if not (self.answer.strip() or any(self.model_dump(include={"open", "search"}).values())):
+        if self.stated and not self.answer.strip() and not self.wants_more():
             raise ValueError("the answer is empty")
         return self
+
+    def wants_more(self) -> bool:
+        return False
 
 
 class _AnswerOrMore(_Answer):
     open: list[str] = []
     search: str = ""
+
+    def wants_more(self) -> bool:
+        return bool(self.open or self.search) and not (self.stated and self.answer.strip())
 
 
 async def choose_pages(chat: ChatModel, prompt: str, system: str = "") -> Request:
@@ -86,12 +98,16 @@ class ChatReader:
             if turn.may_search:
                 return Request()
             reply = _salvage(error)
-        if isinstance(reply, _AnswerOrMore) and not reply.answer.strip():
+        if isinstance(reply, _AnswerOrMore) and reply.wants_more():
             return Request(reply.open, reply.search)
+        if not reply.stated or words(reply.answer) == words(NOT_STATED):
+            return Response(NOT_STATED, "not_stated")
         cited = [entry for name in reply.pages if (entry := view.find(name))]
         pages = list(dict.fromkeys(entry.id for entry in cited or view.pages))
         choice = _option_named(reply.answer, self.question.options)
-        return Response(reply.answer if choice is None else self.question.options[choice], pages, choice)
+        text = reply.answer if choice is None else self.question.options[choice]
+        decided = choice is not None if self.question.options else bool(text)
+        return Response(text, "answered" if decided else "undecided", pages, reply.quotes, choice)
 
 
 def _salvage(error: BadReply) -> _Answer:
@@ -110,31 +126,3 @@ def _option_named(answer: str, options: Sequence[str]) -> int | None:
     if number and 1 <= int(number[1]) <= len(options):
         return int(number[1]) - 1
     return texts.index(said) if (said := answer.strip().casefold()) in texts else None
-
-
-@dataclass(frozen=True)
-class LocalReader:
-    embed: Embed | None
-    question: Question
-
-    async def read(self, view: View, turn: Turn) -> Response:
-        found = [(entry.id, text) for entry in view.pages for text in _passages(entry.page.content)]
-        scores = relevance(self.question.text, [text for _, text in found], self.embed)
-        if not (options := self.question.options):
-            page, passage = found[int(scores.argmax())]
-            return Response(" ".join(passage.split()), [page])
-        evidence = [found[index] for index in np.argsort(-scores, kind="stable")[:3]]
-        support = relevance(" ".join(text for _, text in evidence), options, self.embed)
-        choice = int(np.argmax(support))
-        return Response(options[choice], list(dict.fromkeys(page for page, _ in evidence)), choice)
-
-
-def _passages(page: str) -> Iterator[str]:
-    """Runs of sentences that overlap, so that a match and the answer beside it are together in one."""
-    sentences = [part for whole in cut_after(SENTENCE_END, page) for part in wrap(whole, PASSAGE_TOKENS)]
-    offsets = [0, *accumulate(map(count_tokens, sentences))]
-    start = end = 0
-    while end < len(sentences):
-        end = max(start + 1, bisect_right(offsets, offsets[start] + PASSAGE_TOKENS) - 1)
-        yield "".join(sentences[start:end])
-        start = min(end, bisect_right(offsets, offsets[start] + PASSAGE_TOKENS * 2 // 5))

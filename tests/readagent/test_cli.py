@@ -44,8 +44,8 @@ def readagent(*arguments):
 def test_ask_gives_the_passage_and_its_page(folder, name):
     html = "<!DOCTYPE html><p>" + story().replace("\n\n", "<p>").replace("brass", "<b>brass</b>")
     (folder / name).write_text(story() if name in ("a.txt", "a.md") else html)
-    passage, pages = readagent("ask", name, "-q", QUESTION).stdout.splitlines()
-    assert (FACT in passage, pages) == (True, "(pages: 11)")
+    passage, *sources = readagent("ask", name, "-q", QUESTION).stdout.splitlines()
+    assert (FACT in passage, sources) == (True, ["(pages: 11)", f"[1] {name}"])
 
 
 def test_ask_reads_standard_input_and_several_files():
@@ -64,7 +64,10 @@ def test_several_questions_give_a_json_line_each_from_one_memory(chat):
     chat.default = lambda prompt: "a gist" if prompt.startswith("Shorten") else {"answer": "There"}
     done = readagent("ask", "story.txt", "-q", QUESTION, "-q", "Why?", "--json", "--no-cache", *chat.flags)
     first, second = map(json.loads, done.stdout.splitlines())
-    assert first.keys() == {"question", "answer", "pages", "looked_up", "compression", "usage"}
+    assert first.keys() == {
+        *("question", "answer", "pages", "looked_up", "compression", "usage"),
+        *("outcome", "citations", "dropped_quotes"),
+    }
     assert (first["question"], first["answer"]) == (QUESTION, "There")
     assert (first["usage"]["calls"], second["usage"]["calls"]) == (18, 1)
 
@@ -105,7 +108,7 @@ def test_the_users_own_parts(chat, folder):
     ("arguments", "cause"),
     [
         ("missing.txt", "cannot read missing.txt"),
-        (".", "cannot read ."),
+        ("--encoding klingon", "unknown encoding"),
         ("-q ' '", "question is empty"),
         ("--budget 10", "at least 200"),
         ("--max-pages 0", "above 0"),

@@ -120,7 +120,7 @@ def test_nonsense_never_stops_a_reading(chat, document, lookup, reply):
 
 def test_an_answer_cut_at_the_cap_is_kept(chat, document):
     chat.default = completion('{"answer": "Under the third st', finish_reason="length")
-    assert document(FACT).ask(QUESTION).answer == "Under the third st"
+    assert document(FACT).ask(QUESTION).answer == "Under the third st […cut off]"
 
 
 @pytest.mark.parametrize("said", [2, "2", "Option 2: stair", "the STAIR"])

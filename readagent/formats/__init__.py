@@ -1,0 +1,91 @@
+"""Documents as people have them, read into blocks. A format's library is imported when it is first needed."""
+
+import logging
+import re
+from collections.abc import Iterable
+from pathlib import Path
+
+from readagent.errors import InputError
+from readagent.files import decode, name_of, read_bytes
+from readagent.formats.archive import Archive
+from readagent.formats.blocks import Block, Source
+from readagent.formats.plain import text_blocks
+
+log = logging.getLogger(__name__)
+
+MAX_DOCUMENT_BYTES = 200_000_000  # of a PDF, DOCX or EPUB, which are mostly pictures
+_HTML_SUFFIXES = (".html", ".htm", ".xhtml")
+_BINARY_SUFFIXES = (".pdf", ".docx", ".epub")
+SUFFIXES = (".txt", ".md", ".markdown", ".rst", *_HTML_SUFFIXES, *_BINARY_SUFFIXES)
+_HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
+_PDF_START = re.compile(rb"\s*%PDF-")
+
+
+def load_sources(paths: Iterable[Path], encoding: str | None = None) -> list[Source]:
+    """The documents at `paths`; a folder stands for those inside it."""
+    sources = []
+    for path in paths:
+        if path.is_dir():
+            sources += _load_folder(path, encoding)
+        else:
+            sources.append(load_source(path, encoding))
+    return sources
+
+
+def load_source(path: Path, encoding: str | None = None) -> Source:
+    name, suffix = name_of(path), path.suffix.lower()
+    data = read_bytes(path, MAX_DOCUMENT_BYTES) if suffix in _BINARY_SUFFIXES else read_bytes(path)
+    blocks = binary_blocks(data, name)
+    if blocks is None:
+        text = decode(data, name, encoding)
+        if suffix in _HTML_SUFFIXES or _HTML_START.match(text):
+            from readagent.formats.html import html_blocks
+
+            blocks = html_blocks(text, lambda href: _stylesheet(path.parent / href))
+        elif suffix in _BINARY_SUFFIXES:
+            raise InputError(f"{name} is damaged, or not a {suffix} file")
+        else:
+            blocks = text_blocks(text)
+    if not blocks:
+        raise InputError(f"{name} holds no text")
+    return Source(name, blocks)
+
+
+def binary_blocks(data: bytes, name: str) -> list[Block] | None:
+    """The blocks of a PDF, DOCX or EPUB, which is known by its content; None for anything else."""
+    if _PDF_START.match(data):
+        from readagent.formats.pdf import pdf_blocks
+
+        return pdf_blocks(data, name)
+    if data.startswith(b"\xd0\xcf\x11\xe0"):
+        raise InputError(f"{name} is encrypted, or in an old Office format; save it as a plain .docx or PDF")
+    if not data.startswith(b"PK\x03\x04"):
+        return None
+    from readagent.formats import docx, epub
+
+    archive = Archive(data, name)
+    if epub.CONTAINER in archive.members:
+        return epub.epub_blocks(archive)
+    if any(member.startswith("word/") for member in archive.members):
+        return docx.docx_blocks(data, name)
+    raise InputError(f"{name} is not a text file, a PDF, a DOCX or an EPUB")
+
+
+def _load_folder(folder: Path, encoding: str | None) -> list[Source]:
+    """One document that cannot be read does not stop the others."""
+    sources = []
+    for path in sorted(folder.rglob("*")):
+        # Word keeps a lock file, "~$name.docx", beside a document that is open.
+        hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+        if path.suffix.lower() in SUFFIXES and path.is_file() and not hidden:
+            try:
+                sources.append(load_source(path, encoding))
+            except InputError as error:
+                log.warning("Left out: %s", error)
+    if not sources:
+        raise InputError(f"{folder} holds no document that can be read ({', '.join(SUFFIXES)})")
+    return sources
+
+
+def _stylesheet(path: Path) -> bytes:
+    return read_bytes(path) if path.suffix == ".css" and path.is_file() else b""

@@ -1,0 +1,30 @@
+"""What every format is read into."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+CELL_SEPARATOR = " | "
+
+
+@dataclass(frozen=True)
+class Block:
+    """A heading, a paragraph, a list, or a table with a line for each row."""
+
+    text: str
+    page: str | None = None  # as it is printed, so perhaps "iv"
+    title: str | None = None  # of the section that begins here
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str | None  # None for a text that came from no file
+    blocks: Sequence[Block]
+
+
+def heading(title: str, level: int, page: str | None = None) -> Block:
+    """A heading as Markdown writes it, which paginators and chat models know."""
+    return Block(f"{'#' * level} {title}", page, title)
+
+
+def joined(blocks: Iterable[Block]) -> str:
+    return "\n\n".join(block.text for block in blocks)

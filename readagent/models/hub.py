@@ -1,0 +1,28 @@
+"""A local model's files, from a folder or the model hub."""
+
+import logging
+import os
+from collections.abc import Sequence
+from pathlib import Path
+
+log = logging.getLogger(__name__)
+
+HUB_SECONDS = 10
+
+
+def find_model_file(name: str, files: Sequence[str]) -> Path | None:
+    """The first of `files` in a folder, else in the hub's local cache, else on the hub."""
+    if Path(name).is_dir():
+        return next((path for file in files if (path := Path(name, file)).is_file()), None)
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    for offline in (True, False):
+        for file in files:
+            try:
+                if not offline:  # one quick try first: a download retries for minutes before it gives up
+                    get_hf_file_metadata(hf_hub_url(name, file), timeout=HUB_SECONDS)
+                return Path(hf_hub_download(name, file, local_files_only=offline))
+            except Exception as error:  # noqa: BLE001 - its HTTP client's errors share no root with its own
+                log.debug("%s/%s: %s", name, file, error)
+    return None
