@@ -8,6 +8,8 @@ const CONTROLS = [
   ...vocabulary.controlRoles.map((role) => `[role=${role}]`),
 ].join();
 const POINTERS = /^(pointer|move|grab|all-scroll|\w+-resize)$/;
+// These listen for the keyboard's sake, or to show a date in full.
+const NOT_CLICKED = "[role=toolbar], [role=tablist], [role=menubar], [role=radiogroup], [datetime]";
 
 // What listeners.js last reported.
 let heard = new Map();
@@ -41,7 +43,7 @@ function clickEvidence(node, cursor, parent) {
   if (parent.delegates && (cursor || !el.querySelector(CONTROLS))) return "weak";
   if (cursor && cursor !== parent.cursor) return "strong";
   if (hears(node, "drop") && boxOf(el).width < innerWidth * 0.9) return "strong";
-  if (hears(node, "click") || hears(node, "hover")) return "weak";
+  if (hears(node, "click") || hears(node, "hover")) return el.matches(NOT_CLICKED) ? "" : "weak";
   const isMarked = el.hasAttributes() && el.matches("[draggable=true]:not(img), [aria-haspopup], [onclick]");
   return isMarked ? "strong" : "";
 }

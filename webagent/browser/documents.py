@@ -14,11 +14,13 @@ from typing import Any
 from playwright.async_api import CDPSession, Error, Frame, Page
 
 from readagent.errors import InputError, SetupError
+from webagent.browser.shadow_roots import open_closed_roots
 from webagent.errors import ActionError
 from webagent.page.controls import CONTROL_ROLES, CONTROL_TAGS
 from webagent.page.tree import ATTRIBUTES, SILENT_TAGS, collector_paused
 
 MAX_NODES = 3_000_000  # starts, ends and texts in one frame
+MAX_CLOSED_DEPTH = 5  # closed shadow roots inside each other
 
 Point = tuple[float, float]
 
@@ -36,7 +38,18 @@ _VOCABULARY = {
     "maxNodes": MAX_NODES,
     "signal": _SIGNAL,
 }
-_READING = ["dom", "visibility", "controls", "names", "layers", "snapshot"]
+_READING = [
+    "dom",
+    "visibility",
+    "controls",
+    "names",
+    "styles",
+    "editors",
+    "layers",
+    "visit",
+    "pruning",
+    "snapshot",
+]
 
 
 def script(*parts: str, then: str) -> str:
@@ -46,7 +59,8 @@ def script(*parts: str, then: str) -> str:
 
 
 _ACTING = "calls identity mouse drag keyboard fields selection choices toggles scrolling".split()
-_SCRIPT = script(*(f"actions/{name}" for name in _ACTING), then="{ call, elementFor, idAt }")
+_EXPORTS = "{ call, elementFor, idAt, takePossibleHosts, adoptClosedRoots }"
+_SCRIPT = script(*(f"actions/{name}" for name in _ACTING), then=_EXPORTS)
 _LISTENERS = f"({_source('listeners')})('{_SIGNAL}')"
 
 
@@ -75,6 +89,7 @@ class Walk:
 
     events: list[Any]
     screen: str  # the window's box
+    has_possible_hosts: bool  # of closed shadow roots
     more: str  # why the page may hold more than is rendered
     frames: dict[str, dict[str, Any]]  # the options with which to read each, by its element's id
 
@@ -84,6 +99,7 @@ class Document:
     process: Process
     frame_id: str
     script: str  # the id of the object that our script made
+    world: int
     holder: "Element | None"  # its iframe
     refs: dict[int, str] = field(default_factory=dict)  # by the script's ids
     frames: dict[int, "Document"] = field(default_factory=dict)
@@ -94,7 +110,7 @@ class Document:
             "Page.createIsolatedWorld", {"frameId": frame_id, "worldName": "webagent"}
         )
         script = await process.run("evaluate", expression=_SCRIPT, contextId=world["executionContextId"])
-        return cls(process, frame_id, script["objectId"], holder)
+        return cls(process, frame_id, script["objectId"], world["executionContextId"], holder)
 
     async def call(self, verb: str, id: int = 0, *values: object) -> Any:
         """One of the `calls` of actions/calls.js, on the element with this id."""
@@ -129,6 +145,16 @@ class Document:
                 await self.process.devtools.send("Runtime.enable")
                 world = {"contextId": self.process.page_worlds[self.frame_id]}
             await self.process.run("evaluate", expression=_LISTENERS, includeCommandLineAPI=True, **world)
+        walk = await self._walk(options)
+        for _ in range(MAX_CLOSED_DEPTH):
+            if not walk.has_possible_hosts or not await open_closed_roots(
+                self.process.devtools, self.script, self.world
+            ):
+                break
+            walk = await self._walk(options)
+        return walk
+
+    async def _walk(self, options: dict[str, object]) -> Walk:
         text = await self.call("take", 0, options)
         with collector_paused():
             walk = Walk(**json.loads(text))

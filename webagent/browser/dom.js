@@ -30,17 +30,45 @@ function idOf(el) {
 const closedRoots = new WeakMap();
 const shadowOf = (el) => safe(el)?.shadowRoot ?? closedRoots.get(el);
 
-const parentOf = (node) => safe(node).assignedSlot ?? safe(node).parentElement ?? safe(node).parentNode?.host;
+// Hosts are custom elements, or else elements that take up room with nothing in them.
+const askedHosts = new WeakSet();
+let possibleHosts = [];
+function notePossibleHost(el, tag) {
+  const isCustom = tag.includes("-");
+  if (!isCustom && (el.firstElementChild || !/^(div|span|section|aside|main|p)$/.test(tag))) return;
+  if (askedHosts.has(el)) return;
+  const isDrawn = isCustom ? el.matches(":defined") : !el.textContent.trim() && boxOf(el).height > 0;
+  if (isDrawn) possibleHosts.push(el);
+}
+
+function takePossibleHosts() {
+  const hosts = possibleHosts;
+  possibleHosts = [];
+  for (const host of hosts) askedHosts.add(host);
+  return hosts;
+}
+
+function adoptClosedRoots(roots) {
+  for (const root of roots) closedRoots.set(root.host, root);
+}
+
+function parentOf(node) {
+  const { assignedSlot, parentElement, parentNode } = safe(node);
+  const slots = closedRoots.get(parentElement)?.querySelectorAll("slot"); // `assignedSlot` does not tell these
+  const slot = slots ? [...slots].find((one) => one.assignedNodes().includes(node)) : assignedSlot;
+  return slot ?? parentElement ?? parentNode?.host;
+}
+
 function* upFrom(node) {
   for (let up = node; up; up = parentOf(up)) yield up;
 }
 
 const NO_CONTENT = new Set(["textarea", "iframe", "frame", "video", "audio", "canvas"]);
-function childrenOf(el, tag) {
+function childrenOf(el, tag, shadowRoot) {
   if (NO_CONTENT.has(tag)) return [];
   if (tag === "details" && !el.open) return [...el.children];
   if (tag === "slot" && el.assignedNodes?.().length) return el.assignedNodes();
-  return (shadowOf(el) ?? el).childNodes;
+  return (shadowRoot ?? el).childNodes;
 }
 
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();

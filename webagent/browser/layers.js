@@ -9,7 +9,7 @@ function floats(node, style) {
   if (safe(node).matches("dialog, :popover-open")) return true;
   const { width, height } = boxOf(node);
   const isDocked = width > 0.95 * innerWidth || height > 0.9 * innerHeight;
-  if (isDocked) return false;
+  if (isDocked || width < 40) return false;
   if (style.zIndex >= 10 && rgba(style.backgroundColor)[3] > 0.9) return true;
   // The element that is placed is often a bare wrapper round the one that is drawn.
   let el = node;
@@ -21,6 +21,8 @@ function floats(node, style) {
   }
   return false;
 }
+
+const exhausted = new WeakMap(); // the height that each had when it was last seen scrolled to its end
 
 // The page, or an element that scrolls, and what a walk has found in it.
 class Scroller {
@@ -51,22 +53,37 @@ class Scroller {
       blank > Math.max(clientHeight, scrollHeight / 3) &&
       (!isPage || this.lists.length > 0);
     if (isVirtual || this.lists.some(declaresMoreItems)) return "only a part is shown: scroll for the rest";
-    const isAtEnd = Math.abs(scrollTop) > spare - 5;
-    return !isAtEnd && this.loadsMore(isPage) ? "more may load on scrolling down" : "";
+    if (Math.abs(scrollTop) > spare - 5) exhausted.set(this.el, scrollHeight);
+    if (exhausted.get(this.el) === scrollHeight) return "";
+    return this.loadsMore(isPage) ? "more may load on scrolling down" : "";
   }
 
   // It is mostly one long list, and a script watches for the end of that.
   loadsMore(isPage) {
     const list = this.lists.findLast((one) => boxOf(one).height > safe(this.el).scrollHeight / 2);
-    if (!list) return false;
+    if (!list || hasPager(list)) return false;
     const items = [...safe(list).children];
     if (items.filter((item) => item.localName === items[1].localName).length < 0.8 * items.length)
       return false;
-    if (hears(isPage ? document.documentElement : this.el, "scroll")) return true;
+    // Pages listen to their scrolling for many other reasons.
+    const endsPage = boxOf(list).bottom + scrollY > this.el.scrollHeight - innerHeight / 2;
+    if (isPage ? endsPage && hears(document.documentElement, "scroll") : hears(this.el, "scroll"))
+      return true;
     const end = boxOf(items.at(-2)).top;
     const isSentinel = (el) => hears(el, "observed") && safe(this.el).contains(el) && boxOf(el).top >= end;
     return heard.keys().some((el) => el.localName !== "img" && isSentinel(el));
   }
+}
+
+// Links to its other pages, in or just after a list.
+function hasPager(list) {
+  const near = upFrom(list)
+    .take(3)
+    .flatMap((up) => [safe(up).nextElementSibling, safe(up).lastElementChild]);
+  const isPageLink = (link) => link.rel === "next" || /[?&/](page|p|offset|start)[=/]\d/.test(link.href);
+  const isPager = (part) =>
+    part && !safe(part).contains(list) && [...safe(part).querySelectorAll("a")].some(isPageLink);
+  return near.some(isPager);
 }
 
 function declaresMoreItems(list) {

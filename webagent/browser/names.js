@@ -1,11 +1,16 @@
 // What only a browser can tell of a control's name; page/labels.py makes a label of it.
 // Part of the script that documents.py puts together.
 
+function labelsOf(el) {
+  const named = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
+  const labels = named.map((id) => el.getRootNode().getElementById(id)).filter(Boolean);
+  return labels.length || el.hasAttribute("aria-label") ? labels : [...(el.labels ?? [])];
+}
+
 // The text of the elements that label it.
 function nameOf(el) {
-  const named = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
-  let labels = named.map((id) => el.getRootNode().getElementById(id)).filter(Boolean);
-  if (!labels.length && !el.hasAttribute("aria-label")) labels = [...(el.labels ?? [])];
+  const labels = labelsOf(el);
+  if (!labels.length) return "";
   const words = (label) => {
     const text = squeezed(safe(label).innerText ?? label.textContent);
     const holdsOptions = el.localName === "select" && safe(label).contains(el);
@@ -21,12 +26,23 @@ function addLooks(control, attrs) {
   if (title) attrs.title ??= title.textContent;
   const parent = parentOf(control);
   const wrappers = safe(parent)?.childElementCount === 1 && !safe(parent).textContent.trim() ? [parent] : [];
-  const tooltip = [...parts, ...wrappers].map(tooltipOf).find(Boolean);
+  const tooltip =
+    labelsOf(safe(control)).map(pictureText).find(Boolean) ??
+    [...parts, ...wrappers].map(tooltipOf).find(Boolean);
   if (tooltip) attrs[":tooltip"] = tooltip;
   const icon = parts.map(pictureName).find(Boolean);
   if (icon) attrs[":icon"] ??= icon;
   const colour = safe(control).firstElementChild ? "" : colourOf(control);
   if (colour) attrs[":colour"] = colour;
+}
+
+// A label may be a picture, as a magnifying glass is.
+function pictureText(label) {
+  const named = "[alt], [aria-label], [title]";
+  const picture = safe(
+    safe(label).matches(named) ? label : safe(label).querySelector(`:is(img, svg, i, span):is(${named})`),
+  );
+  return picture && (picture.alt || picture.ariaLabel || picture.getAttribute("title"));
 }
 
 // Scripts that draw tooltips keep their words in a data attribute, beside others that hold settings.
@@ -58,6 +74,7 @@ function colourOf(el) {
   return `#${digits.slice(0, 3).join("")} ${isShape ? el.localName : ""}`.trim();
 }
 
-// An icon font draws a word such as "delete" as one picture.
-const isLigature = (text, style) =>
-  /^\s*[a-z][a-z\d_]+\s*$/.test(text) && /^[^,]*(icon|symbols)/i.test(style.fontFamily);
+const isIconFont = (style) => /^[^,]*(icon|symbols|awesome)/i.test(style.fontFamily);
+
+// An icon font may draw a word such as "delete" as one picture.
+const isLigature = (text, style) => /^\s*[a-z][a-z\d_]+\s*$/.test(text) && isIconFont(style);

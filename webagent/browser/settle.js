@@ -110,5 +110,29 @@
     active = false;
     return /FRAME$/.test(document.activeElement?.tagName);
   }
+  // Nothing to use yet, and nothing to read but a word that it is loading.
+  function isBlank() {
+    const { body, scripts } = document;
+    if (!body || !scripts.length) return false;
+    const shows = (el) => el.checkVisibility({ visibilityProperty: true });
+    const usable =
+      "a[href], button, input, select, textarea, iframe, [onclick], [tabindex], [contenteditable]";
+    if ([...body.querySelectorAll(usable)].some(shows)) return false;
+    const text = body.innerText.trim();
+    if (text) return text.length < 60 && /loading|wait|…|\.\.\./i.test(text);
+    return ![...body.querySelectorAll("*")].some((el) => el.shadowRoot?.childElementCount);
+  }
+
+  // "blank" or "drawn" for an app that draws itself; "" for a page that came whole.
+  let cameBlank = false;
+  addEventListener("DOMContentLoaded", () => {
+    cameBlank = isBlank();
+  });
+  function stage() {
+    if (!cameBlank) return "";
+    return isBlank() ? "blank" : "drawn";
+  }
+
+  Object.defineProperty(window, Symbol.for("webagent.stage"), { value: stage });
   Object.defineProperty(window, KEY, { value: settle });
 })();

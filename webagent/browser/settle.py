@@ -12,10 +12,14 @@ from playwright.async_api import Error, Frame, Page, Request
 NAVIGATION_MS = 30_000
 ACTION_SECONDS = 5  # the longest wait for what an action set off
 LOAD_SECONDS = 3  # and for what a new document goes on to fetch
+BLANK_SECONDS = 30  # for an app that draws itself to show anything
+IDLE_SECONDS = 4  # the same, if it fetches nothing meanwhile
+APP_SECONDS = 10  # and from then on, while it goes on fetching
 OVERDUE_SECONDS = 15  # a request that takes this much longer is a line that the page keeps open
 
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _SETTLE = "options => window[Symbol.for('webagent.settle')]?.(options) ?? 'absent'"
+_STAGE = "() => window[Symbol.for('webagent.stage')]?.()"
 _AWAITED = ("document", "fetch", "xhr", "script", "stylesheet")
 _POLLING = 2  # a request that is made more often than this is the page's habit, and no answer to us
 
@@ -31,7 +35,8 @@ class Settler:
         self._made: Counter[str] = Counter()
         self._answered = asyncio.Event()
         self._framed = False  # a frame has loaded a document
-        self._loaded_at = 0.0
+        self._is_new = False  # the document has loaded, and may yet have to draw itself
+        self._loaded_at = self._drawn_at = self._headway_at = self._deadline = 0.0
         self._overdue: dict[Request, float] = {}  # those that outlasted our wait, and when to give them up
 
     @property
@@ -61,34 +66,56 @@ class Settler:
         self._made = Counter(dict.fromkeys(self._open.values(), _POLLING))
 
     async def settle(self, until_change: bool = False) -> None:
-        page, began = self._page, time.monotonic()
-        last = began + 2 * NAVIGATION_MS / 1000  # a page may reload itself for ever
-
-        def left() -> float:
-            end = self._loaded_at + LOAD_SECONDS if self._loaded_at > began else began + ACTION_SECONDS
-            return end - time.monotonic()
-
-        while not page.is_closed() and time.monotonic() < last:
+        began = time.monotonic()
+        give_up = began + 2 * NAVIGATION_MS / 1000  # a page may reload itself for ever
+        self._deadline = began + ACTION_SECONDS
+        while not self._page.is_closed() and time.monotonic() < give_up:
             try:
-                await page.wait_for_load_state("domcontentloaded", timeout=NAVIGATION_MS)
-                self._answered.clear()
-                # While the tab waits for a new document, this waits with it; the session sets the limit.
-                in_frame = await self._rest(page.main_frame, left(), until_change)
+                is_done = await self._wait_once(until_change)
             except Error as error:
-                if "context was destroyed" in error.message:
-                    until_change = False
-                    continue
-                break
-            if in_frame or self._framed:
-                await self._rest_frames(left())
-            if left() <= 0 or not (self._awaited or self._answered.is_set()):
+                is_done = "context was destroyed" not in error.message
+            if is_done:
                 break
             until_change = False
-            with suppress(TimeoutError):
-                await asyncio.wait_for(self._answered.wait(), left())
+        self._is_new = False
         self._overdue = {request: end for request, end in self._overdue.items() if request in self._open}
         self._overdue |= dict.fromkeys(self._awaited, time.monotonic() + OVERDUE_SECONDS)
         self.begin()
+
+    @property
+    def _seconds_left(self) -> float:
+        return self._deadline - time.monotonic()
+
+    async def _wait_once(self, until_change: bool) -> bool:
+        """Wait for the document to rest, then for one answer. True if there is no more to wait for."""
+        await self._page.wait_for_load_state("domcontentloaded", timeout=NAVIGATION_MS)
+        self._answered.clear()
+        # While the tab waits for a new document, this waits with it; the session sets the limit.
+        in_frame = await self._rest(self._page.main_frame, self._seconds_left, until_change)
+        if in_frame or self._framed:
+            await self._rest_frames(self._seconds_left)
+        if self._is_new and await self._allow_for_app():
+            await asyncio.sleep(0.1)
+            return False
+        if self._seconds_left <= 0 or not (self._awaited or self._answered.is_set()):
+            return True
+        with suppress(TimeoutError):
+            await asyncio.wait_for(self._answered.wait(), self._seconds_left)
+        return False
+
+    async def _allow_for_app(self) -> bool:
+        """A page that its scripts draw gets more time while it makes headway. True if it is still blank."""
+        stage = await self._page.evaluate(_STAGE)
+        now = time.monotonic()
+        if stage == "blank" and now < self._loaded_at + BLANK_SECONDS:
+            self._drawn_at, self._deadline = now, now + LOAD_SECONDS
+            return bool(self._awaited) or now < self._headway_at + IDLE_SECONDS
+        if stage == "drawn":
+            self._deadline = min(self._headway_at + LOAD_SECONDS, self._drawn_at + APP_SECONDS)
+            self._deadline = max(self._deadline, self._drawn_at + LOAD_SECONDS)
+        else:
+            self._is_new = False
+        return False
 
     async def _rest(self, frame: Frame, seconds: float, until_change: bool = False) -> bool:
         """Returns whether a frame inside has the keyboard."""
@@ -120,7 +147,10 @@ class Settler:
         if request in self._awaited:
             self._awaited.remove(request)
             self._answered.set()
+            self._headway_at = time.monotonic()
             self._framed |= request.is_navigation_request() and request.frame.parent_frame is not None
 
     def _loaded(self, _: Page) -> None:
-        self._loaded_at = time.monotonic()
+        self._loaded_at = self._drawn_at = self._headway_at = time.monotonic()
+        self._deadline = self._loaded_at + LOAD_SECONDS
+        self._is_new = True

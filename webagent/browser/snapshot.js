@@ -9,56 +9,19 @@ const PLAIN_INLINE = new Set(["span", "b", "i", "em", "strong", "code", "small",
 const LANDMARKS = new Set(
   "header nav main aside footer form dialog banner navigation complementary contentinfo toolbar".split(" "),
 );
-const MAX_HIDDEN_NAME = 160; // characters of hidden text that may serve as one control's name
-
-// What the walk remembers while it is inside an element.
-class Visit {
-  children = [];
-  next = 0; // of the children
-  event = null; // its start, if it is a node of the tree
-  control = null; // the visit to the control by markup that it is, or is in
-  owner = null; // the same for anything that can be clicked
-  scroller = null;
-  cursor = ""; // if it is one that invites a click
-  evidence = ""; // see clickEvidence
-  delegates = false;
-  isOffered = false; // it has an id, and so gets a ref
-  hasOwnWords = false;
-  hasHiddenMenu = false;
-  hiddenNameLeft = 0; // characters; screen readers' text may name a control, but is no editor's value
-  contrast = undefined;
-  cachedBox = null;
-
-  constructor(node, style, view, parent) {
-    this.node = node;
-    this.style = style;
-    this.view = view;
-    this.parent = parent;
-    this.isVisible = style?.visibility === "visible";
-  }
-
-  get box() {
-    this.cachedBox ??= boxOf(this.node);
-    return this.cachedBox;
-  }
-
-  get attrs() {
-    return this.event[1];
-  }
-
-  get isSeen() {
-    return this.isVisible && this.view.opacity >= FAINTEST && showsIn(this.box, this.view.area);
-  }
-}
+const WORD_GAP = 3.5; // pixels
 
 class Walk {
   events = [];
   nodes = []; // the element of each start event, at the same index
   frames = {}; // the options for the walk of each, by its id
   visibility = new Visibility();
+  styles = new Styles();
   offered = []; // visits
   faintTexts = []; // those of the same colour as their background
   texts = 0; // how many have been shown
+  lastText = null;
+  specks = 0; // see foldSwarm
 
   // `origin` is where this frame's window lies in the page. With `boxes`, every block says where it is.
   constructor({ boxes = false, background = WHITE, origin = [scrollX, scrollY] } = {}) {
@@ -68,10 +31,11 @@ class Walk {
   // Null if there is too much.
   run(root = document.documentElement) {
     if (!root) return []; // a load that was stopped can leave a document with nothing in it
-    const top = new Visit(null, null, this.visibility.around(root, this.background), null);
+    const top = new Visit(null, "", null, this.visibility.around(root, this.background), null);
     top.children = [root];
     top.scroller = new Scroller(document.scrollingElement ?? root);
     this.page = top.scroller;
+    this.survey(document);
     const stack = [top]; // not recursion: scripts can nest elements deeper than the call stack goes
     while (stack.length) {
       if (this.events.length > vocabulary.maxNodes) return null;
@@ -80,7 +44,7 @@ class Walk {
     for (const { index, node, box, colour } of this.faintTexts) {
       if (!this.visibility.standsOut(node, box, colour)) this.events[index] = " ";
     }
-    this.dropDecoys();
+    dropDecoys(this.offered, this.events);
     return this.events;
   }
 
@@ -106,28 +70,48 @@ class Walk {
     const { data } = text;
     if (!/[^\s\u200b]/.test(data)) {
       this.events.push(data.replaceAll("\u200b", ""));
+      this.lastText = null;
       return;
     }
     const { node, style, view, control, owner } = parent;
     const box = parent.isVisible && this.visibility.textBox(text, view);
     if (box) parent.contrast ??= this.visibility.contrast(node, style, view);
-    let isKept = Boolean(box && parent.contrast);
-    if (isKept && parent.event && box.width < 1.5 * box.height && isLigature(data, style)) {
-      parent.attrs[":ligature"] = data.trim();
+    if ((!box || box.width < 1.5 * box.height) && isLigature(data, style)) {
+      if (parent.event && parent.isVisible) parent.attrs[":ligature"] = data.trim();
       return;
     }
-    if (isKept) {
-      parent.scroller.add(box);
-      if (owner) owner.hasOwnWords = true;
-      if (parent.contrast !== true && !control?.takesHiddenName) {
-        this.faintTexts.push({ index: this.events.length, node, box, colour: parent.contrast });
-      }
-    } else if (parent.isVisible && control?.takesHiddenName) {
-      control.hiddenNameLeft -= data.trim().length;
-      isKept = control.hiddenNameLeft >= 0;
+    if (!box || !parent.contrast) return this.hiddenText(data, parent);
+    if (standsApart(this.lastText, data, box, parent)) this.events.push(" ");
+    if (parent.contrast !== true && !control?.takesHiddenName) {
+      this.faintTexts.push({ index: this.events.length, node, box, colour: parent.contrast });
     }
-    if (isKept) this.texts++;
-    this.events.push(isKept ? data : " ");
+    this.events.push(data);
+    this.lastText = { data, box, parent };
+    this.texts++;
+    parent.scroller.add(box);
+    if (owner) owner.hasOwnWords = true;
+  }
+
+  // It is left out, unless it is a short name for a screen reader.
+  hiddenText(data, { isVisible, control }) {
+    if (isVisible && control?.takesHiddenName) control.hiddenNameLeft -= data.trim().length;
+    const isName = isVisible && control?.takesHiddenName && control.hiddenNameLeft >= 0;
+    if (isName) this.texts++;
+    this.events.push(isName ? ` ${data} ` : " ");
+  }
+
+  drawnText(visit, pseudo) {
+    const isPlaced = visit.isVisible && showsIn(visit.box, visit.view.area, 0);
+    const text = isPlaced && drawnText(visit.node, pseudo, visit.view, this.visibility);
+    if (!text) return;
+    if (visit.isInEditor) {
+      visit.control.attrs.placeholder ??= text; // it is no part of the value
+      return;
+    }
+    const gap = /^\p{Sc}$|^%$/u.test(text) ? "" : " ";
+    this.events.push([pseudo, {}, 0, 0], gap + text + gap, END);
+    this.texts++;
+    if (visit.owner) visit.owner.hasOwnWords = true;
   }
 
   // Returns nothing if the walk is not to go inside.
@@ -136,42 +120,97 @@ class Walk {
     const tag = el.localName;
     if (silentTags.has(tag)) return;
     if (tag === "option") return this.option(el);
+    if (parent.isInEditor && el.ariaHidden === "true") return;
     const style = getComputedStyle(node);
     const { display } = style;
     const isShut = parent.tag === "details" && !parent.node.open && tag !== "summary";
     if (isShut) return this.fold(el, style, parent);
     const isGone = display === "none" || isHidden(el, style);
+    if (
+      this.styles.hovering.has(node) &&
+      (isGone || (style.opacity < FAINTEST && style.pointerEvents === "none"))
+    ) {
+      if (this.offerOnHover(node, parent)) return;
+      parent.hasHiddenMenu = true;
+    }
     // With no box of its own in sight, such an input is used through its label, or a button next to it.
     const hasStandIn = isRestyled(el) && (!isGone || el.type === "file" || Boolean(labelInSight(el)));
     if (isGone && !hasStandIn) return this.fold(el, style, parent);
 
-    const visit = new Visit(node, style, this.visibility.inside(node, style, parent.view, display), parent);
-    visit.tag = tag;
-    const isValue = parent.control && el.matches("[role=textbox][aria-readonly=true]"); // of its combobox
-    const isNative = (visit.isVisible || hasStandIn) && isControl(el) && !isValue;
-    if (isNative && !this.isUsable(visit, hasStandIn)) return this.fold(el, style, parent);
-    const isFadedIcon = tag === "svg" && visit.view.opacity < FAINTEST && parent.view.opacity >= FAINTEST;
-    if (isFadedIcon && parent.owner?.isOffered && parent.node.textContent.trim()) return; // as an unticked tick
-    if (POINTERS.test(style.cursor)) visit.cursor = style.cursor;
-    const isClickable = !isNative && this.isClickable(visit);
+    const view = this.visibility.inside(node, style, parent.view, display);
+    const visit = new Visit(node, tag, style, view, parent);
+    const isCodeEditor = editorInput(node)?.isConnected === true;
+    const isNative = (visit.isVisible || hasStandIn) && (isCodeEditor || isOwnControl(el, parent));
+    if (isNative && !visit.isUsable(hasStandIn)) return this.fold(el, style, parent);
+    const isFadedIcon = tag === "svg" && view.opacity < FAINTEST && parent.view.opacity >= FAINTEST;
+    if (isFadedIcon && parent.owner?.node.textContent.trim()) return; // as the tick of an option not chosen
+    const { cursor } = style;
+    if (POINTERS.test(cursor)) visit.cursor = cursor;
+    if (!isNative) visit.weighClicks();
+    this.inherit(visit, isNative);
+    if (!isCodeEditor) this.findChildren(visit);
 
-    visit.children = childrenOf(el, tag);
+    const isBlock = tag === "br" || !(display.startsWith("inline") || display === "contents");
+    if (isBlock || visit.owner || !PLAIN_INLINE.has(tag)) this.start(visit, isBlock);
+    if (visit.owner === visit) this.offer(visit);
+    if (isCodeEditor) this.describeEditor(visit);
+    visit.drawsText = this.styles.mayDrawText(node);
+    if (visit.drawsText) this.drawnText(visit, "::before");
+    return visit;
+  }
+
+  inherit(visit, isNative) {
+    const { node, tag, parent } = visit;
     visit.control = isNative ? visit : parent.control;
     visit.owner = tag === "label" ? null : parent.owner;
-    if (isNative || isClickable) visit.owner = visit;
-    if (isNative && !isEditor(el) && el.getAttribute("role") !== "textbox") {
-      visit.takesHiddenName = true;
-      visit.hiddenNameLeft = MAX_HIDDEN_NAME;
-    }
+    if (isNative || visit.evidence) visit.owner = visit;
+    visit.isInEditor = isNative ? isEditor(safe(node)) : parent.isInEditor;
+    visit.takesHiddenName = isNative && !visit.isInEditor && safe(node).role !== "textbox";
     const scrolls = visit.isVisible && visit.view.scrolled !== undefined && tag !== "select";
     visit.scroller = scrolls ? new Scroller(node) : parent.scroller;
     visit.textsBefore = this.texts;
     visit.offeredBefore = this.offered.length;
+  }
 
-    const isBlock = tag === "br" || !(display.startsWith("inline") || display === "contents");
-    if (isBlock || visit.owner || !PLAIN_INLINE.has(tag)) this.start(visit, isBlock, scrolls);
-    if (isNative || isClickable) this.offer(visit);
-    return visit;
+  findChildren(visit) {
+    const root = shadowOf(visit.node);
+    if (root) this.survey(root);
+    else if (!visit.control) notePossibleHost(visit.node, visit.tag);
+    visit.children = childrenOf(safe(visit.node), visit.tag, root);
+  }
+
+  // A document or a shadow root.
+  survey(root) {
+    this.styles.add(root);
+    findEditors(root);
+  }
+
+  describeEditor(visit) {
+    const input = editorInput(visit.node);
+    const { attrs } = visit;
+    Object.assign(attrs, { ":editor": "", value: editorText(visit.node, visit.view, this.visibility) });
+    if (input.ariaLabel) attrs["aria-label"] ??= input.ariaLabel;
+    if (nameOf(input)) attrs[":name"] = nameOf(input);
+    setFlag(attrs, ":focus", input.matches(":focus"));
+  }
+
+  // Each stands where its row does. False if the hidden part holds none.
+  offerOnHover(part, parent) {
+    const actions = rowActions(part);
+    for (const action of actions) {
+      const visit = new Visit(action, action.localName, getComputedStyle(action), parent.view, parent);
+      visit.cachedBox = boxOf(hoverHolder(action));
+      visit.scroller = parent.scroller;
+      this.start(visit, false);
+      this.offer(visit);
+      for (const icon of [...action.querySelectorAll("svg, use, i, img, span:empty")].slice(0, 4)) {
+        this.events.push([icon.localName, attributesOf(icon), 0, 0], END);
+      }
+      const words = squeezed(action.textContent).slice(0, MAX_HIDDEN_NAME);
+      if (!words) addLooks(action, visit.attrs);
+      visit.endIndex = this.events.push(words, END);
+    }
+    return actions.length > 0;
   }
 
   option(el) {
@@ -179,13 +218,11 @@ class Walk {
     this.events.push(["option", el.selected ? { selected: "" } : {}, 0, 1], el.label, END);
   }
 
-  start(visit, isBlock, scrolls) {
+  start(visit, isBlock) {
     const { node, tag, style, view, parent } = visit;
     const el = safe(node);
-    const attrs = {};
-    for (const name of el.getAttributeNames()) {
-      if (keptAttributes.has(name)) attrs[name] = el.getAttribute(name).slice(0, 4000);
-    }
+    const attrs = attributesOf(el);
+    const scrolls = visit.scroller !== parent.scroller;
     if (attrs.alt && !visit.control && !visit.isSeen) delete attrs.alt;
     if (tag === "img") visit.scroller.add(visit.box);
     if (tag === "dialog" && el.matches(":modal")) attrs[":modal"] = "";
@@ -200,6 +237,7 @@ class Walk {
       ];
       this.frames[idOf(node)] = { background, origin };
     }
+    if (isBlock) this.lastText = null;
     visit.event = [tag, attrs, isFrame || scrolls ? idOf(node) : 0, isBlock || isFrame ? 1 : 0];
     visit.startIndex = this.events.push(visit.event) - 1;
     this.nodes[visit.startIndex] = node;
@@ -212,64 +250,54 @@ class Walk {
   }
 
   leave(visit) {
+    if (visit.drawsText) this.drawnText(visit, "::after");
     if (!visit.event) return;
-    this.events.push(END);
-    visit.endIndex = this.events.length;
-    const { node, view, attrs, scroller } = visit;
+    visit.endIndex = this.events.push(END);
+    this.review(visit);
+  }
+
+  // What can be told of a node only once its content is known.
+  review(visit) {
+    const { node, view, attrs } = visit;
     const hasWords = this.texts > visit.textsBefore;
     const controlsInside = this.offered.length - visit.offeredBefore - (visit.isOffered ? 1 : 0);
-    if (onlyFramesControls(visit, controlsInside)) visit.event[2] = 0;
-    else if (visit.isOffered && !hasWords) addLooks(node, attrs);
-    else if (
-      visit.hasHiddenMenu &&
-      !visit.isOffered &&
-      !controlsInside &&
-      hasWords &&
-      visit.box.height < 100
-    ) {
-      this.offer(visit); // words with a hidden menu hanging from them, which a style sheet opens on hover
+    if (visit.onlyFrames(controlsInside, this.offered.at(-1))) {
+      visit.event[2] = 0;
+    } else if (visit.isOffered && !hasWords) {
+      addLooks(node, attrs);
+      visit.isSpeck = isSpeck(visit);
+      if (visit.isSpeck) this.specks++;
+    } else if (visit.hasHiddenMenu && !visit.isOffered && !controlsInside && hasWords) {
+      if (visit.box.height < 100) this.offer(visit); // words from which a style sheet drops a menu on hover
+    }
+    if (controlsInside >= SWARM && this.specks >= SWARM) {
+      const folded = foldSwarm(this.offered.slice(visit.offeredBefore), this.events);
+      if (folded) attrs[":unread"] = `a chart or map of ${folded} small shapes`;
+      this.specks -= folded;
     }
     const isOutOfFlow = view.position === "absolute" || view.position === "fixed";
-    if (isOutOfFlow && (hasWords || controlsInside) && visit.isSeen && floats(node, visit.style)) {
+    const isButton = visit.control?.tag === "button" || visit.control?.tag === "a";
+    if (
+      isOutOfFlow &&
+      !isButton &&
+      (hasWords || controlsInside) &&
+      visit.isSeen &&
+      floats(node, visit.style)
+    ) {
       attrs[":floats"] = "";
       this.locate(visit);
     }
     if (":scroll" in attrs) {
-      const more = scroller.more();
+      const more = visit.scroller.more();
       if (more) attrs[":more"] = more;
       visit.parent.scroller.add(visit.box);
     }
   }
 
-  isClickable(visit) {
-    const { node, style, parent } = visit;
-    if (!visit.isVisible || parent.control?.takesHiddenName) return false;
-    const evidence = clickEvidence(node, visit.cursor, parent);
-    if (!evidence || style.pointerEvents === "none" || labelsNextField(safe(node))) return false;
-    visit.delegates = delegatesClicks(safe(node));
-    if (visit.delegates || !this.isUsable(visit, false)) return false;
-    visit.evidence = evidence;
-    return true;
-  }
-
-  // A transparent control may be one that shows on hover, or that lies over its stand-in.
-  isUsable(visit, hasStandIn) {
-    const { node, style, view, parent } = visit;
-    const el = safe(node);
-    if (hasStandIn && (labelInSight(el) || showsIn(boxOf(parentOf(el)), parent.view.outerReach))) return true;
-    if (view.opacity < FAINTEST) {
-      if (style.pointerEvents === "none" || el.closest("[aria-hidden=true], [inert]")) return false;
-    }
-    if (showsIn(visit.box, view.outerReach)) return true;
-    // A link round floated or absolute content has no size of its own.
-    const isPlaced = (inner) => showsIn(boxOf(inner), view.outerReach);
-    return view.reach !== NOWHERE && [...el.querySelectorAll("*")].some(isPlaced);
-  }
-
   offer(visit) {
     const { node, attrs } = visit;
     const el = safe(node);
-    addState(el, visit.cursor, attrs, Boolean(el.value) && this.showsValue(visit));
+    addState(el, visit.cursor, attrs, Boolean(el.value) && visit.showsValue(this.visibility));
     // A widget that stands in for a hidden select goes by that select's label.
     const standsIn = this.hiddenSelect && safe(this.hiddenSelect.parent).contains(node);
     const name = standsIn ? this.hiddenSelect.name : nameOf(el);
@@ -283,12 +311,6 @@ class Walk {
     this.offered.push(visit);
   }
 
-  showsValue({ node, style, view, box, isSeen }) {
-    if (!isSeen || parseFloat(style.fontSize) < SMALLEST) return false;
-    const contrast = this.visibility.contrast(node, style, view);
-    return Array.isArray(contrast) ? this.visibility.standsOut(node, box, contrast) : contrast;
-  }
-
   // A part that is not shown is known only by the labels of its controls.
   fold(el, style, parent) {
     if (el.localName === "select" && labelInSight(el))
@@ -298,44 +320,37 @@ class Walk {
     this.events.push({ closed, id: el.getAttribute("id") ?? "" });
     parent.hasHiddenMenu ||= style.position === "absolute" || el.localName === "ul";
   }
+}
 
-  // A control out of sight, with the same label as one in sight, is a decoy or a leftover.
-  dropDecoys() {
-    const isUnseen = (visit) =>
-      (visit.view.opacity < FAINTEST || isRestyled(visit.node)) && !visit.isSeen && !labelInSight(visit.node);
-    const unseen = new Set(this.offered.filter(isUnseen));
-    if (!unseen.size) return;
-    const labelOf = ({ node, tag, attrs }) => {
-      const words = attrs[":name"] || attrs["aria-label"] || attrs.placeholder || safe(node).textContent;
-      return squeezed(words) && `${tag} ${squeezed(words)}`;
-    };
-    // The buttons of the row under the mouse show, and those of the other rows are no less real.
-    const isUnderMouse = ({ node }) =>
-      upFrom(node)
-        .take(4)
-        .some((up) => safe(up).matches(":is(li, tr, div):hover"));
-    const wanted = new Set(unseen.values().map(labelOf).filter(Boolean));
-    const isTwin = (visit) => !unseen.has(visit) && wanted.has(labelOf(visit)) && !isUnderMouse(visit);
-    const seen = new Set(this.offered.filter(isTwin).map(labelOf));
-    for (const visit of unseen) {
-      if (seen.has(labelOf(visit))) this.events.fill("", visit.startIndex, visit.endIndex);
-    }
+function attributesOf(el) {
+  const attrs = {};
+  for (const name of el.getAttributeNames()) {
+    if (keptAttributes.has(name)) attrs[name] = el.getAttribute(name).slice(0, 4000);
   }
+  return attrs;
+}
+
+// A link in an editor's text, and the value of a combobox, are only parts of another control.
+function isOwnControl(el, parent) {
+  if (!isControl(el) || (parent.isInEditor && el.isContentEditable && !isEditor(el))) return false;
+  return !(parent.control && el.matches("[role=textbox][aria-readonly=true]"));
+}
+
+// Whether only the layout parts a word from the one before, as with a count beside a tab's name.
+function standsApart(last, data, box, parent) {
+  if (!last || last.parent === parent || parent.isInEditor) return false;
+  if (parent.tag === "mark" || last.parent.tag === "mark") return false;
+  const isInOwnBox = parent.view.display !== "inline" || last.parent.view.display !== "inline";
+  const isBeside = box.left - last.box.right >= WORD_GAP || last.box.left - box.right >= WORD_GAP;
+  const isBelow = box.top >= last.box.bottom - 2;
+  const isApart = isBelow ? isInOwnBox : isBeside;
+  return isApart && /^[\p{L}\p{N}]/u.test(data) && /[\p{L}\p{N}]/u.test(last.data.at(-1));
 }
 
 // Nothing in it is shown. A descendant may undo `visibility`.
 function isHidden(el, style) {
   if (style.contentVisibility === "hidden") return true;
   return style.visibility !== "visible" && !el.innerText && !el.querySelector("[style*=visible]");
-}
-
-// Whether something that seemed clickable only frames the controls inside it, or listens for their sake.
-function onlyFramesControls(visit, controlsInside) {
-  const { evidence, attrs, node } = visit;
-  if (!evidence || ":scroll" in attrs || "draggable" in attrs || hears(node, "drop")) return false;
-  if (controlsInside > 0 && !visit.hasOwnWords) return true;
-  const isVast = controlsInside > 4 || visit.box.width * visit.box.height > (innerWidth * innerHeight) / 3;
-  return evidence === "weak" && isVast;
 }
 
 // The words that a person sees in an element, on one line.
@@ -355,11 +370,18 @@ function visibleText(el) {
 let lastWalk = [];
 let lastNodes = [];
 function take(options) {
+  possibleHosts = [];
   const walk = new Walk(options);
   lastWalk = walk.run();
   lastNodes = walk.nodes;
   const screen = [scrollX, scrollY, innerWidth, innerHeight].map(Math.round).join(" ");
-  return JSON.stringify({ events: lastWalk, screen, frames: walk.frames, more: walk.page?.more() ?? "" });
+  return JSON.stringify({
+    events: lastWalk,
+    screen,
+    frames: walk.frames,
+    has_possible_hosts: possibleHosts.length > 0,
+    more: walk.page?.more() ?? "",
+  });
 }
 
 // An id for the element that the last walk started at this event, or for the smallest in it that shows `text`.

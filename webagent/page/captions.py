@@ -24,7 +24,7 @@ def caption_before(field: Node, *, marked_only: bool = False) -> str:
             return "" if marked_only else column
         plain = ""
         for neighbour in _neighbours(branch, before=True):
-            if _holds_field(neighbour):
+            if _holds_field(neighbour) or _is_own_part(neighbour):
                 return plain
             if label := _free_label(neighbour):
                 return label
@@ -56,6 +56,16 @@ def caption_after(box: Node) -> str:
         if any(map(_words, _neighbours(branch, before=True))):
             break
     return caption_before(box)
+
+
+def placeholder_after(field: Node) -> str:
+    """The text that a widget draws over its empty input, such as "Choose a country"."""
+    for branch in _branches(field, 1):
+        if any(_neighbours(branch, before=True)):
+            break
+        if words := "".join(map(_words, _neighbours(branch, before=False))):
+            return _short(words)
+    return ""
 
 
 def editor_caption(editor: Node) -> str:
@@ -111,6 +121,11 @@ def _holds_field(part: Node | str) -> bool:
     return isinstance(part, Node) and any(inner.ref and _is_field(inner) for inner in part.walk())
 
 
+def _is_own_part(part: Node | str) -> bool:
+    """Whether its words are about itself, as those of a footer or of a bar of links are."""
+    return isinstance(part, Node) and (part.kind in _BOUNDS or sum(bool(one.ref) for one in part.walk()) > 2)
+
+
 def _is_toolbar(part: Node | str) -> bool:
     if isinstance(part, str):
         return False
@@ -129,7 +144,7 @@ def _free_label(part: Node | str) -> str:
     if isinstance(part, str):
         return ""
     labels = [inner for inner in islice(part.walk(), 20) if inner.tag in _LABEL_TAGS and inner.text()]
-    return _short(labels[-1].text()) if labels else ""
+    return labels[-1].text() if labels and any(map(str.isalpha, labels[-1].text())) else ""
 
 
 def _words(part: Node | str) -> str:
@@ -146,7 +161,8 @@ def _words(part: Node | str) -> str:
 
 def _short(text: str) -> str:
     text = " ".join(text.split())
-    return text if len(text) <= MAX_CAPTION and any(map(str.isalpha, text)) else ""
+    is_prose = len(text) > MAX_CAPTION or (text.endswith(".") and text.count(" ") >= 5)
+    return text if any(map(str.isalpha, text)) and not is_prose else ""
 
 
 def _column_title(cell: Node) -> str | None:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from webagent.page.captions import caption_after, caption_before, editor_caption
+from webagent.page.captions import caption_after, caption_before, editor_caption, placeholder_after
 from webagent.page.icons import icon_of, icons_in
 from webagent.page.labels import combine, file_name, given_name, markup_name, own_label
 from webagent.page.tree import CLOSED, Node
@@ -134,7 +134,11 @@ def _read_content(control: Control) -> str:
     elif node.tag == "input" and control.role == "button":
         return attrs.get("value") or attrs.get("alt") or attrs.get("type", "")
     elif control.typed or control.role == "file":
-        control.value = attrs.get("value") or attrs.get("aria-valuenow") or node.text()
+        control.wraps = any(inner.ref for inner in node.below())  # as a field of tags that can be removed
+        is_text_value = "contenteditable" in attrs or not control.wraps
+        control.value = (
+            attrs.get("value") or attrs.get("aria-valuenow") or (node.text() if is_text_value else "")
+        )
     else:
         content = node.text()
         inside = list(node.below())
@@ -144,8 +148,25 @@ def _read_content(control: Control) -> str:
             control.closed = [
                 str(label) for inner in inside if inner.tag == CLOSED for label in inner.children
             ]
+        elif control.role != "scrollable" and any(map(_is_popup, inside)):
+            return " ".join(_text_without_popups(node).split())
         return content
     return ""
+
+
+def _is_popup(node: Node) -> bool:
+    return ":floats" in node.attrs or node.kind in ("menu", "listbox", "group")
+
+
+def _text_without_popups(node: Node) -> str:
+    """A control keeps its label while the menu or the branch that it holds is open."""
+    pieces = []
+    for child in node.children:
+        if isinstance(child, str):
+            pieces.append(child)
+        elif child.tag != CLOSED and not _is_popup(child):
+            pieces.append(f" {_text_without_popups(child)} " if child.block else _text_without_popups(child))
+    return "".join(pieces)
 
 
 def _states(control: Control) -> tuple[str, ...]:
@@ -181,7 +202,10 @@ def _with_caption(field: Control) -> str:
         return label
     if field.role in CHECKED_ROLES:
         return label or caption_after(node)
-    return combine(caption_before(node, marked_only=bool(label)), label)
+    caption = caption_before(node, marked_only=True)
+    if not caption and not label:
+        caption = (placeholder_after(node) if field.role == "combobox" else "") or caption_before(node)
+    return combine(caption, label)
 
 
 def _looks(control: Control) -> str:

@@ -23,7 +23,8 @@ _PICTURES = frozenset(
     collapse copy cross delete destroy dots down download dropdown edit ellipsis expand eye favorite
     filter forward gear hamburger heart help home info kebab like lock menu minus more next pause
     pen pencil pin play plus prev previous print refresh reload remove reply retweet save search
-    send settings share sort star trash undo up upload user zoom""".split()
+    send settings share sort star trash undo up upload user zoom
+    bold italic underline strike strikethrough blockquote redo slider handle""".split()
 )
 
 
@@ -78,6 +79,7 @@ def _names_family(name: str, family: str) -> bool:
 
 def _as_words(name: str) -> str:
     words = [word for word in _words(name) if word not in _STYLE_WORDS and not word.endswith("icon")]
+    words = words or [word for word in _words(name) if word in ("bold", "image")]  # pictures, when alone
     return "" if _SIDES.issuperset(words) else " ".join(words[-4:])
 
 

@@ -186,6 +186,9 @@ class _Writer:
                 self.content(child, depth + 1)
                 if child.block:
                     self.end_line(depth)
+        if note := node.attrs.get(":more") or node.attrs.get(":unread"):
+            self.end_line(depth)
+            self.run.append(f"({note})")
 
     def code(self, text: str, depth: int) -> None:
         first, *rest = text.split("\n")

@@ -6,6 +6,7 @@ import pytest
 
 from tests.servers import Reply
 from tests.webagent.browsing import act, perform, seen
+from webagent.browser import settle
 from webagent.errors import ActionError
 from webagent.language.actions import Action
 from webagent.page.tree import Box
@@ -97,3 +98,10 @@ async def test_a_page_that_cannot_be_judged_says_why(visit, site):
     assert await session.status.problem() == "the page is still loading"
     await perform(session, Action("goto", text=site.add("/broken", Reply(b"Oops", status=500))))
     assert await session.status.problem() == "the server answered HTTP 500"
+
+
+async def test_an_app_that_draws_itself_late_is_waited_for(visit, monkeypatch):
+    monkeypatch.setattr(settle, "LOAD_SECONDS", 0.1)
+    session = await visit("""<p>Loading…</p><script>
+      setTimeout(() => document.body.innerHTML = "<button>Open</button>", 1200)</script>""")
+    assert await seen(session) == "[e1 button: Open]"

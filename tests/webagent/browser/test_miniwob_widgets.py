@@ -8,18 +8,19 @@ from webagent.browser.serving import serve
 from webagent.evals.miniwob import pages_folder, reward, start_episode
 from webagent.language.actions import Action
 
-# For seed 0. A step is "verb: label = text"; "Cora > star" is the first star after the word Cora.
+# For seed 0. A step is "verb: label = text"; "Cora > star" is the first star after the word Cora,
+# and "#id" is a shape that only its place tells from the others.
 SOLUTIONS = {
-    "login-user": "type: username = karrie; type: password = AU; click: Login",
+    "login-user": "type: Username = karrie; type: Password = AU; click: Login",
     "click-checkboxes": "check: HF2; click: Submit",
     "click-option": "check: AU; click: Submit",
     "choose-list": "select: select = Helli; click: Submit",
     "click-scroll-list": "select: select = Corrine | Catherine; click: Submit",
     "enter-date": "type: date = 2010-05-20; click: Submit",
-    "choose-date-easy": "click: datepicker; click: Sa > 2]; click: Submit",
+    "choose-date-easy": "click: Date; click: Sa > 2]; click: Submit",
     "use-autocomplete": "select: Tags = Antarctica; click: Submit",
-    "form-sequence-3": "select: selectric = 5ft 9in; click: Yes",
-    "use-slider": "press: ui-state = Left; press: ui-state = Left; click: Submit",
+    "form-sequence-3": "select: clickable = 5ft 9in; click: Yes",
+    "use-slider": "press: slider handle = Left; press: slider handle = Left; click: Submit",
     "use-spinner": "press: spinbutton = Down; " * 10 + "click: Submit",
     "click-menu-2": "click: Menu; click: Save",
     "click-collapsible": "click: Section; click: Submit",
@@ -27,10 +28,10 @@ SOLUTIONS = {
     "click-dialog-2": "click: Cancel",
     "drag-items": "drag: Theodosia = Martelle",
     "drag-box": "drag: : s] = L; click: Submit",
-    "grid-coordinate": "click: (-2,-2)",
+    "grid-coordinate": "click: #(-2,-2)",
     "email-inbox-important": "click: Audrey > star",
     "social-media": "click: @consectetur > more; click: Block",
-    "text-editor": "press: ql-editor = Control+a; click: underline; click: Submit",
+    "text-editor": "press: textbox = Control+a; click: underline; click: Submit",
 }
 
 
@@ -47,7 +48,11 @@ async def take(session, step):
     view = (await seen(session)).partition("\n")[2]  # the first line is the instruction
     for landmark in landmarks:
         view = view[view.index(landmark) :]
-    await perform(session, Action(verb, ref_of(label, view) if label else "", text))
+    if label.startswith("#"):
+        ref = next(node.ref for node in session.snapshots.last.walk() if node.attrs.get("id") == label[1:])
+    else:
+        ref = ref_of(label, view)
+    await perform(session, Action(verb, ref, text))
 
 
 @pytest.mark.parametrize("task", SOLUTIONS)
