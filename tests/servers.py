@@ -113,7 +113,8 @@ class ChatServer(Server):
 
 
 def prompt_of(request):
-    return "\n\n".join(message["content"] for message in request["messages"])
+    contents = (message["content"] for message in request["messages"])
+    return "\n\n".join(content if isinstance(content, str) else content[0]["text"] for content in contents)
 
 
 def completion(content, usage=None, finish_reason="stop"):

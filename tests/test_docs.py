@@ -52,6 +52,12 @@ async def test_examples_run(page, tmp_path):
         assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
 
 
+@pytest.mark.parametrize("name", ["own_page", "custom_action", "own_agent"])
+def test_an_example_program_is_short_and_is_run_by_the_manual(name):
+    assert len((ROOT / f"examples/{name}.py").read_text("utf-8").splitlines()) < 25
+    assert any(f"python examples/{name}.py" in code for _, code in blocks(ROOT / "docs/python.md", "sh"))
+
+
 def test_commands_that_cannot_run_here_use_real_flags():
     known = command_reference.commands()
     code = "".join(block for page in PAGES for _, block in blocks(page, "console")).replace("\\\n", " ")

@@ -78,13 +78,14 @@ async def run_async(
     out: Location | None = None,
     on_step: Hook[object] | None = None,
     confirm: Hook[bool] | None = None,
+    hints: Location | None = None,
 ) -> Trajectory:
     """Carry out `task` from `url`: a whole goal with a chat model, one instruction without.
 
     With `out`, the trajectory, screenshots, downloads and report are saved there.
     `confirm` is asked before each action; False ends the run.
     """
-    options = TabOptions(limits=limits, out=out, on_step=on_step, confirm=confirm, wait=0)
+    options = TabOptions(limits=limits, out=out, on_step=on_step, confirm=confirm, hints=hints, wait=0)
     async with browse_async(as_url(url), settings, browser=browser, **options) as tab:
         with _failure_as_status():
             await (tab.goal(task) if tab.agent.engine.chat else tab.do(task))
@@ -101,11 +102,20 @@ def run(
     out: Location | None = None,
     on_step: Hook[object] | None = None,
     confirm: Hook[bool] | None = None,
+    hints: Location | None = None,
 ) -> Trajectory:
     """See `run_async`."""
     return blocking(
         run_async(
-            task, url, settings, browser=browser, limits=limits, out=out, on_step=on_step, confirm=confirm
+            task,
+            url,
+            settings,
+            browser=browser,
+            limits=limits,
+            out=out,
+            on_step=on_step,
+            confirm=confirm,
+            hints=hints,
         )
     )
 

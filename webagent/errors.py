@@ -5,6 +5,8 @@ from typing import Literal
 from readagent.errors import AgentError
 
 Status = Literal["done", "failed", "unsure", "limit"]
+# Why a task that is not done ended, where that is known.
+Ending = Literal["stuck", "refused", "out_of_budget", "needs_person", "unproven"]
 
 
 class ActionError(AgentError):
@@ -19,12 +21,17 @@ class BrowserError(AgentError):
     """The tab hung, crashed or was closed. The run ends."""
 
 
+class Declined(AgentError):
+    """`confirm` said no."""
+
+
 class Stopped(AgentError):
     """An instruction or a goal was not carried out."""
 
-    def __init__(self, reason: str, status: Status = "failed") -> None:
+    def __init__(self, reason: str, status: Status = "failed", ending: Ending | None = None) -> None:
         super().__init__(reason)
         self.status: Status = status
+        self.ending: Ending | None = ending
 
 
 class Mismatch(AgentError):

@@ -56,7 +56,7 @@ async def test_a_goal_spans_pages_and_notes_go_along(pursue, site, chat, tmp_pat
     assert (result.status, result.answer, result.url) == ("done", "entered", f"{site.url}/end?code=4711")
     assert [step.usage.calls for step in result.steps] == [1, 1, 1]
     assert result.usage.calls == 3
-    assert '- click link "Next"' in chat.prompts[2]
+    assert '1. click link "Next"' in chat.prompts[2]
     assert [step.prompt for step in result.steps] == chat.prompts
     assert Trajectory.load(tmp_path) == result
     assert all((tmp_path / step.screenshot).read_bytes().startswith(b"\xff\xd8") for step in result.steps)
@@ -162,7 +162,7 @@ async def test_the_prompt_stays_small_and_starts_the_same_up_to_step_100(pursue,
     assert 2500 < max(map(count_tokens, chat.prompts)) < 3300
     assert len({request["messages"][0]["content"] for request in chat.requests}) == 1
     assert "Fact 99:" in chat.prompts[-1]
-    assert "earlier ones are left out" in chat.prompts[-1]
+    assert all(told in chat.prompts[-1] for told in ("earlier notes; recall", "in short)", "\n99. type"))
 
 
 @pytest.mark.parametrize("lookup", ["parallel", "sequential"])
@@ -170,12 +170,12 @@ async def test_the_papers_look_ups_name_pages_before_acting(pursue, site, chat, 
     def reply(prompt):
         if "Do not act yet" in prompt:
             return {"open": [] if "<page 2>" in prompt else ["2"]}
-        return {"action": "done", "text": str("<page 2>" in prompt)}
+        return {"action": "done", "text": "yes" if "<page 2>" in prompt else "no"}
 
     chat.default = reply
     result = await pursue("Look", site.add("/", shelf(100)), lookup=lookup)
     assert "<page 2>" not in chat.prompts[0]
-    assert result.answer == "True"
+    assert result.answer == "yes"
 
 
 async def test_a_declined_action_does_not_happen(pursue, site, chat):

@@ -53,13 +53,16 @@ async def test_a_form_is_filled_with_a_secret_that_the_client_never_sees(site):
     site.add("/joined", lambda request: f"<p>Welcome. You sent {request.body.decode()}")
     async with client("--secret", f"PASS@{site.url}", PASS="tr0ub4dor&3") as server:
         tools = {tool.name: tool for tool in (await server.list_tools()).tools}
-        assert set(tools) == {"open", "look", "look_up", "search", "act", "screenshot"}
+        assert set(tools) >= {"open", "look", "look_up", "search", "act", "screenshot"}
+        assert [tools[name].annotations.read_only_hint for name in ("look", "act")] == [True, False]
         assert "select(ref, text)" in tools["act"].description
         view = await call(server, "open", url=url, task="sign up")
-        await call(server, "act", action="type", ref=ref_of("Email", view), text="ada@example.com")
-        await call(server, "act", action="type", ref=ref_of("Password", view), text="{{PASS}}")
-        await call(server, "act", action="select", ref=ref_of("Plan", view), text="Team")
-        await call(server, "act", action="check", ref=ref_of("I accept", view))
+        then = [
+            {"action": "type", "ref": ref_of("Password", view), "text": "{{PASS}}"},
+            {"action": "select", "ref": ref_of("Plan", view), "text": "Team"},
+            {"action": "check", "ref": ref_of("I accept", view)},
+        ]
+        await call(server, "act", action="type", ref=ref_of("Email", view), text="ada@example.com", then=then)
         assert "ada@example.com" in await call(server, "look")
         [picture] = (await server.call_tool("screenshot", {})).content
         assert picture.mime_type == "image/jpeg"
@@ -74,6 +77,22 @@ async def test_a_form_is_filled_with_a_secret_that_the_client_never_sees(site):
         "plan": ["Team"],
         "terms": ["on"],
     }
+
+
+async def test_after_an_action_the_client_is_told_only_what_changed(site):
+    rows = "".join(f"<tr><td>Part {n}<td>{n} in stock<td><a href=/part/{n}>Details</a>" for n in range(30))
+    html = f"""<p><label>Count <input></label>
+    <p><button onclick="fetch('/gone'); this.after('Asked')">Ask</button>
+    <table><tr><th>Name<th>Stock<th>{rows}</table>"""
+    async with client("--encoder", "none") as server:
+        view = await call(server, "open", url=site.add("/", html))
+        changed = await call(server, "act", action="type", ref=ref_of("Count", view), text=42)
+        assert '= "42"' in changed and "Part" not in changed
+        assert "Asked" in await call(server, "do", instruction="Click Ask")
+        await call(server, "expect", field="Count", value=42)
+        assert "/gone" in await call(server, "console")
+        assert await call(server, "address", ref=ref_of("Details", view)) == f"{site.url}/part/0"
+        assert "30 matching lines" in await call(server, "search", words="in stock details")
 
 
 async def test_guards_hold_and_mistakes_are_explained(site, other_site, tmp_path):

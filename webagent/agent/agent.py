@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from readagent.concurrency import resolved
-from readagent.errors import AgentError, LimitReached
+from readagent.errors import AgentError, InputError, LimitReached, ModelRefused
 from readagent.models.tokens import count_tokens
 from readagent.models.usage import metered
 from webagent.agent.limits import Limits
@@ -18,10 +18,10 @@ from webagent.agent.seen_chunks import seen_chunks
 from webagent.agent.trajectory import Step, Trajectory
 from webagent.agent.verbs import VERBS, Verb
 from webagent.browser.session import Session
-from webagent.errors import ActionError, Mismatch, Status, Stopped, UnconfirmedAction
+from webagent.errors import ActionError, Declined, Ending, Mismatch, Status, Stopped, UnconfirmedAction
 from webagent.language.actions import Action
 from webagent.page.controls import describe
-from webagent.page.layout import Layout
+from webagent.page.layout import Layout, lay_out
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
 from webagent.ranker import Ranker
@@ -58,6 +58,7 @@ class Agent:
     on_step: Hook[object] | None
     confirm: Hook[bool] | None
     wait: float  # seconds that a step waits for what it is about
+    hints: Path | None = None  # a folder of earlier runs
     verbs: dict[str, Verb] = field(default_factory=lambda: dict(VERBS))
     last_tree: Node | None = None
     _last_look: tuple[str, Layout] | None = None  # with its URL
@@ -66,7 +67,14 @@ class Agent:
 
     @property
     def offered_verbs(self) -> Mapping[str, Verb]:
-        return {name: verb for name, verb in self.verbs.items() if name != "upload" or self.session.uploads}
+        """Those that a model can use on a view alone."""
+        usable = (verb for verb in self.verbs.values() if not verb.needs_picture)
+        return {verb.name: verb for verb in usable if verb.name != "upload" or self.session.uploads}
+
+    def action(self, verb: str, ref: str, text: str, enter: bool) -> Action:
+        if verb not in self.verbs:
+            raise InputError(f"unknown action {verb!r}; choose {', '.join(self.verbs)}")
+        return self.verbs[verb].action(ref, text, enter)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -86,7 +94,7 @@ class Agent:
                     yield
             self._conclude("done", "")
         except AgentError as error:
-            self._conclude(_status_of(error), str(error))
+            self._conclude(_status_of(error), str(error), _ending_of(error))
             raise
         except (asyncio.CancelledError, KeyboardInterrupt):
             self._conclude("failed", "interrupted")
@@ -112,6 +120,7 @@ class Agent:
             step.seconds = round(time.perf_counter() - started, 2)
             for watcher in self._watchers:
                 watcher.finished(step)
+            step.console = [str(problem) for problem in self.session.console.drain()]
             self.trajectory.steps.append(step)
             self.save()
             if self.on_step:
@@ -128,6 +137,9 @@ class Agent:
     async def snapshot(self) -> Node:
         self.last_tree = await self.session.snapshot()
         return self.last_tree
+
+    async def layout(self) -> Layout:
+        return lay_out(await self.session.snapshot())
 
     async def look(self, brief: Brief, tree: Node | None = None) -> Look[Ranker]:
         tree = tree or await self.snapshot()
@@ -155,7 +167,7 @@ class Agent:
         reading = await decide(look)
         decision, view = reading.response, reading.view
         step.reason, step.note, step.confidence = decision.reason, decision.note, decision.confidence
-        step.prompt = decision.prompt or view.context
+        step.prompt, step.earlier_prompts = decision.prompt or view.context, list(decision.earlier_prompts)
         step.tokens, step.full_tokens = count_tokens(view.context), view.memory.tokens
         step.looked_up = [request.search or ", ".join(request.pages) for request in reading.requests]
         step.chunks = await seen_chunks(view)
@@ -170,7 +182,7 @@ class Agent:
             watcher.before(tree, action)
         await self.announce(step, tree, action)
         if self.confirm and not await resolved(self.confirm(step)):
-            raise AgentError("the action was declined")
+            raise Declined("the action was declined")
         try:
             step.result = await self.verbs[action.name].perform(self.session, action, tree)
         except ActionError as error:
@@ -201,7 +213,8 @@ class Agent:
         if self.folder:
             self.trajectory.save(self.folder)
 
-    def _conclude(self, status: Status, reason: str) -> None:
+    def _conclude(self, status: Status, reason: str, ending: Ending | None = None) -> None:
+        self.trajectory.ending = ending
         self.trajectory.status, self.trajectory.reason = status, self.session.secrets.redact(reason)
 
     @asynccontextmanager
@@ -220,3 +233,13 @@ def _status_of(error: AgentError) -> Status:
     if isinstance(error, Stopped):
         return error.status
     return "limit" if isinstance(error, LimitReached) else "failed"
+
+
+def _ending_of(error: BaseException | None) -> Ending | None:
+    if isinstance(error, Declined | ModelRefused):
+        return "refused"
+    if isinstance(error, LimitReached):
+        return "out_of_budget"
+    if isinstance(error, Stopped):  # a task file wraps the error of its step
+        return error.ending or _ending_of(error.__cause__)
+    return None

@@ -71,9 +71,13 @@ class Tab:
         """One action on a ref of the last view, as in `act("click", "e7")`."""
         return self.bridge.run(self.twin.act(action, ref, text, enter=enter))
 
-    def goal(self, goal: str) -> str | None:
-        """As many actions as it takes; needs a chat model. Returns the answer, if one was asked for."""
-        return self.bridge.run(self.twin.goal(goal))
+    @overload
+    def goal(self, goal: str) -> str | None: ...
+    @overload
+    def goal(self, goal: str, answer: type[T]) -> T: ...
+    def goal(self, goal: str, answer: Any = None) -> object:
+        """As many actions as it takes; needs a chat model. Returns its answer, as that type if given."""
+        return self.bridge.run(self.twin.goal(goal, answer))
 
     @overload
     def extract(self, wanted: type[T]) -> T: ...

@@ -14,7 +14,7 @@ from webagent.agent.checks import run_checks
 from webagent.agent.custom_actions import Function, verb_from
 from webagent.agent.expect import Checks, Expect
 from webagent.agent.extraction import run_extraction
-from webagent.agent.goals import run_goal
+from webagent.agent.goals import RESERVED, answer_form, run_goal, typed_answer
 from webagent.agent.instructions import find_control, run_instruction
 from webagent.agent.limits import Limits
 from webagent.agent.looking import view_of
@@ -26,6 +26,7 @@ from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
 from webagent.browser.sync_bridge import AsyncLocator, AsyncPage
 from webagent.errors import ActionError
+from webagent.page.tree import Node
 from webagent.reading.brief import Brief
 from webagent.reading.look import WebEngine, web_engine
 from webagent.reading.schemas import schema_of, shaped
@@ -34,7 +35,6 @@ from webagent.reading.view import PageView
 T = TypeVar("T")
 
 WAIT_SECONDS = 5.0
-_RESERVED = ("open", "search", "read", "done", "give_up")  # what a model says that is no action
 
 
 class TabOptions(TypedDict, total=False):
@@ -42,6 +42,7 @@ class TabOptions(TypedDict, total=False):
     out: str | PathLike[str] | None  # a folder for the trajectory and its screenshots
     wait: float  # seconds that an instruction or a check waits for the page
     actions: Sequence[Function]  # your own, which a chat model may then use
+    hints: str | PathLike[str] | None  # a folder of earlier runs, whose solved goals a model is shown
     on_step: Hook[object] | None  # called after each step
     confirm: Hook[bool] | None  # asked before each action; False stops
 
@@ -80,6 +81,7 @@ class AsyncTab:
         out: str | PathLike[str] | None = None,
         wait: float = WAIT_SECONDS,
         actions: Sequence[Function] = (),
+        hints: str | PathLike[str] | None = None,
         on_step: Hook[object] | None = None,
         confirm: Hook[bool] | None = None,
     ) -> None:
@@ -87,11 +89,13 @@ class AsyncTab:
         self.agent = Agent(
             engine, session, Trajectory(""), limits or Limits(), folder, on_step, confirm, wait
         )
+        self.agent.hints = Path(hints) if hints else None
         self._unattached = None
+        self._last_seen: Node | None = None  # by `look`: a ref must still be what it was there
         self._attachment = AsyncExitStack()
         for function in actions:
             verb = verb_from(function, lambda function, arguments: resolved(function(**arguments)))
-            if verb.name in (*self.agent.verbs, *_RESERVED):
+            if verb.name in (*self.agent.verbs, *RESERVED):
                 raise InputError(f"there is an action called {verb.name} already; rename yours")
             self.agent.verbs[verb.name] = verb
 
@@ -110,7 +114,9 @@ class AsyncTab:
         await self._attach()
         agent = self.agent
         brief = Brief(agent.session.secrets.redact(task), facts=await agent.session.facts())
-        return await view_of(agent.engine, agent.snapshot, lambda tree: agent.look(brief, tree))
+        view = await view_of(agent.engine, agent.snapshot, lambda tree: agent.look(brief, tree))
+        self._last_seen = view.look.layout.root
+        return view
 
     async def find(self, description: str) -> AsyncLocator:
         """The one control that is so described, such as "Ship in the row of A-2718". It acts on nothing."""
@@ -129,21 +135,24 @@ class AsyncTab:
     async def act(self, action: str, ref: str = "", text: str = "", *, enter: bool = False) -> Step:
         """One action on a ref of the last view, as in `act("click", "e7")`."""
         agent = self.agent
-        if action not in agent.verbs:
-            raise InputError(f"unknown action {action!r}; choose {', '.join(agent.verbs)}")
-        chosen = agent.verbs[action].action(ref, text, enter)
+        chosen = agent.action(action, ref, text, enter)
         async with self._running(action), agent.step(action) as step:
-            await agent.act(step, agent.last_tree or await agent.snapshot(), chosen)
+            await agent.act(step, self._last_seen or await agent.snapshot(), chosen)
             if step.error:
                 raise ActionError(step.error)
         return step
 
-    async def goal(self, goal: str) -> str | None:
-        """As many actions as it takes; needs a chat model. Returns the answer, if one was asked for."""
+    @overload
+    async def goal(self, goal: str) -> str | None: ...
+    @overload
+    async def goal(self, goal: str, answer: type[T]) -> T: ...
+    async def goal(self, goal: str, answer: Any = None) -> object:
+        """As many actions as it takes; needs a chat model. Returns its answer, as that type if given."""
+        form = answer_form(answer) if answer else None
         async with self._running(goal):
-            answer = await run_goal(self.agent, goal)
-            self.trajectory.answer = answer or self.trajectory.answer
-        return answer
+            text = await run_goal(self.agent, goal, form)
+            self.trajectory.answer = text or self.trajectory.answer
+        return typed_answer(form, text or "") if form else text
 
     @overload
     async def extract(self, wanted: type[T]) -> T: ...

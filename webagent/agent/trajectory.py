@@ -11,7 +11,7 @@ from pydantic import TypeAdapter
 from readagent.errors import InputError
 from readagent.files import check_version, write_text
 from readagent.models.usage import Usage
-from webagent.errors import Status
+from webagent.errors import Ending, Status
 
 FORMAT_VERSION = 1
 FILE_NAME = "trajectory.json"
@@ -51,6 +51,8 @@ class Step:
     prompt: str = ""  # for the local model, the context alone
     screenshot: str | None = None  # taken before the action; relative to the run's folder
     box: tuple[float, float, float, float] | None = None  # the target's, in fractions of the screenshot
+    earlier_prompts: list[str] = field(default_factory=list)  # those that led to a look-up
+    console: list[str] = field(default_factory=list)  # the page's errors and failed requests
 
     @property
     def description(self) -> str:
@@ -86,12 +88,13 @@ class Trajectory:
     healed: list[str] = field(default_factory=list)  # which steps of a task file were decided again, and why
     failed_step: int | None = None  # its number in the task file
     steps: list[Step] = field(default_factory=list)
+    ending: Ending | None = None
 
     def summary(self) -> dict[str, Any]:
         """As JSON, without the bulk of what each step saw."""
         record = asdict(self)
         for step in record["steps"]:
-            del step["chunks"], step["prompt"]
+            del step["chunks"], step["prompt"], step["earlier_prompts"]
         return record
 
     def save(self, folder: str | PathLike[str]) -> None:

@@ -71,6 +71,7 @@ async def _take(page: Page, secrets: Secrets, clip: FloatRect | None = None) -> 
     return await page.screenshot(
         type="jpeg",
         quality=60,
+        scale="css",
         clip=clip,
         full_page=clip is not None,
         caret="initial",  # hiding it would touch every field's style

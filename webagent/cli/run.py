@@ -31,6 +31,9 @@ def run(
         Path | None, typer.Option(metavar="DIR", help="Where to save (default: under runs/).")
     ] = None,
     confirm: Annotated[bool, typer.Option("--confirm", help="Ask before each action.")] = False,
+    hints: Annotated[
+        Path | None, typer.Option(metavar="DIR", help="Show the model goals that runs in this folder solved.")
+    ] = None,
     frozen: Annotated[
         bool | None, typer.Option(help="Fail instead of healing a recorded step (default: if CI is set).")
     ] = None,
@@ -51,7 +54,7 @@ def run(
             show_json(result) if as_json else show(describe(result, out))
 
         options = replace(options, frozen=is_ci() if frozen is None else frozen)
-        hooks = TabOptions(limits=limits, on_step=tell_step, confirm=ask)
+        hooks = TabOptions(limits=limits, on_step=tell_step, confirm=ask, hints=hints)
         worker = Worker(settings, browsing, options, out.absolute(), hooks, write_report)
         results = asyncio.run(run_suite(list(map(Path, tasks)), url, worker, report))
         (tell if as_json else show)(headline(results))
@@ -75,6 +78,7 @@ def run(
             out=out,
             on_step=tell_step,
             confirm=ask,
+            hints=hints,
         )
     )
     if as_json:

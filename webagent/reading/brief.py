@@ -14,6 +14,17 @@ class Brief:
     facts: Sequence[str] = ()  # the URL, the tabs, the secrets' names
     verbs: Mapping[str, Signature] = field(default_factory=dict)  # empty: the local reader may use any
     single: bool = False  # the task is one instruction
+    # Of a goal:
+    steps: Sequence[str] = ()  # its past, in place of the history, and within a budget already
+    plan: str = ""
+    hints: Sequence[str] = ()  # how like goals were solved
+    recalled: str = ""  # what the last step looked up in the past
+    picture: bytes | None = None  # the JPEG that the last step asked for
+    answer_schema: str = ""
+
+    @property
+    def is_goal(self) -> bool:
+        return "done" in self.verbs
 
 
 @dataclass(frozen=True)
@@ -26,3 +37,8 @@ class Decision:
     sure: bool = True  # a run stops rather than act unsurely; an evaluation scores the action anyway
     confidence: float | None = None  # the local model's
     prompt: str = ""  # the chat model's, exactly as sent
+    earlier_prompts: Sequence[str] = ()  # those to which it replied with a look-up
+    # In a goal:
+    then: Sequence[Action] = ()  # further actions on the same view
+    plan: str = ""
+    evidence: str = ""  # the page's words that show that it is done

@@ -9,7 +9,7 @@ from readagent.cache import Cache
 from readagent.engine import Engine, Medium
 from readagent.lexical import terms
 from readagent.loop import Loop
-from readagent.memory import Memory, page_limit
+from readagent.memory import MIN_BUDGET, Memory, page_limit
 from readagent.pages import Page, Scorer
 from readagent.settings import Settings
 from readagent.view import View
@@ -69,6 +69,10 @@ class Look(Generic[S]):
     @property
     def loop(self) -> Loop:
         return self.engine.loop(self.scorer)
+
+    def within(self, budget: int) -> "Look[S]":
+        """The same page with less room, where something else takes a part of the budget."""
+        return replace(self, memory=self.memory.within(max(budget, MIN_BUDGET)))
 
     async def view(self) -> View:
         return await self.loop.first_view(self.memory, self.brief.task)

@@ -7,6 +7,7 @@ from readagent.loop import DEFAULT_MAX_PAGES, Request
 from readagent.models.tokens import count_tokens
 from readagent.pages import Scorer
 from readagent.view import View
+from webagent.page.markup import refs_in
 from webagent.reading.look import Look
 
 
@@ -31,6 +32,11 @@ class PageView:
     def full_tokens(self) -> int:
         """What the page would cost with every chunk open."""
         return self.shown.memory.tokens
+
+    @property
+    def refs(self) -> list[str]:
+        """Of the controls that are shown, in order."""
+        return list(dict.fromkeys(refs_in(self.text)))
 
     def open(self, *ids: str | int) -> "PageView":
         """Open gists, such as 7 or "4-9". What was opened longest ago folds back to make room."""

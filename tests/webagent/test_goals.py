@@ -1,0 +1,190 @@
+"""Goals: batches, the run's past, pictures, the check before "done", and hints."""
+
+import re
+from contextlib import asynccontextmanager
+
+import pytest
+from pydantic import BaseModel
+
+from tests.servers import choose, json_reply, ref_of
+from webagent import AgentError, AsyncTab, Limits, Settings
+from webagent.agent.goals.claims import ClaimChecker
+from webagent.page.html import parse_html
+from webagent.page.layout import lay_out
+from webagent.reading.look import web_engine
+
+DONE = {"action": "done"}
+
+
+@pytest.fixture
+def tab_on(browser, site, chat):
+    @asynccontextmanager
+    async def tab_on(html, **options):
+        async with browser.session(site.add("/", html)) as session:
+            yield AsyncTab.of(session, web_engine(Settings(**chat.options, encoder="none")), **options)
+
+    return tab_on
+
+
+def batch(*actions):
+    """A reply of several actions, each given as its verb, its control's label and its text."""
+
+    def reply(prompt):
+        first, *then = [
+            {"action": verb, "ref": ref_of(label, prompt), "text": text} for verb, label, text in actions
+        ]
+        return first | {"then": then}
+
+    return reply
+
+
+async def test_a_form_of_ten_fields_takes_two_calls(tab_on, site, chat):
+    names = "abcdefghij"
+    fields = "".join(f"<p><label>Field {name} <input name={name}></label>" for name in names)
+    site.add("/sent", "Thank you")
+    typing = [("type", f"Field {name}", name.upper()) for name in names]
+    chat.script = [batch(*typing, ("click", "Send", "")), DONE | {"evidence": "Thank you"}]
+    asked = []
+    async with tab_on(
+        f"<form action=/sent>{fields}<button>Send</button></form>",
+        confirm=lambda step: not asked.append(step),
+    ) as tab:
+        await tab.goal("Fill in the form")
+    assert site.paths[-1] == "/sent?" + "&".join(f"{name}={name.upper()}" for name in names)
+    assert (len(chat.requests), len(asked)) == (2, 11)
+
+
+@pytest.mark.parametrize(
+    ("change", "why"),
+    [
+        ("note.textContent = 'Sold out'", "the page changed"),
+        ("pay.replaceWith(pay.cloneNode(true))", "has gone"),
+        ("history.pushState(0, '', '/next')", "another page opened"),
+    ],
+)
+async def test_the_rest_of_a_batch_is_dropped_when_the_page_changes(tab_on, site, chat, change, why):
+    html = f"""<button onclick="{change}">Add</button><p id=note></p>
+    <button id=pay onclick="fetch('/paid')">Pay</button>"""
+    chat.script = [batch(("click", "Add", ""), ("click", "Pay", "")), {"action": "give_up"}]
+    async with tab_on(html) as tab:
+        with pytest.raises(AgentError):
+            await tab.goal("Add and pay")
+    assert f"{why}, so the next action was dropped" in chat.prompts[1]
+    assert "/paid" not in site.paths
+
+
+async def test_an_earlier_page_can_be_recalled_and_the_plan_and_notes_stay(tab_on, site, chat):
+    site.add("/away", "".join(f"<p>Line {n} of a long page about nothing much" for n in range(400)))
+    rows = "".join(
+        f"<tr><td>{who}<td>Locker {n}<td><a href=/away>Visit</a>" for n, who in [(41, "Ada"), (7, "Bo")]
+    )
+    chat.script = [
+        choose("click", "Visit", plan="visit, then answer"),
+        {"action": "search", "text": "line 399", "note": "sent with a search"},
+        {"action": "recall", "text": "locker"},
+        DONE | {"text": "41"},
+    ]
+    async with tab_on(f"<table>{rows}</table>") as tab:
+        assert await tab.goal("Which is her number?") == "41"
+    assert 'click link "Visit" in the row of "Ada" (led to /away)' in chat.prompts[1]
+    assert "Search: 1 matching line, 1 shown." in chat.prompts[2]
+    assert "Locker 41" not in chat.prompts[2]
+    assert all(
+        text in chat.prompts[3] for text in ("Locker 41", "- sent with a search", "visit, then answer")
+    )
+    assert tab.trajectory.steps[1].earlier_prompts == chat.prompts[1:2]
+
+
+async def test_a_picture_is_sent_only_when_asked_for_and_a_point_in_it_can_be_clicked(tab_on, site, chat):
+    html = """<body style=margin:0><a href="/far?a=1">Far</a>
+    <canvas onclick="fetch(`/at?${event.clientX},${event.clientY}`)"></canvas>"""
+    chat.script = [
+        choose("address", "Far"),
+        {"action": "see"},
+        {"action": "click_at", "text": "120,40"},
+        DONE,
+    ]
+    async with tab_on(html) as tab:
+        await tab.goal("Click the dot")
+        assert await tab.page.locator("canvas").count() == 1
+    has_picture = [isinstance(request["messages"][-1]["content"], list) for request in chat.requests]
+    assert has_picture == [False, False, True, False]
+    assert ["click_at" in prompt.partition("Task:")[0] for prompt in chat.prompts] == has_picture
+    assert f"{site.url}/far?a=1" in chat.prompts[1]
+    assert site.paths[-1] == "/at?120,40"
+
+
+async def test_a_model_without_vision_is_found_out_once(tab_on, chat):
+    chat.script = [
+        {"action": "see"},
+        json_reply({"error": {"message": "no image"}}, 400),
+        DONE | {"text": "Red"},
+    ]
+    async with tab_on("Red") as tab:
+        assert await tab.goal("Which colour?") == "Red"
+    assert ["see(" in prompt for prompt in chat.prompts] == [True, True, False]
+
+
+@pytest.mark.parametrize(
+    ("script", "ending"),
+    [
+        ([{"action": "give_up"}], "stuck"),
+        ([{"action": "refused", "text": "no permission"}], "refused"),
+        ([json_reply({"choices": [{"message": {"refusal": "No"}}]})], "refused"),
+        ([{"action": "needs_person", "text": "captcha"}], "needs_person"),
+        ([choose("click", "Save"), DONE, DONE, DONE], "unproven"),
+        ([{"action": "recall", "text": word} for word in "abcd"], "out_of_budget"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+async def test_each_way_to_fail_has_its_own_ending(tab_on, chat, script, ending):
+    chat.script = list(script)
+    async with tab_on("<button>Save</button>", limits=Limits(max_steps=4)) as tab:
+        with pytest.raises(AgentError):
+            await tab.goal("Save it")
+    assert (tab.trajectory.ending, tab.trajectory.answer) == (ending, None)
+
+
+@pytest.mark.parametrize(
+    ("answer", "evidence", "objection"),
+    [
+        ("It costs $12.50", "", None),
+        ("It costs $12", "", 'says "12"'),
+        ("Paris", "", 'says "Paris"'),
+        ("2", "Kettle | $12.50", None),
+        ("2", "2 kettles", 'says "2 kettles"'),
+        ("", "Order saved", None),
+        ("", "Order placed", 'says "Order placed"'),
+        ("", "Kettle", "before you acted"),
+        ("", "by Friday", "only in a field"),
+    ],
+)
+def test_a_claim_must_rest_on_what_was_seen(answer, evidence, objection):
+    page = "<table><tr><td>Kettle<td>$12.50</table><label>Note <input value='{}'></label>"
+    claims = ClaimChecker("Order it")
+    claims.saw(lay_out(parse_html(page.format(""))))
+    claims.acted()
+    claims.had_effect = True
+    claims.saw(lay_out(parse_html(page.format("by Friday"))), ["Order saved"])
+    found = claims.objection(answer, evidence)
+    assert (objection in found.text) if objection else (found is None)
+
+
+async def test_an_answer_of_a_given_type(tab_on, chat):
+    class Price(BaseModel):
+        euros: float
+
+    chat.script = [DONE | {"text": "12.5"}, DONE | {"text": {"euros": 12.5}}]
+    async with tab_on("It costs 12.5 euros") as tab:
+        assert await tab.goal("What does it cost?", Price) == Price(euros=12.5)
+    assert "must be JSON that fits the schema" in chat.prompts[1]
+
+
+async def test_a_solved_goal_is_a_hint_only_where_that_is_asked_for(tab_on, chat, tmp_path):
+    html = "<input aria-label=Title> <button onclick='this.after(\"Filed\")'>File it</button>"
+    for options in ({"out": tmp_path / "first"}, {}, {"hints": tmp_path}):
+        chat.script = [batch(("type", "Title", "private words"), ("click", "File it", "")), DONE]
+        async with tab_on(html, **options) as tab:
+            await tab.goal("File a report")
+    hints = [re.findall(r"^- File a report: (.*)", prompt, re.MULTILINE) for prompt in chat.prompts[::2]]
+    assert hints == [[], [], ['type textbox "Title"; click button "File it"']]

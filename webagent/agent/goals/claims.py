@@ -1,0 +1,89 @@
+"""The check before "done": an answer must rest on a page that was seen, and a change on its effect."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from webagent.language.data import says
+from webagent.page.layout import Layout
+from webagent.page.markup import without_refs
+
+# Numbers, addresses and capitalised names: what an answer cannot have made up.
+_DATA = re.compile(r"[\w.+-]+@[\w.-]*\w|\d+(?:[.,:]\d+)*|(?<=[\w,] )[A-Z]\w+|^[A-Z]\w+(?=\.?$)")
+_VERDICTS = frozenset(["yes", "no", "true", "false", "none", "done", "ok"])
+_QUOTATIONS = re.compile(r"\n| \| |…|\.\.\.")
+
+
+class Objection(NamedTuple):
+    text: str
+    is_final: bool = True  # False: it is only a doubt, which the model may overrule by insisting
+
+
+class _SeenPage(NamedTuple):
+    text: str  # with the values of its fields
+    words: str  # to search for a quotation, whether it kept the view's brackets and roles or not
+    shown_words: str  # without the values of its fields
+
+
+class ClaimChecker:
+    def __init__(self, goal: str) -> None:
+        self._goal = goal
+        self._pages: list[_SeenPage] = []
+        self._since_last_action = 0  # the index of the first page seen after it
+        self._first_action: int | None = None
+        self.had_effect = False
+        self.sees_picture = False  # an answer may then come from it, which code cannot check
+
+    def saw(self, layout: Layout, besides: Sequence[str] = ()) -> None:
+        """`besides` is what was told outside the page: its URL and title, messages, an action's result."""
+        text = "\n".join([*(line.content for line in layout.lines), *besides])
+        structure = layout.structure
+        typed = {control.node for control in layout.controls.values() if control.typed}
+        pieces = [p.text for p in structure.pieces if typed.isdisjoint((p.holder, *p.holder.ancestors()))]
+        shown = _words(" ".join([*pieces, *besides]))
+        self._pages.append(_SeenPage(text, _words(text) + shown, shown))
+
+    def acted(self) -> None:
+        self._since_last_action = len(self._pages)
+        if self._first_action is None:
+            self._first_action = len(self._pages)
+
+    def objection(self, answer: str, evidence: str) -> Objection | None:
+        quotations = [part.strip() for part in _QUOTATIONS.split(evidence) if _words(part).strip()]
+        if self.sees_picture and answer:
+            return None
+        for quotation in quotations:
+            if not any(_words(quotation) in page.words for page in self._pages):
+                return Objection(f'no page that you saw says "{quotation}"; copy its words exactly')
+        if not quotations and (invented := self._ungrounded(answer)):
+            return Objection(f'no page that you saw says "{invented}"; quote what it rests on in "evidence"')
+        has_acted = self._first_action is not None
+        if has_acted and not self.had_effect and not (answer and quotations):
+            return Objection("none of your actions had any effect")
+        if not has_acted and not answer and not quotations:
+            return Objection('nothing has been done; if nothing needs to be, prove it in "evidence"')
+        if has_acted and quotations and not answer:
+            return self._doubt_of_change([_words(quotation) for quotation in quotations])
+        return None
+
+    def _ungrounded(self, answer: str) -> str:
+        known = [self._goal, *(page.text for page in self._pages)]
+        data = (datum for datum in _DATA.findall(answer) if datum.lower() not in _VERDICTS)
+        return next((datum for datum in data if not any(says(text, datum) for text in known)), "")
+
+    def _doubt_of_change(self, quotations: Sequence[str]) -> Objection | None:
+        before, after = self._pages[: self._first_action], self._pages[self._since_last_action :]
+        if all(any(words in page.words for page in before) for words in quotations):
+            problem = "the page said that before you acted"
+        elif not any(words in page.shown_words for page in self._pages for words in quotations):
+            problem = "that stands only in a field, which may not have been saved"
+        elif not any(words in page.words for page in after for words in quotations):
+            problem = "the page has not said that since your last action"
+        else:
+            return None
+        return Objection(f"{problem}; check, and say done again if you are sure", is_final=False)
+
+
+def _words(text: str) -> str:
+    """Between spaces, so that only whole words are found in it."""
+    return " " + " ".join(re.findall(r"[^\W_]+(?:[.,]\d+)*", without_refs(text).casefold())) + " "

@@ -1,0 +1,32 @@
+"""What a model may say in a goal besides an action on the page: ways to look, and ways to end."""
+
+from webagent.errors import Ending
+from webagent.language.actions import Signature
+
+READ = Signature(
+    "read", 'go through all closed parts for a question, such as "the cheapest"; costly', text="required"
+)
+RECALL = Signature("recall", "search earlier pages for these words, or show steps by number", text="required")
+ADDRESS = Signature("address", "where a link leads", ref="required")
+SEE = Signature(
+    "see", "a picture of the screen, at a ref or at the part numbered in text", "optional", "optional"
+)
+LOOKS = {verb.name: verb for verb in (READ, RECALL, ADDRESS, SEE)}
+
+DONE = Signature(
+    "done",
+    'text is the answer, if one was asked for; "evidence" quotes the page\'s words that prove it',
+    text="optional",
+)
+GIVE_UP = Signature("give_up", "you are stuck; say why", text="optional")
+REFUSED = Signature("refused", "the site does not allow it", text="optional")
+NEEDS_PERSON = Signature("needs_person", "for a captcha or a second factor", text="optional")
+ENDINGS = {verb.name: verb for verb in (DONE, GIVE_UP, REFUSED, NEEDS_PERSON)}
+
+RESERVED = ("open", "search", *LOOKS, *ENDINGS)  # no action of the user's may have these names
+
+FAILURES: dict[str, tuple[Ending, str]] = {
+    GIVE_UP.name: ("stuck", "the agent gave up"),
+    REFUSED.name: ("refused", "it is not allowed"),
+    NEEDS_PERSON.name: ("needs_person", "it needs a person"),
+}

@@ -1,0 +1,45 @@
+"""What the client is told of a page: a whole view, or only what an action changed."""
+
+from collections.abc import Sequence
+
+from readagent.models.tokens import clip, count_tokens
+from webagent.page.changes import changes_between
+from webagent.page.markup import plain, refs_in
+from webagent.reading.chat_reader import clipped_facts
+from webagent.reading.view import PageView
+
+RESULT_TOKENS = 60
+GONE_TOKENS = 60
+
+
+def whole_view(view: PageView, result: str = "") -> str:
+    return _reply(result, view.look.brief.facts, view.text)
+
+
+def what_changed(before: PageView, after: PageView, result: str) -> str:
+    """The whole view is sent where that is no longer, as it is on another page."""
+    changes = changes_between(before.look.layout, after.look.layout, new_refs_count=True)
+    if sum(line.tokens + 1 for line in changes.added) >= 0.8 * after.tokens:
+        return whole_view(after, result)
+    # A line whose controls are still there has changed, and is among the added ones.
+    gone = [
+        line for line in changes.removed if after.look.layout.controls.keys().isdisjoint(refs_in(line.text))
+    ]
+    parts = (
+        ["New or changed; all else is as it was:", *(line.text for line in changes.added)]
+        if changes.added
+        else []
+    )
+    if gone:
+        parts.append(f"Gone ({len(gone)}): {clip('; '.join(line.content for line in gone), GONE_TOKENS)}")
+    body = "\n".join(parts) or "The page's text did not change."
+    if count_tokens(body) > after.tokens:
+        return whole_view(after, result)
+    return _reply(
+        result, [fact for fact in after.look.brief.facts if fact not in before.look.brief.facts], body
+    )
+
+
+def _reply(result: str, facts: Sequence[str], body: str) -> str:
+    header = [clip(plain(result), RESULT_TOKENS), *clipped_facts(facts)]
+    return "\n".join(filter(None, [*header, "<pages>", body, "</pages>"]))

@@ -1,0 +1,198 @@
+"""The tools of the MCP server. Their docstrings are what the client's model reads."""
+
+import asyncio
+import json
+from collections.abc import AsyncIterator, Callable
+from contextlib import AsyncExitStack, asynccontextmanager
+from pathlib import Path
+from typing import Annotated, Any, cast
+
+from mcp.server.mcpserver import Image
+from mcp.server.mcpserver.exceptions import ToolError
+from pydantic import BaseModel, BeforeValidator
+
+from readagent.errors import AgentError, InputError
+from readagent.models.tokens import clip, count_tokens
+from webagent.agent.batches import run_rest_of_batch
+from webagent.agent.expect import Checks
+from webagent.agent.tab import AsyncTab
+from webagent.agent.trajectory import Step
+from webagent.browser.labelled_picture import labelled_picture
+from webagent.browser.launch import launch
+from webagent.browser.links import address_of
+from webagent.browser.settings import BrowserSettings
+from webagent.errors import ActionError, BrowserError
+from webagent.language.actions import Action
+from webagent.mcp.replies import RESULT_TOKENS, what_changed, whole_view
+from webagent.page.markup import plain
+from webagent.reading.look import WebEngine
+from webagent.reading.matches import search_report
+from webagent.reading.view import PageView
+
+# Clients send 42 where "42" is meant.
+Text = Annotated[str, BeforeValidator(lambda given: str(given) if type(given) in (int, float) else given)]
+
+
+class FurtherAction(BaseModel):
+    action: str
+    ref: Text = ""
+    text: Text = ""
+    enter: bool = False
+
+
+class Tools:
+    """One tab, opened on first use, and the view that the client last saw."""
+
+    def __init__(self, engine: WebEngine, browsing: BrowserSettings, folder: Path | None) -> None:
+        self._engine, self._browsing, self._folder = engine, browsing, folder
+        self._resources = AsyncExitStack()
+        self._one_at_a_time = asyncio.Lock()
+        self._open_tab: AsyncTab | None = None
+        self._view: PageView | None = None
+        self._task = ""
+
+    async def open(self, url: str, task: Text = "") -> str:
+        """Open an http(s) URL and see the page. `task` says what you are after, and picks the parts shown."""
+        async with self._tab() as tab:
+            self._task, self._view = task, None
+            step = await tab.act("goto", text=url)
+            return await self._see(tab, step.result)
+
+    async def look(self, task: Text = "") -> str:
+        """See the whole page as it is now, with the parts that matter to `task` (default: the last task)."""
+        async with self._tab() as tab:
+            self._task, self._view = task or self._task, None
+            return await self._see(tab)
+
+    async def look_up(self, ids: list[Text]) -> str:
+        """Open gists of the last view by id, such as ["7", "12-40"]. A range opens to finer gists."""
+        return await self._see_more(lambda view: view.open(*ids))
+
+    async def search(self, words: Text) -> str:
+        """Open the parts of the page that best match `words`, wherever they are."""
+        async with self._tab():
+            view = self._last_view().search(words)
+            return whole_view(view, search_report(view.shown, words))
+
+    async def address(self, ref: Text) -> str:
+        """Where a link leads."""
+        async with self._tab() as tab:
+            return clip(plain(await address_of(tab.agent.session, _as_ref(ref))), self._engine.budget)
+
+    async def act(
+        self,
+        action: str,
+        ref: Text = "",
+        text: Text = "",
+        enter: bool = False,
+        task: Text = "",
+        then: tuple[FurtherAction, ...] = (),
+    ) -> str:
+        async with self._tab() as tab:
+            self._task = task or self._task
+            rest = [tab.agent.action(one.action, one.ref, one.text, one.enter) for one in then]
+            seen = (self._view.look.layout if self._view else await tab.agent.layout()) if rest else None
+            steps = [await tab.act(action, ref, text, enter=enter)]
+            dropped = ""
+
+            async def take(further: Action) -> Step:
+                try:
+                    await tab.act(further.name, further.ref, further.text, enter=further.enter)
+                except ActionError as error:  # what went before it did happen, so the page is still shown
+                    tab.trajectory.steps[-1].result = f"action {len(steps) + 1} failed: {error}"
+                steps.append(tab.trajectory.steps[-1])
+                return steps[-1]
+
+            if seen:
+                dropped = await run_rest_of_batch(tab.agent, seen, steps[0], rest, take)
+            if dropped:
+                dropped = f"after action {len(steps)}, {dropped}"
+            results = [dropped, *(step.result for step in reversed(steps))]
+            return await self._see(tab, "; ".join(filter(None, results)))
+
+    async def do(self, instruction: str) -> str:
+        """Carry out a plain instruction, such as 'Click Ship in the row of A-7'. It stops if it is unsure."""
+        async with self._tab() as tab:
+            return await self._see(tab, str(await tab.do(instruction)))
+
+    async def expect(
+        self,
+        text: Text = "",
+        absent: Text = "",
+        url: str = "",
+        field: Text = "",
+        value: Text = "",
+        count: int | None = None,
+        within: Text = "",
+    ) -> str:
+        """Wait until the page says `text`, lacks `absent`, is at `url`, has `value` in `field`, or has
+        `count` of `text` or of items. `within` names a row, heading or region. If not, it is an error."""
+        given = {"text": text, "absent": absent, "url": url, "field": field, "count": count, "within": within}
+        checks = {name: check for name, check in given.items() if check not in ("", None)}
+        if field or value:
+            checks["value"] = value
+        async with self._tab() as tab:
+            await tab.expect(**cast(Checks, checks))
+        return "It holds."
+
+    async def extract(self, fields: dict[str, Any], pages: int = 1) -> str:
+        """Values as JSON. `fields` is {"total": "The total"}, or for a list {"rows": [{"name": "Its name"}]}.
+        `pages` above 1 follows a list's "next"."""
+        async with self._tab() as tab:
+            found = json.dumps(await tab.extract(fields, pages=pages), ensure_ascii=False)
+        if count_tokens(found) <= self._engine.budget:
+            return found
+        return f"Cut at the budget; ask for fewer fields:\n{clip(found, self._engine.budget)}"
+
+    async def screenshot(self, ref: Text = "") -> Image:
+        """A picture of the viewport with the refs drawn on it, scrolled to `ref` if one is given."""
+        async with self._tab() as tab:
+            return Image(data=(await labelled_picture(tab.agent.session, _as_ref(ref))).jpeg, format="jpeg")
+
+    async def console(self) -> str:
+        """The page's latest console errors and failed requests."""
+        async with self._tab() as tab:
+            problems = [problem for step in tab.trajectory.steps for problem in step.console]
+            problems += map(str, tab.agent.session.console.drain())
+        lines = [clip(plain(problem), self._engine.budget // 20) for problem in problems[-20:]]
+        return "\n".join(lines) or "There are none."
+
+    async def close(self) -> None:
+        self._open_tab = self._view = None
+        await self._resources.aclose()
+
+    @asynccontextmanager
+    async def _tab(self) -> AsyncIterator[AsyncTab]:
+        async with self._one_at_a_time:
+            try:
+                if self._open_tab is None:
+                    browser = await self._resources.enter_async_context(launch(self._browsing))
+                    session = await self._resources.enter_async_context(browser.session(folder=self._folder))
+                    self._open_tab = AsyncTab.of(session, self._engine)
+                yield self._open_tab
+            except AgentError as error:
+                if isinstance(error, BrowserError) or self._open_tab is None:
+                    await self.close()  # the next call starts afresh
+                raise ToolError(clip(plain(str(error)), 3 * RESULT_TOKENS)) from error
+            except Exception as error:  # its message might quote a secret, and would tell the client nothing
+                await self.close()
+                raise ToolError(f"the browser failed ({type(error).__name__}); call `open` again") from error
+
+    async def _see(self, tab: AsyncTab, result: str = "") -> str:
+        before, self._view = self._view, await tab.look(self._task)
+        return what_changed(before, self._view, result) if before else whole_view(self._view, result)
+
+    async def _see_more(self, look_up: Callable[[PageView], PageView]) -> str:
+        async with self._tab():
+            before = self._last_view().text
+            view = look_up(self._last_view())
+            return whole_view(view, "Nothing new was opened." if view.text == before else "")
+
+    def _last_view(self) -> PageView:
+        if self._view is None:
+            raise InputError("there is no page yet: call `open` first")
+        return self._view
+
+
+def _as_ref(ref: str) -> str:
+    return f"e{ref}" if ref.isdecimal() else ref.strip("[] ")

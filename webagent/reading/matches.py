@@ -1,0 +1,23 @@
+"""What a search found, so that a reader does not take the part that is shown for all of it."""
+
+from readagent.lexical import terms
+from readagent.view import View
+
+
+def search_report(view: View, words: str) -> str:
+    wanted = set(terms(words))
+    opened = set(view.pages)
+    found = shown = 0
+    closed = []
+    for leaf in view.memory.leaves:
+        count = sum(bool(wanted) and wanted <= set(terms(line)) for line in leaf.page.content.splitlines())
+        found += count
+        if leaf in opened:
+            shown += count
+        elif count:
+            closed.append(leaf.id)
+    if not found:
+        return "Search: no line has all of those words; the nearest parts are open."
+    report = f"Search: {found} matching {'line' if found == 1 else 'lines'}, {shown} shown."
+    more = ", ".join(closed[:12]) + (", …" if len(closed) > 12 else "")
+    return f"{report} The others are in {more}." if closed else report
