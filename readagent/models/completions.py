@@ -67,7 +67,7 @@ class Fault:
     @classmethod
     def inside(cls, body: dict[str, Any]) -> Self | None:
         """The error that a reply with status 200 reports, if it does."""
-        choice = next(iter(body.get("choices") or ()), {})
+        choice: dict[str, Any] = next(iter(body.get("choices") or ()), {})
         if not (error := body.get("error") or choice.get("error")):
             return None
         code = str(error.get("code")) if isinstance(error, dict) else ""

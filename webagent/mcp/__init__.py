@@ -1,5 +1,6 @@
 """The browser and the budgeted view, lent to another agent over MCP. That agent is the reader."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 from mcp.server.mcpserver import MCPServer
@@ -24,7 +25,7 @@ async def serve(engine: WebEngine, browsing: BrowserSettings, folder: Path | Non
         "webagent", instructions=engine.prompts.render("legend"), log_level="ERROR"
     )
     descriptions = {"act": engine.prompts.render("act_tool", verbs=VERBS)}
-    kinds = [
+    kinds: list[tuple[ToolAnnotations, list[Callable[..., object]]]] = [
         (_READS, [tools.look, tools.look_up, tools.search, tools.address, tools.screenshot]),
         (_READS, [tools.expect, tools.console]),
         (_ADDS, [tools.open, tools.extract]),
