@@ -6,7 +6,7 @@ Both APIs wrap one implementation, which runs on one event loop, but there is no
 import asyncio
 import threading
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import AbstractAsyncContextManager, contextmanager
+from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from functools import cache
 from typing import Any, TypeVar, cast
 
@@ -35,13 +35,18 @@ class SyncBridge:
         self._owner = owner
         self.async_owner = _async_base.mapping.from_impl(owner._impl_obj)
 
+    def in_use(self) -> AbstractContextManager[None]:
+        """The sync API works only while its loop counts as the thread's running one."""
+        return _as_running(self._owner._loop)
+
     def run(self, work: Coroutine[Any, Any, R]) -> R:
-        task = self._owner._loop.create_task(work)
-        try:
-            return cast(R, self._owner._sync(task))
-        finally:
-            if task.cancel():  # Ctrl-C stopped the wait; the work must get to save what it has
-                self._owner._sync(asyncio.wait([task]))
+        with self.in_use():
+            task = self._owner._loop.create_task(work)
+            try:
+                return cast(R, self._owner._sync(task))
+            finally:
+                if task.cancel():  # Ctrl-C stopped the wait; the work must get to save what it has
+                    self._owner._sync(asyncio.wait([task]))
 
     @contextmanager
     def entered(self, manager: AbstractAsyncContextManager[R]) -> Iterator[R]:
@@ -74,17 +79,34 @@ class SyncBridge:
 @contextmanager
 def sync_playwright() -> Iterator[SyncBridge]:
     """Playwright's sync API, even where it would refuse to start: in Jupyter, or inside itself."""
+    with idle_playwright() as bridge, bridge.in_use():
+        yield bridge
+
+
+@contextmanager
+def idle_playwright() -> Iterator[SyncBridge]:
+    """The same, but other event loops may run in this thread, except while the bridge is `in_use`."""
     if running := getattr(_thread, "bridge", None):
         yield running
         return
-    outer_loop = asyncio._get_running_loop()
-    asyncio._set_running_loop(None)
+    with _as_running(None), loops_that_start_processes():
+        playwright = sync_api.sync_playwright().start()
+    bridge = _thread.bridge = SyncBridge(playwright)
     try:
-        with loops_that_start_processes(), sync_api.sync_playwright() as playwright:
-            _thread.bridge = SyncBridge(playwright)
-            yield _thread.bridge
+        yield bridge
     finally:
         _thread.bridge = None
+        with bridge.in_use():
+            playwright.stop()
+
+
+@contextmanager
+def _as_running(loop: asyncio.AbstractEventLoop | None) -> Iterator[None]:
+    outer_loop = asyncio._get_running_loop()
+    asyncio._set_running_loop(loop)
+    try:
+        yield
+    finally:
         asyncio._set_running_loop(outer_loop)
 
 

@@ -78,13 +78,13 @@ class Planner:
     def _jobs(self, file: TaskFile, setups: dict[Path, TaskFile], used: Collection[str]) -> Iterator[Job]:
         if not any(step.expect for step in file.task.all_steps):
             log.warning("warning: %s has no `expect`, so it passes whenever its actions land", file.path)
-        for number, row in enumerate(self._rows(file, used), 1):
+        for number, row in enumerate(self.rows(file, used), 1):
             job = self._job(file, f"{file.path.stem}-{number}" if row else file.path.stem, row, self.url)
             if row and job.name == (file.task.name or file.path.stem):
                 job = replace(job, name=f"{job.name} (row {number})")
             yield replace(job, setup=self._setup(setups[file.setup], file, job)) if file.setup else job
 
-    def _rows(self, file: TaskFile, used: Collection[str]) -> list[dict[str, str]]:
+    def rows(self, file: TaskFile, used: Collection[str]) -> list[dict[str, str]]:
         """`used` names the variables of all the files, which may share one data file."""
         path = self.options.data or (file.path.parent / file.task.data if file.task.data else None)
         if path is None:
@@ -134,7 +134,7 @@ class Planner:
 
     def _browsing(self, file: TaskFile, start: str) -> BrowserSettings:
         """The command's options, and what the file adds. No file can widen --allow."""
-        task, given = file.task, self._with_own_options(file)
+        task, given = file.task, self.with_own_options(file)
         additions: dict[str, tuple[str, Any]] = {
             "secrets": ("secret", (*given.secret, *task.secrets)),
             "totp": ("totp", (*given.totp, *task.totp)),
@@ -149,7 +149,7 @@ class Planner:
                 raise (file.source.mistake((key,), str(error)) if getattr(task, key) else error) from None
         return given
 
-    def _with_own_options(self, file: TaskFile) -> BrowserSettings:
+    def with_own_options(self, file: TaskFile) -> BrowserSettings:
         """Those under `browser:`, where the command does not say otherwise."""
         given = self.browsing
         for name, value in file.task.browser.items():

@@ -1,0 +1,94 @@
+"""The `tab` fixture and task files, under a real pytest."""
+
+import json
+import re
+from pathlib import Path
+
+from tests.webagent.other_suites import OURS, PLAYWRIGHTS, USE_OUR_BROWSER, run_pytest
+
+FORM = """<label>Name <input></label>
+<button id=greet onclick="out.innerText = 'Hello, ' + document.querySelector('input').value">{}</button>
+<p id=out></p>"""
+
+TESTS = """import asyncio
+
+def test_greets(tab):
+    tab.do('Type "{{name}}" into Name', {"name": "Ada"})
+    tab.do("Click Save")
+    assert tab.page.inner_text("#out") == "Hello, Ada"
+    print("modes:", [step.mode for step in tab.trajectory.steps if not step.error])
+
+def test_wrong(tab):
+    tab.do("Click Save")
+    tab.expect(text="Goodbye", wait=0)
+
+def test_other_event_loops_still_run():
+    asyncio.run(asyncio.sleep(0))
+"""
+TASK = """data: names.csv
+steps:
+  - do: Type "{{name}}" into Name
+  - do: Click Save
+  - expect: {text: "Hello, Ada", wait: 0}
+"""
+
+
+def report_in(failure):
+    return Path(re.search(r"Report: file://(\S+)", failure)[1]).read_text()
+
+
+def test_record_then_replay_frozen_then_heal(site, tmp_path):
+    files = {"test_form.py": TESTS, "test_rows.yaml": TASK, "names.csv": "name\nAda\nGrace\n"}
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    flags = (*OURS, "--webagent-url", site.add("/", FORM.format("Save")))
+    _, failures = run_pytest(tmp_path, *flags)
+    assert {name: bool(failure) for name, failure in failures.items()} == {
+        "test_greets": False,
+        "test_wrong": True,
+        "test_other_event_loops_still_run": False,
+        "test_rows[1-Ada]": False,
+        "test_rows[2-Grace]": True,
+    }
+    assert failures["test_wrong"].endswith("test_form.py:11: CheckFailed")
+    assert "Goodbye" in report_in(failures["test_wrong"])
+    assert "test_rows.yaml:5: " in failures["test_rows[2-Grace]"]
+    assert "Grace" in report_in(failures["test_rows[2-Grace]"])
+    path = tmp_path / "test_form.recording.json"
+    recorded = path.read_text()
+    assert list(json.loads(recorded)["steps"]) == [
+        'test_greets: do: Type "{{name}}" into Name',
+        "test_greets: do: Click Save",
+    ]
+
+    site.add("/", FORM.format("Save changes"))
+    _, failures = run_pytest(tmp_path, *flags, "-k", "greets", CI="1")
+    assert ("frozen" in failures["test_greets"], path.read_text()) == (True, recorded)
+
+    # On pytest-playwright's page this time.
+    (tmp_path / "conftest.py").write_text(USE_OUR_BROWSER)
+    (tmp_path / "test_form.py").write_text(
+        TESTS.replace("test_greets(tab):", "test_greets(tab, page):\n    assert tab.page is page")
+    )
+    printed, failures = run_pytest(tmp_path, *OURS, *PLAYWRIGHTS, "--base-url", site.url, "-sk", "greets")
+    assert failures == {"test_greets[chromium]": ""}
+    assert "modes: ['replayed', 'healed']" in printed
+    assert '<property name="healed"' in (tmp_path / "junit.xml").read_text()
+    assert "Save changes" in path.read_text()
+
+
+def test_a_project_that_does_not_use_it_is_left_alone(tmp_path):
+    (tmp_path / "test_api.yaml").write_text("steps:\n  - request: /health\n")
+    (tmp_path / "job.yaml").write_text(TASK)
+    (tmp_path / "test_own.py").write_text("""import sys, pytest
+
+@pytest.fixture
+def tab():
+    return "\\t"
+
+def test_own(tab):
+    assert tab == "\\t"
+    assert not {"playwright", "numpy", "pydantic", "yaml"} & set(sys.modules)
+""")
+    assert run_pytest(tmp_path, *OURS)[1] == {"test_own": ""}
+    assert not (tmp_path / "runs").exists()

@@ -1,0 +1,126 @@
+"""The pytest plugin: a `tab` fixture, and task files as tests.
+
+pytest loads it in every project of the environment, so it imports and starts nothing until a test asks.
+"""
+
+import re
+from collections.abc import Generator, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import pytest
+
+from readagent.errors import AgentError
+from readagent.settings import Settings
+from webagent.browser.settings import BrowserSettings
+from webagent.pytest_plugin.run import Run
+
+if TYPE_CHECKING:
+    from webagent.agent.sync_tab import Tab
+    from webagent.pytest_plugin.recorded_tab import RecordedTab
+
+_RECORDED_TAB: "pytest.StashKey[RecordedTab]" = pytest.StashKey()
+_TASK_FILE = re.compile(rb"^steps:.*?- +(do|goal|expect|extract|include):", re.MULTILINE | re.DOTALL)
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    add = parser.getgroup("webagent").addoption
+    add("--webagent-url", metavar="URL", help="Where to start (default: --base-url, or the file's own).")
+    add("--webagent-model", metavar="NAME", help="A chat model. Without one, the local model reads.")
+    add("--webagent-headed", action="store_true", help="Show the browser.")
+    add("--webagent-record", action="store_true", help="Decide every step anew, and replace the recordings.")
+    add("--webagent-frozen", action="store_true", default=None, help="Do not heal (default: if CI is set).")
+    add("--webagent-no-frozen", action="store_false", dest="webagent_frozen", help="Heal, even in CI.")
+    add("--webagent-var", action="append", default=[], metavar="NAME=VALUE", help="Set a task's variable.")
+    add("--webagent-data", type=Path, metavar="FILE", help="Run each task file once for each row of this.")
+    add("--webagent-out", type=Path, metavar="DIR", help="Where reports go (default: runs/pytest).")
+    parser.addini("webagent_files", "Patterns of task files, besides test_*.yaml.", type="args")
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "webagent: a task file of webagent")
+    has_playwright = config.pluginmanager.has_plugin("playwright")
+    config.pluginmanager.register(_PlaywrightsPage() if has_playwright else _TestsOwnPage())
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    if file_path.suffix not in (".yaml", ".yml"):
+        return None
+    is_listed = any(map(file_path.match, parent.config.getini("webagent_files")))
+    is_test = file_path.name.startswith("test_") or parent.session.isinitpath(file_path)
+    # Other plugins have test_*.yaml files too.
+    if is_listed or (is_test and _TASK_FILE.search(file_path.read_bytes())):
+        from webagent.pytest_plugin.task_files import TaskFileCollector
+
+        return TaskFileCollector.from_parent(parent, path=file_path)
+    return None
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    recorded = item.stash.get(_RECORDED_TAB, None)
+    try:
+        yield
+    except (Exception, pytest.fail.Exception) as error:
+        if recorded:
+            recorded.report_failure(error)
+        raise
+    if recorded:
+        recorded.save()
+
+
+@pytest.fixture(scope="session")
+def webagent_settings(pytestconfig: pytest.Config) -> Settings:
+    """How pages are read. Override it in conftest.py."""
+    return Settings(model=pytestconfig.getoption("webagent_model"))
+
+
+@pytest.fixture(scope="session")
+def webagent_browser(pytestconfig: pytest.Config) -> BrowserSettings:
+    """The browser's options, and the secrets. Override it in conftest.py."""
+    return BrowserSettings(headed=pytestconfig.getoption("webagent_headed"))
+
+
+@pytest.fixture(scope="session")
+def webagent_url(pytestconfig: pytest.Config) -> str | None:
+    """Where tabs and task files start. Override it in conftest.py to start your app first."""
+    url = pytestconfig.getoption("webagent_url") or pytestconfig.getoption("base_url", None)
+    return str(url) if url else None
+
+
+@pytest.fixture(scope="session")
+def _webagent_run(
+    pytestconfig: pytest.Config,
+    webagent_settings: Settings,
+    webagent_browser: BrowserSettings,
+    webagent_url: str | None,
+) -> Iterator[Run]:
+    run = Run(pytestconfig, webagent_settings, webagent_browser, webagent_url)
+    with run.stack:
+        yield run
+
+
+@pytest.fixture
+def tab(request: pytest.FixtureRequest, _webagent_run: Run, _webagent_page: object) -> Iterator["Tab"]:
+    """A page that takes instructions in words, and records them beside the test."""
+    from webagent.pytest_plugin.recorded_tab import recorded_tab
+
+    try:
+        with recorded_tab(_webagent_run, request.node, _webagent_page) as recorded:
+            request.node.stash[_RECORDED_TAB] = recorded
+            yield recorded.tab
+            del request.node.stash[_RECORDED_TAB]
+    except AgentError as error:
+        raise pytest.fail.Exception(str(error), pytrace=False) from None
+
+
+class _PlaywrightsPage:
+    @pytest.fixture
+    def _webagent_page(self, page: object) -> object:
+        return page
+
+
+class _TestsOwnPage:
+    @pytest.fixture
+    def _webagent_page(self, request: pytest.FixtureRequest) -> object:
+        return request.getfixturevalue("page") if "page" in request.fixturenames else None

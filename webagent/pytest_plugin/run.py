@@ -1,0 +1,63 @@
+"""What the tests of one pytest process share. Each part starts when a test first needs it."""
+
+import os
+import warnings
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, field
+from functools import cached_property
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pytest
+
+from readagent.settings import Settings
+from webagent.browser.settings import BrowserSettings
+from webagent.tasks.suite.options import ScriptOptions, is_ci
+
+T = TypeVar("T")
+
+
+def script_options(config: pytest.Config) -> ScriptOptions:
+    frozen = config.getoption("webagent_frozen")
+    return ScriptOptions(
+        var=tuple(config.getoption("webagent_var")),
+        data=config.getoption("webagent_data"),
+        record=config.getoption("webagent_record"),
+        frozen=is_ci() if frozen is None else frozen,
+    )
+
+
+@dataclass
+class Run:
+    config: pytest.Config
+    settings: Settings
+    browsing: BrowserSettings
+    url: str | None
+    stack: ExitStack = field(default_factory=ExitStack)  # closed when the session ends
+    _started: dict[object, Any] = field(default_factory=dict)
+
+    @cached_property
+    def options(self) -> ScriptOptions:
+        return script_options(self.config)
+
+    @cached_property
+    def out(self) -> Path:
+        """A folder for each process of xdist, since each runs the setup files for itself."""
+        out = self.config.getoption("webagent_out") or self.config.rootpath / "runs" / "pytest"
+        return Path(self.config.invocation_params.dir, out, os.environ.get("PYTEST_XDIST_WORKER", ""))
+
+    def shared(self, start: Callable[["Run"], T]) -> T:
+        """What `start` gives, made only once."""
+        if start not in self._started:
+            self._started[start] = start(self)
+        started: T = self._started[start]
+        return started
+
+
+def warn_of(item: pytest.Item, kind: str, notes: Sequence[str]) -> None:
+    """A test that was healed or retried has passed, but that must show: in the summary, and in JUnit XML."""
+    path, line, _ = item.reportinfo()
+    for note in notes:
+        item.user_properties.append((kind, note))
+        warnings.warn_explicit(UserWarning(f"{kind}: {note}"), None, str(path), (line or 0) + 1)

@@ -1,0 +1,87 @@
+"""Task files as tests: one for each file, or for each of its rows of data."""
+
+import os
+from collections.abc import Iterator
+from pathlib import Path
+
+import pytest
+from anyio.from_thread import start_blocking_portal
+
+from readagent.errors import AgentError
+from readagent.runner import Result
+from webagent.browser.settings import BrowserSettings
+from webagent.pytest_plugin.run import Run, script_options, warn_of
+from webagent.report.run import write_report
+from webagent.tasks.files.taskfile import TaskFile
+from webagent.tasks.suite.jobs import Job
+from webagent.tasks.suite.planner import Planner
+from webagent.tasks.suite.run import Suite
+from webagent.tasks.suite.worker import Worker
+
+
+class TaskFileCollector(pytest.File):
+    def collect(self) -> Iterator[pytest.Item]:
+        try:
+            file = TaskFile.load(self.path)
+            planner = Planner(script_options(self.config), BrowserSettings(), url=None, serve=str)
+            rows = planner.rows(file, {name for _, name in file.placeholders()})
+        except AgentError as error:
+            raise self.CollectError(str(error)) from None
+        stem = self.path.stem
+        for index, row in enumerate(rows):
+            name = f"{stem}[{index + 1}-{next(iter(row.values()))}]" if row else stem
+            item = TaskItem.from_parent(self, name=name, callobj=_test_of(self.path, index))
+            item.add_marker("webagent")
+            item.extra_keyword_matches.update(file.task.tags)
+            yield item
+
+
+class TaskItem(pytest.Function):
+    """A Function, so that the project's fixtures apply to it."""
+
+    def reportinfo(self) -> tuple[os.PathLike[str], int, str]:
+        return self.path, 0, self.name
+
+
+def _test_of(path: Path, index: int) -> object:
+    def test(request: pytest.FixtureRequest, _webagent_run: Run) -> None:
+        try:
+            result = _webagent_run.shared(_Tasks).run(path, index)
+        except AgentError as error:
+            raise pytest.fail.Exception(str(error), pytrace=False) from None
+        warn_of(request.node, "healed", result["healed"])
+        warn_of(request.node, "flaky", result["flaky"])
+        if result["status"] != "done":
+            pytest.fail(_failure(result, path, _webagent_run.out), pytrace=False)
+
+    return test
+
+
+class _Tasks:
+    """One suite for all files, so that a setup runs once. Its thread keeps it off the tests' event loops."""
+
+    def __init__(self, run: Run) -> None:
+        worker = Worker(run.settings, run.browsing, run.options, run.out, {}, write_report)
+        self._thread = run.stack.enter_context(start_blocking_portal())
+        self._suite = run.stack.enter_context(Suite(worker, run.url))
+        run.stack.callback(self._thread.call, self._suite.close)
+        self._jobs: dict[Path, list[Job]] = {}
+
+    def run(self, path: Path, index: int) -> Result:
+        if path not in self._jobs:
+            self._jobs[path] = self._suite.plan([path])
+        running = self._thread.start_task_soon(self._suite.run_job, self._jobs[path][index])
+        try:
+            return running.result()
+        finally:
+            running.cancel()  # on Ctrl-C, or a timeout
+
+
+def _failure(result: Result, path: Path, out: Path) -> str:
+    lines = [f"{result['failed_at'] or path}: {result['reason']}"]
+    setup = result.get("setup")
+    failed = setup if setup and setup["status"] != "done" else result
+    report = out / failed["id"] / "report.html"
+    if report.exists():
+        lines.append(f"Report: {report.as_uri()}")
+    return "\n".join(lines)
