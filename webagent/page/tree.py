@@ -20,7 +20,7 @@ ATTRIBUTES = frozenset(
     aria-controls aria-expanded aria-checked aria-selected aria-pressed aria-disabled aria-invalid aria-level
     aria-modal aria-valuenow aria-current colspan rowspan aria-colspan aria-rowspan aria-colindex
     aria-haspopup aria-busy aria-owns aria-multiselectable aria-placeholder aria-rowcount aria-sort data-icon
-    xlink:href rel datetime itemprop""".split()
+    xlink:href rel target datetime itemprop""".split()
 )
 INLINE_TAGS = frozenset(
     """a abbr b bdi bdo big button cite code data del dfn em font i img input ins kbd label mark nobr output

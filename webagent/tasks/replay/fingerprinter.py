@@ -21,6 +21,7 @@ from webagent.tasks.replay.fingerprints import (
     short_digest,
     without_changing,
 )
+from webagent.tasks.replay.markup import markup_of
 
 VERSION = 2
 NEIGHBOURS = 6  # on either side, noted as rivals
@@ -65,6 +66,7 @@ class Fingerprinter:
         one = self.finder.locate(node)
         label = unfill(one.label, self.own)
         wanted = Fingerprint(role=one.role, label=label, rivals=self._rivals(one))
+        wanted.markup = markup_of(self.page, node, self.own)
         if one.role == "link" and not names_an_action(label):
             wanted.label, wanted.loose = self._steady(label), self._is_loose(label)
         return self._single_out(one, wanted)

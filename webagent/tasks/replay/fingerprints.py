@@ -11,6 +11,7 @@ from pydantic import BaseModel, ConfigDict, Field
 from webagent.language.data import names_in
 from webagent.page.structure import Piece
 from webagent.page.tree import Node
+from webagent.tasks.replay.markup import Markup
 
 TEXT = "text"  # the role of plain text: an extracted value, or words that were clicked
 HOLE = "{…}"  # where the value stands in the label of such a text
@@ -56,6 +57,7 @@ class Fingerprint(Record):
     rivals: str = ""  # digests of the labels of other controls, which are thus known not to be this one
     values: str = ""  # a digest of the values that its variables had
     part: str = ""  # of plain text: the words in it that were pointed at, if not all
+    markup: Markup | None = None  # for export
     version: int = 1  # of the rules by which its label, row and column were read off the page
 
     def __str__(self) -> str:

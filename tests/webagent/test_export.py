@@ -1,0 +1,102 @@
+"""An exported test does the same job under plain pytest-playwright, and fails when the job does."""
+
+import ast
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import webagent
+from tests.webagent.other_suites import PLAYWRIGHTS, USE_OUR_BROWSER, run_pytest
+from webagent.agent.verbs import VERBS
+from webagent.export.actions import REFUSALS, Actions
+from webagent.export.literals import CannotExport, Names, comment, literal
+from webagent.export.script import export
+from webagent.tasks.replay.fingerprints import Fingerprint
+from webagent.tasks.replay.recording import Move
+from webagent.tasks.suite.options import ScriptOptions
+
+LOGIN = """<form action=/orders><label>Password <input type=password name=key></label>
+<button>Sign in</button></form>"""
+ROW = """<tr><td>{0}<td class=state>Open<td><button onclick="ship(this, '{0}')">Ship</button>"""
+ORDERS = f"""<style>label::after {{ content: " *" }}</style>
+<label for=note>Note</label><input id=note placeholder="Leave at the door">
+<label for=speed>Speed</label><select id=speed><option>Slow<option>Fast</select>
+<label><input type=checkbox id=gift> Gift "wrap" \\</label>
+<table><tr><th>Order<th>State<th></tr>{"".join(map(ROW.format, ["A-12", "A-1", "A-2"]))}</table>
+<script>async function ship(button, order) {{
+  if (!confirm("Sure?")) return;
+  const reply = await fetch(`/ship?${{[order, note.value, speed.value, gift.checked]}}`);
+  button.closest("tr").querySelector(".state").innerText = await reply.text();
+}}</script>"""
+SETUP = """url: /login
+secrets: [SHOP_KEY]
+steps:
+  - do: Type "{{SHOP_KEY}}" into Password and press Enter
+  - expect: {url: /orders}
+"""
+TASK = """url: /orders
+setup: login.yaml
+vars: {order: A-2}
+browser: {locale: de-DE}
+steps:
+  - do: Type "for {{order}}" into Note
+  - do: Select "Fast" in Speed
+  - if: {text: Speed}
+    do: Tick Gift
+  - do: Click Ship in the row of {{order}}
+  - do: Click OK
+  - expect: {within: "{{order}}", text: Shipped, absent: Open, wait: 2}
+  - expect: {field: Speed, value: Fast}
+  - expect: {within: table, count: 3}
+"""
+
+
+async def test_the_exported_test_does_the_job(site, tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_KEY", "sesame")
+    site.add("/login", LOGIN)
+    site.add("/orders", ORDERS)
+    site.add("/ship", lambda request: "Not shipped" if "A-12" in request.path else "Shipped")
+    for name, text in {"login.yaml": SETUP, "ship.yaml": TASK, "rows.csv": "order\nA-1\nA-12\n"}.items():
+        (tmp_path / name).write_text(text)
+    recorded = await webagent.run_file_async(tmp_path / "ship.yaml", url=site.url)
+    assert recorded.status == "done", recorded.reason
+
+    source = export(tmp_path / "ship.yaml", ScriptOptions(data=tmp_path / "rows.csv"), site.url, tmp_path)
+    assert ("sesame" in source, "webagent" in source) == (False, False)
+    (tmp_path / "test_ship.py").write_text(source)
+    (tmp_path / "conftest.py").write_text(USE_OUR_BROWSER)
+    site.received.clear()
+    _, failures = run_pytest(tmp_path, *PLAYWRIGHTS)
+    shipped, refused = failures.values()
+    assert shipped == ""
+    assert '>       expect(shown(part, "Shipped"))' in refused
+    assert site.paths[:4] == ["/login", "/orders?key=sesame", "/orders", "/ship?A-1,for%20A-1,Fast,true"]
+    assert site.received[0].headers["Accept-Language"].startswith("de-DE")
+
+
+@pytest.mark.parametrize("verb", VERBS)
+def test_each_verb_is_exported_or_refused_with_a_reason(verb, tmp_path):
+    move = Move(action=verb, text="down", target=Fingerprint(role="button", label="Save"))
+    actions = Actions(Names(()), {"down": tmp_path})
+    if verb in REFUSALS:
+        with pytest.raises(CannotExport, match=REFUSALS[verb]):
+            actions.lines(move)
+    else:
+        assert ast.parse("\n".join(actions.lines(move))).body
+
+
+@given(st.text() | st.text("\"'\\\n\r\x00{}a"))
+def test_text_stays_text(text):
+    assert ast.literal_eval(literal(text)) == text
+    assert ast.parse(comment(text)).body == []
+
+
+@pytest.mark.parametrize(
+    ("step", "cause"),
+    [("do: Click Save", "run the task first"), ("extract: {total: The sum}", "`extract`")],
+)
+def test_a_refusal_names_the_line(tmp_path, step, cause):
+    (tmp_path / "task.yaml").write_text(f"url: http://127.0.0.1/\nsteps:\n  - {step}\n")
+    with pytest.raises(webagent.AgentError, match=f"task.yaml:3: cannot export.*{cause}"):
+        export(tmp_path / "task.yaml", ScriptOptions(), None, tmp_path)

@@ -1,0 +1,1 @@
+"""A recorded task as a plain test for pytest-playwright."""

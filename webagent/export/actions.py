@@ -1,0 +1,115 @@
+"""Recorded moves as calls of Playwright."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from webagent.export.literals import CannotExport, Names, literal
+from webagent.export.locators import locator, markup_for
+from webagent.language.actions import key_combination
+from webagent.tasks.replay.recording import Move
+
+# The verbs that are one call. {target} is a locator, and {text} the move's text.
+CALLS = {
+    "click": "{target}.click()",
+    "double_click": "{target}.dblclick()",
+    "right_click": '{target}.click(button="right")',
+    "hover": "{target}.hover()",
+    "check": "set_checked({target}, True)",
+    "uncheck": "set_checked({target}, False)",
+    "expand": "set_expanded({target}, True)",
+    "collapse": "set_expanded({target}, False)",
+    "append": "append({target}, {text})",
+    "goto": "page.goto(urljoin(page.url, {text}))",
+    "back": "page.go_back()",
+    "forward": "page.go_forward()",
+    "reload": "page.reload()",
+    "switch_tab": "page = page.context.pages[int({text}) - 1]",
+    "wait": "page.wait_for_load_state()",
+    "wait_for": "expect(shown(page, {text})).not_to_have_count(0, timeout=30_000)",
+    "wait_gone": "expect(shown(page, {text})).to_have_count(0, timeout=30_000)",
+}
+REFUSALS = {
+    "click_at": "a place in a picture has no locator",
+    "drag_at": "a place in a picture has no locator",
+    "select_text": "Playwright cannot select a part of a text",
+    "deselect": "each widget takes an option out in its own way",
+}
+_DIALOG_ANSWERS = {"OK (accept)": "accept", "Cancel (dismiss)": "dismiss"}
+_SCROLL_PIXELS = {"down": 1000, "up": -1000, "bottom": 1_000_000, "top": -1_000_000}
+
+
+def dialog_answer(move: Move) -> str | None:
+    """The listener that answers an alert or a confirm as this move did. It must stand before their cause."""
+    answer = _DIALOG_ANSWERS.get(move.target.label) if move.target and move.action == "click" else None
+    return f'page.once("dialog", lambda dialog: dialog.{answer}())' if answer else None
+
+
+@dataclass(frozen=True)
+class Actions:
+    names: Names
+    uploads: Mapping[str, Path]  # by their names, relative to the test
+
+    def lines(self, move: Move) -> list[str]:
+        target = locator(move.target, self.names) if move.target else ""
+        lines = self._calls(move, target)
+        if move.enter:
+            lines.append('page.keyboard.press("Enter")')
+        if move.action == "click" and move.target and markup_for(move.target).opens_tab:
+            return ["with page.expect_popup() as popup:", f"    {lines[0]}", "page = popup.value"]
+        return lines
+
+    def _calls(self, move: Move, target: str) -> list[str]:
+        text = self.names.source(move.text)
+        if move.action in CALLS:
+            return [CALLS[move.action].format(target=target, text=text)]
+        is_select = bool(move.target and move.target.role == "select")
+        match move.action:
+            case "type" | "select" if is_select:
+                labels = ", ".join(map(self.names.source, move.text.split(" | ")))
+                return [f"{target}.select_option(label=[{labels}])"]
+            case "select":
+                return [f"choose({target}, {self.names.source(label)})" for label in move.text.split(" | ")]
+            case "type":
+                return [f"fill({target}, {text})"]
+            case "insert":
+                return [*([f"{target}.focus()"] if target else []), f"page.keyboard.insert_text({text})"]
+            case "press":
+                return [
+                    f"{target or 'page.keyboard'}.press({literal(key_combination(move.text) or move.text)})"
+                ]
+            case "click_with":
+                keys = [key_combination(key) for key in move.text.split("+")]
+                return [f"{target}.click(modifiers=[{', '.join(map(literal, keys))}])"]
+            case "drag" | "drag_above" | "drag_below":
+                return [f"drag({target}, {self._drop_place(move)}, {_DROP_HEIGHTS[move.action]})"]
+            case "upload":
+                return [f"upload({target}, {self._file(move.text)})"]
+            case "scroll":
+                return [*([f"{target}.hover()"] if target else []), f"page.mouse.wheel(0, {_pixels(move)})"]
+            case "close_tab":
+                closed = f"page.context.pages[int({text}) - 1]" if move.text else "page"
+                return [f"{closed}.close()", "page = page.context.pages[-1] if page.is_closed() else page"]
+        raise CannotExport(REFUSALS.get(move.action, f"Playwright has no action {move.action!r}"))
+
+    def _drop_place(self, move: Move) -> str:
+        if move.onto:
+            return locator(move.onto, self.names)
+        if re.fullmatch(r"[-+\d\s]+,[-+\d\s]+", move.text):
+            raise CannotExport("it drags by pixels")
+        return f"page.get_by_text(named({self.names.source(move.text)}))"
+
+    def _file(self, name: str) -> str:
+        if Path(name).name not in self.uploads:
+            raise CannotExport(f"{name} is not listed under `upload:`")
+        return f"Path(__file__).parent / {literal(self.uploads[Path(name).name].as_posix())}"
+
+
+_DROP_HEIGHTS = {"drag": 0.5, "drag_above": 0.1, "drag_below": 0.9}
+
+
+def _pixels(move: Move) -> int:
+    if (way := move.text or "down") not in _SCROLL_PIXELS:
+        raise CannotExport(f"it scrolls by {way!r}")
+    return _SCROLL_PIXELS[way]

@@ -1,0 +1,193 @@
+"""A task file and its recording as one Python file that needs only pytest-playwright."""
+
+import ast
+import os
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from readagent.errors import InputError
+from webagent.agent.expect import Expect
+from webagent.browser.contexts import page_options
+from webagent.browser.settings import BrowserSettings
+from webagent.export.actions import Actions, dialog_answer
+from webagent.export.checks import assertions
+from webagent.export.literals import CannotExport, Names, comment, literal
+from webagent.export.locators import locator
+from webagent.language.data import fill
+from webagent.tasks.files.steps import TaskStep
+from webagent.tasks.files.taskfile import TaskFile
+from webagent.tasks.replay import recording
+from webagent.tasks.replay.recording import Move
+from webagent.tasks.suite.options import ScriptOptions
+from webagent.tasks.suite.planner import Planner
+
+_IMPORTS = {
+    "os": "import os",
+    "re": "import re",
+    "cache": "from functools import cache, partial",
+    "ThreadingHTTPServer": "from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer",
+    "Path": "from pathlib import Path",
+    "Thread": "from threading import Thread",
+    "quote": "from urllib.parse import quote",
+    "urljoin": "from urllib.parse import urljoin, urlsplit",
+}
+_MAY_LOAD_A_PAGE = ("click", "double_click", "press", "select")
+
+
+def export(path: Path, options: ScriptOptions, url: str | None, folder: Path) -> str:
+    """The source of the test, which is to be kept in `folder`. It opens no browser and reads no secret."""
+    file = TaskFile.load(path)
+    files = [TaskFile.load(file.setup), file] if file.setup else [file]
+    planner = Planner(options, BrowserSettings(), url, serve=str)
+    used = {name for one in files for _, name in one.placeholders()}
+    rows = planner.rows(file, used)
+    given = {name: value for one in files for name, value in one.task.vars.items()} | options.variables
+    cases = [given | row for row in rows]
+
+    body: list[str] = []
+    for one in files:
+        body += _TaskWriter(one, cases, url, folder).lines()
+    fixtures = ["page: Page", "base_url", *(["serve"] if any(one.served for one in files) else [])]
+    head = []
+    if cases[0]:
+        head = ['@pytest.mark.parametrize("values", [', *(f"    {case!r}," for case in cases), "])"]
+        fixtures.append("values")
+    name = re.sub(r"\W+", "_", path.stem.removeprefix("test_"), flags=re.ASCII)
+    test = "\n".join([*head, f"def test_{name}({', '.join(fixtures)}):", *_indented(body)])
+    parts = [_context_fixture(file, planner.with_own_options(file)), test]
+    return _module(comment(f"{file.task.name or path.stem}. Exported from {path.name}."), parts)
+
+
+class _TaskWriter:
+    def __init__(
+        self, file: TaskFile, cases: Sequence[dict[str, str]], url: str | None, folder: Path
+    ) -> None:
+        task = file.task
+        secrets, totp = (
+            [binding.partition("@")[0] for binding in kind] for kind in (task.secrets, task.totp)
+        )
+        file.check_names(cases[0], [*secrets, *totp])
+        self.file, self.cases, self.url, self.folder = file, cases, url, folder
+        self.names = Names(cases[0], secrets, totp)
+        uploads = {Path(name).name: self._relative(file.path.parent / name) for name in task.upload}
+        self.actions = Actions(self.names, uploads)
+        stored = recording.load(recording.path_of(file.path))
+        keys = zip(task.all_steps, recording.keys_of(task.all_steps), strict=True)
+        self.recorded = {id(step): stored.get(key) for step, key in keys}
+
+    def lines(self) -> list[str]:
+        task = self.file.task
+        lines = self._steps(task.steps)
+        if task.teardown:
+            lines = ["try:", *_indented(lines), "finally:", *_indented(self._steps(task.teardown))]
+        return [f"page.goto({self._start()})", *lines]
+
+    def _start(self) -> str:
+        own, served = self.file.task.url or "", self.file.served
+        place, mark, query = own.partition("?")
+        url = self.names.source(own)
+        if "{{" in query:
+            url = f"{self.names.source(place + mark)} + {self.names.source(query, in_query=True)}"
+        if self.url and urlsplit(self.url).path.strip("/"):
+            url = literal(self.url)
+        elif served and not self.url:
+            url = f"urljoin(serve({literal(self._relative(served).as_posix())}), {url})"
+        elif not self.url and not re.match("https?://", fill(own, self.cases[0])):
+            raise self.file.source.mistake(("url",), "export needs an http(s) `url:`, `serve:` or --url")
+        return f"start({url}, base_url{f' or {literal(self.url)}' if self.url else ''})"
+
+    def _steps(self, steps: Sequence[TaskStep]) -> list[str]:
+        lines: list[str] = []
+        last_action = 0  # where a listener must go for the dialog that it opens
+        for step in steps:
+            try:
+                answers = [answer for move in self._moves(step) if (answer := dialog_answer(move))]
+                block = self._step(step)
+            except CannotExport as refusal:
+                raise InputError(f"{step.place}: cannot export `{step}`: {refusal}") from None
+            has_own_action = len(answers) < len(self._moves(step))
+            if has_own_action:
+                last_action = len(lines) + 1
+            lines += [comment(str(step) if not step.steps else step.include or "steps"), *block]
+            lines[last_action:last_action] = answers
+        return lines
+
+    def _step(self, step: TaskStep) -> list[str]:
+        if step.extract or step.for_each is not None or step.vars:
+            raise CannotExport("`extract`, `for_each` and a step's own `vars` are not exported")
+        if step.steps:
+            lines = self._steps(step.steps)
+        elif step.expect:
+            lines = [] if step.optional else assertions(step.expect, self.names)
+        else:
+            lines = list(self._actions(step))
+        if not step.condition:
+            return lines
+        brief = Expect.model_validate({"wait": 1} | step.condition.model_dump(exclude_unset=True))
+        test = ["def condition():", *_indented(assertions(brief, self.names)), "if appears(condition):"]
+        otherwise = ["else:", *_indented(self._steps(step.otherwise))] if step.otherwise else []
+        return [*test, *_indented(lines), *otherwise]
+
+    def _actions(self, step: TaskStep) -> Iterator[str]:
+        moves = [move for move in self._moves(step) if not dialog_answer(move)]
+        lines = [line for move in moves for line in self.actions.lines(move)]
+        if moves and (moves[-1].enter or moves[-1].action in _MAY_LOAD_A_PAGE):
+            lines.append("settle(page)")
+        if step.optional and moves and moves[0].target:
+            target = locator(moves[0].target, self.names)
+            yield f"if appears(lambda: expect({target}).to_be_visible(timeout=1000)):"
+            lines = _indented(lines)
+        yield from lines
+
+    def _moves(self, step: TaskStep) -> list[Move]:
+        if not (step.do or step.goal):
+            return []
+        recorded = self.recorded[id(step)]
+        if recorded and recorded.absent is not None:
+            return []  # it is optional, and has never applied
+        if not recorded or not recorded.moves:
+            raise CannotExport("it has no recorded action; run the task first, so that this step is played")
+        if not all(map(recorded.serves, self.cases)):
+            raise CannotExport("it was recorded for other values of its variables")
+        return recorded.moves
+
+    def _relative(self, path: Path) -> Path:
+        return Path(os.path.relpath(path.resolve(), self.folder.resolve()))
+
+
+def _context_fixture(file: TaskFile, browsing: BrowserSettings) -> str:
+    if browsing.proxy or browsing.basic_auth:
+        raise file.source.mistake(("browser",), "a proxy and credentials are not exported")
+    options = page_options(browsing)
+    if not options and not browsing.device:
+        return ""
+    device = f"playwright.devices[{literal(browsing.device)}] | " if browsing.device else ""
+    return (
+        '@pytest.fixture(scope="module")\ndef browser_context_args(browser_context_args, playwright):\n'
+        f"    return browser_context_args | {device}{options!r}"
+    )
+
+
+def _module(title: str, parts: list[str]) -> str:
+    """`parts`, with the helpers and imports that they use."""
+    text = Path(__file__).with_name("helpers.py.txt").read_text("utf-8")
+    helpers = {re.findall(r"def (\w+)", source)[0]: source for source in text.strip().split("\n\n\n")}
+    parts = [part for part in parts if part]
+    used: set[str] = set()
+    for part in parts:  # which grows as helpers are found
+        found = {node.id for node in ast.walk(ast.parse(part)) if isinstance(node, ast.Name)} - used
+        used |= found
+        parts += [source for name, source in helpers.items() if name in found]
+    imports = [line for name, line in _IMPORTS.items() if name in used]
+    libraries = [
+        *(["import pytest"] if "pytest" in used else []),
+        "from playwright.sync_api import Page, expect",
+    ]
+    return "\n\n\n".join(["\n".join([title, "", *imports, "", *libraries]), *parts]) + "\n"
+
+
+def _indented(lines: Sequence[str]) -> list[str]:
+    has_code = any(not line.startswith("#") for line in lines)
+    return [f"    {line}" for line in (lines if has_code else [*lines, "pass"])]
