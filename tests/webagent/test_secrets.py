@@ -170,3 +170,34 @@ def test_mistakes_name_their_cause_and_not_the_value(monkeypatch, options, cause
     with pytest.raises(AgentError, match=cause) as raised:
         Secrets(**options)
     assert MARK not in str(raised.value)
+
+
+async def test_a_secret_that_fields_cut_or_reformat_comes_back_nowhere(browser, site, monkeypatch):
+    monkeypatch.setenv("PASS", "zq7x41")
+    page = """<input aria-label=Short maxlength=5 oninput="out.textContent = value"><p id=out></p>
+      <input aria-label=Loud oninput="value = value.toUpperCase()"><p>"""
+    page += "<input aria-label=Box maxlength=1>" * 6
+    async with browser.session(site.add("/", page), settings=BrowserSettings(secret=("PASS",))) as session:
+        with pytest.raises(ActionError, match=r"cut or changed what was typed$"):
+            await act(session, "type", "Short", "{{PASS}}")
+        await act(session, "type", "Loud", "{{PASS}}")
+        await act(session, "type", "Box", "{{PASS}}")
+        view = await seen(session)
+    assert "zq7" not in view.lower()
+    assert re.findall('= "(.*?)"', view) == ["{{PASS}}"] * 8
+
+
+@pytest.mark.parametrize("name", ["key-p4ss_w_rd_.txt", "key-P4SS-W-RD.txt", "key-p4sswrd.txt"])
+def test_a_secret_is_known_in_a_file_name_that_altered_it(name):
+    assert re.fullmatch(r"key-\{\{PASS\}\}_?\.txt", secrets_of("p4ss/w:rd?").redact_file_name(name))
+
+
+@pytest.mark.parametrize("variables", [{"a": "{{PASS}}", "b": ""}, {"a": "{{PA", "b": "SS}}"}])
+def test_a_variable_cannot_spell_a_secret(variables):
+    secrets = secrets_of("hunter2")
+    with secrets.kept_from("Type {{a}}{{b}}", variables):
+        assert secrets.reveal("{{PASS}}", "https://a.test") == "{{PASS}}"
+    with secrets.kept_from("Type {{PASS}}", variables):
+        assert secrets.reveal("{{PASS}}", "https://a.test") == "hunter2"
+    with pytest.raises(AgentError, match="spells the secret PASS"):
+        secrets.kept_from("Type {{a}}{{b}} and {{PASS}}", variables).__enter__()

@@ -130,7 +130,8 @@ class AsyncTab:
         """Carry out one instruction. Each {{name}} in it stands for `variables[name]`, taken as it is."""
         async with self._running(instruction):
             wait = self.agent.wait if wait is None else wait
-            return await run_instruction(self.agent, instruction, variables or {}, wait)
+            with self.agent.session.secrets.kept_from(instruction, variables or {}):
+                return await run_instruction(self.agent, instruction, variables or {}, wait)
 
     async def act(self, action: str, ref: str = "", text: str = "", *, enter: bool = False) -> Step:
         """One action on a ref of the last view, as in `act("click", "e7")`."""

@@ -14,9 +14,12 @@ from playwright.async_api import Browser, Error
 from readagent.files import read_utf8, write_text
 from webagent.browser.hosts import Hosts
 
+# "Ping" is what <a ping> or a beacon sends. "Fetch" is what <link rel=prefetch> asks for, among others.
+_PAUSED = ("Document", "Ping", "Fetch")
+
 
 def switch_off_preloading(profile: Path) -> None:
-    """A page that a site asks to prefetch passes no guard, and only this preference stops it."""
+    """A page that speculation rules prefetch passes no guard, and only this preference stops it."""
     path = profile / "Default" / "Preferences"
     preferences: dict[str, Any] = {}
     with suppress(ValueError):  # the browser would start afresh too
@@ -35,10 +38,20 @@ async def confine(browser: Browser, hosts: Hosts) -> None:
     async def judge(paused: dict[str, Any]) -> None:
         request = {"requestId": paused["requestId"]}
         with suppress(Error):  # its tab has closed
-            if hosts.allows(paused["request"]["url"]) or paused["frameId"] in theirs:
+            if (
+                not _is_guarded(paused)
+                or hosts.allows(paused["request"]["url"])
+                or paused["frameId"] in theirs
+            ):
                 await devtools.send("Fetch.continueRequest", request)
             else:  # an aborted navigation leaves the page as it was
                 await devtools.send("Fetch.failRequest", request | {"errorReason": "Aborted"})
 
     devtools.on("Fetch.requestPaused", judge)
-    await devtools.send("Fetch.enable", {"patterns": [{"resourceType": "Document"}]})
+    await devtools.send("Fetch.enable", {"patterns": [{"resourceType": kind} for kind in _PAUSED]})
+
+
+def _is_guarded(paused: dict[str, Any]) -> bool:
+    """A page's own calls may go anywhere."""
+    is_prefetch = "sec-purpose" in map(str.lower, paused["request"]["headers"])
+    return is_prefetch or paused["resourceType"] in ("Document", "Ping")

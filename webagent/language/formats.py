@@ -20,20 +20,22 @@ _TIME = r"(?P<hour>\d\d?)(?::(?P<minute>\d\d)(?P<seconds>:\d\d)?)? ?(?:(?P<half>
 _DATE_AND_TIME = re.compile(rf"(?P<date>.+?)(?:T|,? (?:at )?)(?P<time>{_TIME})", re.IGNORECASE)
 _DATE_FORMAT = re.compile(r"(dd|mm|yyyy)([-/.])(dd|mm)\2(dd|mm|yyyy)", re.IGNORECASE)
 _AMOUNT = re.compile(r"[^\w(-]*(?P<sign>-?)[^\w(-]*(?P<digits>\d[\d.,' ]*|[.,]\d+)\s*(?:[^\w\s]|[a-z]{1,3})?")
-_SEPARATORS = " -()/."  # that a mask may leave out of a code or a telephone number
+_CODE = re.compile(r"(?=.*\d)[+(]?[a-z\d]([a-z\d ()./:-]*)")  # what a mask may punctuate
+_LONG_CODE = 7
+_COUNTRY = r"^\+\d{1,3}\b"
 
 
 def for_picker(kind: str, text: str, *, day_first: bool) -> str:
     """`text` as an input of this type wants it; unchanged if it cannot be read. 03/04 is read as shown."""
     text = " ".join(text.split())
-    if kind == "date" and (day := _day_of(text, day_first)):
+    if kind == "date" and (day := day_of(text, day_first)):
         return day.isoformat()
-    if kind == "month" and (day := _day_of(f"1 {text}", day_first)):
+    if kind == "month" and (day := day_of(f"1 {text}", day_first)):
         return day.isoformat()[:7]
     if kind == "time":
         return _time_of(text) or text
     if kind == "datetime-local" and (found := _DATE_AND_TIME.fullmatch(text)):
-        day, time = _day_of(found["date"], day_first), _time_of(found["time"])
+        day, time = day_of(found["date"], day_first), _time_of(found["time"])
         return f"{day}T{time}" if day and time else text
     if kind == "range" and (numbers := numbers_of(text)):
         return str(numbers[0])
@@ -72,24 +74,35 @@ def is_reformatted(typed: str, held: str) -> bool:
         return bool(dates_of(typed) & dates_of(held))
     if (time := _time_of(typed)) and _time_of(held):
         return time == _time_of(held)
-    if numbers_of(typed) and numbers_of(held):
-        keeps_unit = re.sub(r"[^a-z]", "", typed) in re.sub(r"[^a-z]", "", held)
-        return keeps_unit and numbers_of(typed)[0] in numbers_of(held)
     if not typed:
-        return not re.search(r"[^\W_]", re.sub(r"^\+\d{1,3}|\b(dd|mm|yy|yyyy|hh)\b", "", held))
-    if not typed.startswith("+"):
-        held = held if _letters(typed) == _letters(held) else re.sub(r"^\+\d{1,3}\b", "", held)
-    is_code = bool(re.search(r"\d", typed))
-    kept = iter(held)
-    needed = [mark for mark in typed if not (mark == " " or (is_code and mark in _SEPARATORS))]
-    return _letters(typed) == _letters(held) and all(mark in kept for mark in needed)
+        return not _letters(re.sub(rf"{_COUNTRY}|\b(dd|mm|yy|yyyy|hh)\b", "", held))
+    if numbers_of(typed) and numbers_of(held):
+        return _is_same_amount(typed, held)
+    if _CODE.fullmatch(typed):
+        return _is_same_code(typed, held) or _is_same_code(typed, re.sub(_COUNTRY, "", held))
+    return held in (prefix + typed for prefix in ("@", "#", "http://", "https://"))
+
+
+def _is_same_amount(typed: str, held: str) -> bool:
+    if re.match(r"0\d\d", typed):  # a postcode, whose zeros count
+        return _letters(typed) == _letters(held)
+    keeps_unit = re.sub(r"[^a-z]", "", typed) in re.sub(r"[^a-z]", "", held)
+    return keeps_unit and numbers_of(typed)[0] in numbers_of(held)
+
+
+def _is_same_code(typed: str, held: str) -> bool:
+    """A long one, such as a telephone number, may lose its punctuation as well as gain some."""
+    if _letters(typed) != _letters(held) or held.count("(") != held.count(")"):
+        return False
+    marks = iter(held)
+    return len(_letters(typed)) >= _LONG_CODE or all(mark in marks for mark in typed.replace(" ", ""))
 
 
 def _letters(text: str) -> str:
     return re.sub(r"[\W_]", "", text)
 
 
-def _day_of(text: str, day_first: bool) -> date | None:
+def day_of(text: str, day_first: bool) -> date | None:
     days = dates_of(text)
     if len(days) > 1:
         first = int(re.split(r"\D", text)[0])

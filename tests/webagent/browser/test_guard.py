@@ -44,6 +44,26 @@ def forbidden(site, other_site):
     return url
 
 
+async def test_hints_to_fetch_ahead_reach_only_allowed_servers(browser, site, other_site, forbidden):
+    hints = [
+        "rel=prefetch",
+        "rel=prefetch as=document",
+        "rel=prefetch as=script",
+        "rel=prerender",
+        "rel=next",
+    ]
+    links = "".join(f'<link {hint} href="{forbidden}?{number}">' for number, hint in enumerate(hints))
+    page = f"""{links}<link rel=prefetch href=/hop><link rel=prefetch href=/allowed>
+      <a href=/next ping="{forbidden}?ping /pinged">Go</a>"""
+    site.add("/next", "Arrived")
+    start = site.add("/", Reply(page, headers={"Link": f"<{forbidden}?header>; rel=prefetch"}))
+    async with browser.session(start, settings=CONFINED) as guarded:
+        await until(lambda: {"/allowed", "/hop2"} <= set(site.paths))
+        await act(guarded, "click", "Go")
+        await until(lambda: "/pinged" in site.paths)
+    assert other_site.paths == []
+
+
 @pytest.mark.parametrize("way", WAYS)
 async def test_no_way_reaches_a_forbidden_server(browser, site, other_site, forbidden, way, monkeypatch):
     monkeypatch.setattr(downloads, "START_SECONDS", 1)

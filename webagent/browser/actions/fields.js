@@ -20,18 +20,11 @@ function codeBoxesFrom(el) {
   return [];
 }
 
-// A code editor draws its text itself, and takes the keyboard through a field that nobody sees.
-function isEditorInput(el) {
-  if (safe(el).editContext) return true;
-  if (!(el instanceof HTMLTextAreaElement)) return false;
-  return getComputedStyle(el).opacity < 0.1 || boxOf(el).width < 20 || boxOf(parentOf(el)).height < 4;
-}
-
 function kindOfField(node) {
   const el = safe(node);
   if (el.localName === "select") return "select";
   if (el.localName === "input" && PICKED_TYPES.test(el.type)) return "picked";
-  if (isEditorInput(node)) return "code";
+  if (isHiddenInput(node)) return "code";
   if (el.isContentEditable && !el.matches(STEPPERS)) {
     return /mono/i.test(getComputedStyle(node).fontFamily) ? "code" : "rich";
   }
@@ -43,14 +36,16 @@ function kindOfField(node) {
 
 // The field that `el` is, labels, or wraps.
 function fieldOf(el) {
+  if (editorInput(el)) return editorInput(el);
   if (!["cell", "closed"].includes(kindOfField(el))) return el;
-  if (el instanceof HTMLLabelElement && el.control) return el.control;
+  const named = el instanceof HTMLLabelElement ? el.control : upFrom(el).map(editorInput).find(Boolean);
+  if (named) return named;
   const isField = (inner) => !["cell", "closed", "none"].includes(kindOfField(inner));
   const inside = [
     ...elementsIn(el).filter((inner) => isField(inner) && !safe(parentOf(inner)).isContentEditable),
   ];
   const fields = inside
-    .filter((inner) => isEditorInput(inner) || isInSight(inner))
+    .filter((inner) => isHiddenInput(inner) || isInSight(inner))
     .filter((inner) => !inner.readOnly);
   return fields.length === 1 || (fields.length && codeBoxesFrom(fields[0]).length === fields.length)
     ? fields[0]
@@ -99,6 +94,7 @@ Object.assign(calls, {
     return contentOfField(el);
   },
 
+  drawnText: (el) => (upFrom(el).find((up) => editorInput(up) === el) ?? el).textContent,
   textAround: (el) => visibleText(widgetOf(el)),
   selectContent: (el) => el.select(),
   hasFocus: (el) => holds(el, focusedElement()),
@@ -116,6 +112,8 @@ Object.assign(calls, {
     const styled = safe(block)?.closest("h1, h2, h3, h4, h5, h6, li, blockquote, pre");
     return Boolean(styled) && styled !== el && holds(el, styled);
   },
+
+  makeParagraph: () => document.execCommand("formatBlock", false, "p"),
 
   // Enter in a field of a larger form would send that form.
   takesEnter: (el, cellId) =>

@@ -3,7 +3,7 @@
 import re
 from contextlib import suppress
 
-from webagent.browser.actions import choices, mouse
+from webagent.browser.actions import calendars, choices, mouse
 from webagent.browser.actions.identity import find_again, last_seen
 from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.writing import Field, edit, overwrite, read, write
@@ -32,10 +32,10 @@ async def type_text(session: Session, action: Action) -> str:
         text = session.secrets.reveal(action.text, await field.element.url())  # it may be in another frame
         with suppress(ActionError):  # the field has taken the cell's place
             enter = enter or (is_cell and await field.element.call("takesEnter", target.id))
-    if field.is_readonly:
-        raise ActionError("it is read-only; a click may open a picker")
     told = ""
-    if field.kind == "select":
+    if field.is_readonly:
+        await calendars.pick_day(session, field, text)
+    elif field.kind == "select":
         await choices.select(session, action)
     elif field.kind == "picked":
         await _pick(session, field, text, node)
@@ -78,8 +78,7 @@ async def insert(session: Session, action: Action) -> str:
         told = await _replace(session, field, text, action.text, None)
     else:
         await field.focus(session)
-        await write(session, field, text)
-        told = await _confirm_inserted(session, field, text, action.text)
+        await _write_at_caret(session, field, text, action.text)
     if action.enter:
         await session.page.keyboard.press("Enter")
     return told
@@ -177,18 +176,20 @@ async def _confirm(
     raise UnconfirmedAction(f"the field cut or changed what was typed: it holds {_quoted(session, held)}")
 
 
-async def _confirm_inserted(session: Session, field: Field, text: str, as_given: str) -> str:
-    if field.kind == "code":  # reading it would move the caret
-        return ""
+async def _write_at_caret(session: Session, field: Field, text: str, as_given: str) -> None:
+    """To ask a code editor for a copy would move its caret, so it is only seen to change."""
+    question = "drawnText" if field.kind == "code" else "content"
+    before = await field.element.call(question)
+    await write(session, field, text)
     await session.tabs.settle()
     try:
-        held = await field.element.call("content")
+        held = await field.element.call(question)
     except ActionError:  # typing has made the page draw it anew
-        return ""
+        return
     session.secrets.hide_altered(as_given, held)
-    if "".join(text.split()).casefold() not in "".join(held.split()).casefold():
+    is_there = "".join(text.split()).casefold() in "".join(held.split()).casefold()
+    if not is_there and (field.kind != "code" or (before and held == before)):
         raise UnconfirmedAction("the field cut or changed what was typed")
-    return ""
 
 
 async def _pick(session: Session, field: Field, text: str, node: Node | None) -> None:

@@ -26,7 +26,7 @@ class Identity:
     def of(cls, node: Node) -> "Identity":
         page = _page_of(node)
         dialog = next((above for above in node.ancestors() if region_of(above) == "dialog"), None)
-        row = page.row_of(node)
+        row = _row_of(page, node)
         return cls(
             control=_CLOCK.sub("", str(describe(node))),
             row=_words_of(row, node) if row else (),
@@ -97,12 +97,21 @@ async def _node_of(session: Session, element: Element) -> Node | None:
 
 
 async def _pin(session: Session, element: Element, node: Node) -> bool:
-    row = _page_of(node).row_of(node)
+    row = _row_of(_page_of(node), node)
     return bool(await element.call("pin", session.snapshots.event_of(element.document, row) if row else -1))
 
 
 def _page_of(node: Node) -> Structure:
     return Structure([node, *node.ancestors()][-1])
+
+
+def _row_of(page: Structure, node: Node) -> Node | None:
+    """An item that holds fields is a row, though it has no words but those of `node`."""
+    items = (above for above in node.ancestors() if page.is_item(above))
+    with_fields = (
+        item for item in items if any(one is not node and one.attrs.get("value") for one in item.below())
+    )
+    return page.row_of(node) or next(with_fields, None)
 
 
 def _words_of(row: Node, target: Node) -> tuple[str, ...]:

@@ -74,7 +74,8 @@ function pointFor(el) {
   }
   const modal = document.querySelector(":modal");
   if (modal && !holds(modal, el)) cover = modal;
-  if (!cover) return { problem: "it is not visible", unseen: true };
+  if (!cover)
+    return { problem: "it is not visible", unseen: true, row: hoverHolder(el) && idOf(hoverHolder(el)) };
   const hovering = upFrom(cover).some((up) => !holds(up, el) && safe(up).matches(":is(*):hover"));
   return { problem: `it is covered by ${coverName(cover, el)}`, hovering };
 }

@@ -73,10 +73,12 @@ async def aim(page: Page, element: Element, purpose: Literal["click", "hover", "
             point, found["problem"] = await element.on_screen(found["point"])
             if not found["problem"]:
                 return point
-        if found.get("hovering") and not attempt:  # it may be a menu that the mouse itself holds open
+        if found.get("row"):  # it shows only while the mouse is over its row
+            await page.mouse.move(*await aim(page, Element(element.document, found["row"]), "hover"))
+        elif found.get("hovering") and not attempt:  # it may be a menu that the mouse itself holds open
             await page.mouse.move(0, 0)
         problem = Unseen(found["problem"]) if found.get("unseen") else ActionError(found["problem"])
-        if isinstance(problem, Unseen) and purpose == "use":
+        if isinstance(problem, Unseen) and purpose == "use" and not found.get("row"):
             break
     raise problem
 

@@ -3,7 +3,7 @@
 import re
 
 from webagent.browser.actions.keyboard import focused_field
-from webagent.browser.actions.writing import Field, read
+from webagent.browser.actions.writing import Field, copied, read
 from webagent.browser.documents import Element
 from webagent.browser.session import Session
 from webagent.errors import ActionError
@@ -11,6 +11,7 @@ from webagent.language.actions import Action
 from webagent.language.data import phrase
 
 MAX_ARROW_KEYS = 2000
+MAX_INDENT = 8
 
 
 async def select_text(session: Session, action: Action) -> None:
@@ -44,14 +45,29 @@ async def _select_by_keys(session: Session, field: Field, words: str) -> None:
     await field.focus(session)
     text = await read(session, field)
     start, end = _span_of(words, text)
+    await keyboard.press("ControlOrMeta+a")
     if (start, end) == (0, len(text)):
-        await keyboard.press("ControlOrMeta+a")
         return
     if end > MAX_ARROW_KEYS:
         raise ActionError(f"in a code editor, only the first {MAX_ARROW_KEYS} characters can be selected")
-    await keyboard.press("ControlOrMeta+a")
-    for key in ["ArrowLeft"] + ["ArrowRight"] * start + ["Shift+ArrowRight"] * (end - start):
-        await keyboard.press(key)
+    await keyboard.press("ArrowLeft")
+    if start:
+        await _extend_selection(session, field, start)
+        await keyboard.press("ArrowRight")
+    if await _extend_selection(session, field, end - start) != text[start:end]:
+        raise ActionError("the editor selected something else")
+
+
+async def _extend_selection(session: Session, field: Field, length: int) -> str:
+    """One key may pass a whole indent, so the selection is measured on the way."""
+    selected = ""
+    while len(selected) < length:
+        for _ in range(max((length - len(selected)) // MAX_INDENT, 1)):
+            await session.page.keyboard.press("Shift+ArrowRight")
+        before, selected = selected, await copied(field)
+        if selected == before:
+            break
+    return selected
 
 
 def _span_of(words: str, text: str) -> tuple[int, int]:

@@ -56,9 +56,14 @@ async def read(session: Session, field: Field) -> str:
     if field.kind != "code":
         return str(await field.element.call("content"))
     await session.page.keyboard.press("ControlOrMeta+a")
-    text = await field.element.call("copy") or await field.element.call("content")
+    text = await copied(field) or await field.element.call("content")
     await session.page.keyboard.press("ArrowRight")
-    return str(text).replace("\r\n", "\n")
+    return str(text)
+
+
+async def copied(field: Field) -> str:
+    """What is selected in a code editor."""
+    return str(await field.element.call("copy")).replace("\r\n", "\n")
 
 
 async def write(session: Session, field: Field, text: str, *, by_keys: bool = False) -> None:
@@ -69,7 +74,7 @@ async def write(session: Session, field: Field, text: str, *, by_keys: bool = Fa
         await keyboard.press("Backspace")
     elif field.kind == "code" or (field.kind == "rich" and has_breaks):
         # What is pasted gets no closing brackets and no indentation, and its lines become paragraphs.
-        if not await field.element.call("paste", text):
+        if not await _paste(session, field, text):
             await keyboard.insert_text(text)
     elif has_breaks or (field.kind == "rich" and not by_keys):
         await keyboard.insert_text(text)
@@ -92,6 +97,9 @@ async def overwrite(session: Session, field: Field, text: str, *, by_keys: bool 
         await keyboard.press("Backspace")
         if await field.element.call("isInStyledBlock"):  # or the new text would all be a heading
             await keyboard.press("Backspace")
+        if await field.element.call("isInStyledBlock"):
+            await field.element.call("makeParagraph")
+            await session.tabs.settle()
     elif not text and (held or field.kind == "code"):
         await keyboard.press("Backspace")
     if text:
@@ -116,6 +124,15 @@ async def edit(session: Session, field: Field, text: str) -> bool:
         await field.element.call("selectRange", start, end)
         await write(session, field, text[new_start:new_end])
     return True
+
+
+async def _paste(session: Session, field: Field, text: str) -> bool:
+    """Whether the editor took it. Not all that do say so."""
+    before = await field.element.call("content")
+    if await field.element.call("paste", text):
+        return True
+    await session.tabs.settle()
+    return bool(await field.element.call("content") != before)
 
 
 def _span(tokens: list[re.Match[str]], first: int, last: int, kind: str) -> tuple[int, int]:
