@@ -6,17 +6,17 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from readagent.errors import InputError
-from readagent.files import decode, name_of, read_bytes
+from readagent.files import decode, name_of, read_bytes, read_text
 from readagent.formats.archive import Archive
-from readagent.formats.blocks import Block, Source
+from readagent.formats.blocks import Block, Source, joined
 from readagent.formats.plain import text_blocks
 
 log = logging.getLogger(__name__)
 
 MAX_DOCUMENT_BYTES = 200_000_000  # of a PDF, DOCX or EPUB, which are mostly pictures
 _HTML_SUFFIXES = (".html", ".htm", ".xhtml")
-_BINARY_SUFFIXES = (".pdf", ".docx", ".epub")
-SUFFIXES = (".txt", ".md", ".markdown", ".rst", *_HTML_SUFFIXES, *_BINARY_SUFFIXES)
+BINARY_SUFFIXES = (".pdf", ".docx", ".epub")
+SUFFIXES = (".txt", ".md", ".markdown", ".rst", *_HTML_SUFFIXES, *BINARY_SUFFIXES)
 _HTML_START = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)", re.IGNORECASE)
 _PDF_START = re.compile(rb"\s*%PDF-")
 
@@ -34,7 +34,7 @@ def load_sources(paths: Iterable[Path], encoding: str | None = None) -> list[Sou
 
 def load_source(path: Path, encoding: str | None = None) -> Source:
     name, suffix = name_of(path), path.suffix.lower()
-    data = read_bytes(path, MAX_DOCUMENT_BYTES) if suffix in _BINARY_SUFFIXES else read_bytes(path)
+    data = read_bytes(path, MAX_DOCUMENT_BYTES) if suffix in BINARY_SUFFIXES else read_bytes(path)
     blocks = binary_blocks(data, name)
     if blocks is None:
         text = decode(data, name, encoding)
@@ -42,13 +42,18 @@ def load_source(path: Path, encoding: str | None = None) -> Source:
             from readagent.formats.html import html_blocks
 
             blocks = html_blocks(text, lambda href: _stylesheet(path.parent / href))
-        elif suffix in _BINARY_SUFFIXES:
+        elif suffix in BINARY_SUFFIXES:
             raise InputError(f"{name} is damaged, or not a {suffix} file")
         else:
             blocks = text_blocks(text)
     if not blocks:
         raise InputError(f"{name} holds no text")
     return Source(name, blocks)
+
+
+def file_text(path: Path) -> str:
+    """The words of a PDF, DOCX or EPUB; any other file just as it is written."""
+    return joined(load_source(path).blocks) if path.suffix.lower() in BINARY_SUFFIXES else read_text(path)
 
 
 def binary_blocks(data: bytes, name: str) -> list[Block] | None:

@@ -11,7 +11,7 @@ from pathlib import Path
 from urllib.parse import unquote, unquote_plus, urlsplit
 
 from readagent.errors import InputError
-from readagent.files import read_text
+from readagent.formats import file_text
 from webagent.agent.agent import POLL_SECONDS, Agent
 from webagent.agent.expect import Expect
 from webagent.agent.within import Scope, count_items, scopes_named
@@ -231,7 +231,7 @@ def _file_problems(expect: Expect, path: Path | None) -> Iterator[str]:
         yield f"{path.name} is empty"
     elif expect.text or expect.absent:
         try:
-            text = read_text(path)
+            text = file_text(path)
         except InputError as error:
             yield str(error)
             return

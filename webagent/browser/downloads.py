@@ -25,8 +25,11 @@ class SavedDownload(NamedTuple):
 
 
 class Downloads:
-    def __init__(self, folder: Path | None, redact: Callable[[str], str]) -> None:
-        self._folder, self._redact = folder, redact
+    def __init__(
+        self, folder: Path | None, redact: Callable[[str], str], show: Callable[[str, Path], None]
+    ) -> None:
+        """`show` is given the name and the place of each file that has arrived."""
+        self._folder, self._redact, self._show = folder, redact, show
         self._saving: set[asyncio.Task[str]] = set()
         self._begun = asyncio.Event()
         self._taken: set[Path] = set()
@@ -53,6 +56,8 @@ class Downloads:
         )
         if self._folder is None:
             self.unchecked.append(SavedDownload(name.name, None))
+            with suppress(Error):  # the browser's own copy lasts as long as the tab
+                self._show(name.name, await download.path())
             return f"the download {name} was not kept: the run has no folder"
         stem, suffix = name.stem[:50], name.suffix[:10]
         names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
@@ -63,4 +68,5 @@ class Downloads:
         except Error:
             return f"the download of {name} failed"
         self.unchecked.append(SavedDownload(name.name, path))
+        self._show(name.name, path)
         return f"downloaded downloads/{path.name}"

@@ -26,6 +26,7 @@ from webagent.browser.settle import NAVIGATION_MS
 from webagent.browser.snapshot import Snapshots
 from webagent.browser.status import Status
 from webagent.browser.tabs import Tabs
+from webagent.browser.viewer import Viewer
 from webagent.errors import ActionError, BrowserError, UnconfirmedAction
 from webagent.language.actions import Action
 from webagent.page.tree import Node
@@ -51,7 +52,8 @@ class Session:
         self.uploads = {Path(path).name: Path(path) for path in uploads}
         self.snapshots = Snapshots()
         self.dialogs = Dialogs(self.snapshots.new_ref)
-        self.downloads = Downloads(folder, secrets.redact_file_name)
+        self.viewer = Viewer()
+        self.downloads = Downloads(folder, secrets.redact_file_name, self.viewer.add_download)
         self.console = Console(secrets.redact)
         self.tabs = Tabs(hosts, self.console)
         self.status = Status(self.tabs, self.dialogs, self.secrets, self.evaluate)
@@ -121,6 +123,8 @@ class Session:
         for _ in range(3):
             try:
                 tree = await self._attend(self.snapshots.take(self.page, self.measures_boxes))
+                if tree:
+                    await self._attend(self.viewer.add_to(tree, self.tabs.front))
                 return self.secrets.redact_tree(tree or self.dialogs.tree())
             except Error as error:  # most likely it navigated while we read
                 problem = self.secrets.redact(first_line(error))
@@ -134,6 +138,7 @@ class Session:
 
     async def begin_action(self) -> None:
         """The messages shown so far are not its doing."""
+        self.viewer.close_downloads()
         await self.status.reset(self.snapshots.last)
 
     async def perform(self, work: Coroutine[Any, Any, str | None]) -> str:

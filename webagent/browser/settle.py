@@ -134,7 +134,8 @@ class Settler:
         if request.is_navigation_request() and request.frame.parent_frame is None:
             self._open.clear()  # the old document's requests may never be reported as ended
             self._awaited.clear()
-        if request.resource_type in _AWAITED:
+        # The browser's PDF viewer loads its own parts from chrome: and chrome-extension: addresses.
+        if request.resource_type in _AWAITED and not request.url.startswith("chrome"):
             kind = self._open[request] = re.sub(
                 r"\d+", "", f"{request.url} {request.post_data_buffer!r:.500}"
             )

@@ -9,7 +9,7 @@ from readagent.files import read_text
 
 _ARCHIVES = (".mhtml", ".mht")
 _HOST = re.compile(r"(localhost|[\d.]+|[\w-]+(\.[\w-]+)*\.[a-z]{2,})(:\d+)?([/?#].*)?", re.IGNORECASE)
-_FILE_NAME = re.compile(r"[^/]*\.(x?html?|mht(ml)?|ya?ml|txt|gz)", re.IGNORECASE)
+_FILE_NAME = re.compile(r"[^/]*\.(x?html?|mht(ml)?|ya?ml|txt|gz|pdf)", re.IGNORECASE)
 
 
 def is_file(source: str | Path) -> bool:
@@ -18,7 +18,7 @@ def is_file(source: str | Path) -> bool:
 
 def is_saved_html(source: str) -> bool:
     """Whether `source` is a file to be parsed without a browser."""
-    return "://" not in source and is_file(source) and not source.lower().endswith(_ARCHIVES)
+    return "://" not in source and is_file(source) and not source.lower().endswith((*_ARCHIVES, ".pdf"))
 
 
 def as_url(source: str) -> str:
@@ -27,7 +27,8 @@ def as_url(source: str) -> str:
     if re.match(r"(https?|file)://", source, re.IGNORECASE):
         return source
     if is_file(path := Path(source)):
-        if "boundary=" not in read_text(path)[:5000].lower() and source.lower().endswith(_ARCHIVES):
+        head = "" if source.lower().endswith(".pdf") else read_text(path)[:5000]
+        if source.lower().endswith(_ARCHIVES) and "boundary=" not in head.lower():
             raise InputError(f"{source} is not an MHTML archive")
         return path.resolve().as_uri()
     if (host := _HOST.fullmatch(source)) and not _FILE_NAME.fullmatch(source):

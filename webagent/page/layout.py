@@ -186,7 +186,7 @@ class _Writer:
                 self.content(child, depth + 1)
                 if child.block:
                     self.end_line(depth)
-        if note := node.attrs.get(":more") or node.attrs.get(":unread"):
+        if note := node.attrs.get(":more") or node.attrs.get(":unread") or node.attrs.get(":note"):
             self.end_line(depth)
             self.run.append(f"({note})")
 

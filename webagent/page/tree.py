@@ -11,6 +11,7 @@ from typing import NamedTuple
 #   :modal   it blocks the rest of the page          :scroll  it scrolls on its own
 #   :at      its box: see `Node.box`                 :floats  it is a menu or popup over the page
 #   :more    why it may hold more than is rendered   :unread  why its content is left out
+#   :note    a remark of ours for the reader, which is no text of the page
 #   :icon, :ligature, :colour, :tooltip   what it shows in place of words
 #   :editor  it is a code editor that takes keys through a hidden field
 #   :bare    it has a ref, but nothing shows it to be a control
