@@ -79,7 +79,7 @@ class AppFlows(Benchmark[Flow]):
     def measure(self, results: Sequence[Result]) -> Metrics:
         runs = [run for result in results for run in result["runs"]]
         first = [run for run in runs if not run["frozen"]]
-        slowest = max(runs, key=lambda run: run["slowest_seconds"], default={})
+        slowest: Result = max(runs, key=lambda run: run["slowest_seconds"], default={})
         steps = [[n < run["steps_done"] for n in range(run["steps_tried"])] for run in first]
         flows = [[bool(result["runs"]) and _holds(result["runs"][0])] for result in results]
         return {

@@ -64,7 +64,7 @@ class JupyterLab(App):
             self._write(f"files/quotes/{name}.txt", f"Carrier: {name}\nPrice: {price} EUR\n")
         for number, van in zip(range(1, 71), itertools.cycle(("red", "blue", "green", "blue", "red", "red"))):
             self._write(f"files/trips/{number:02}-{van}.csv", f"stop,km\ndepot,{number * 13 % 97}\n")
-        cells = [
+        cells: list[dict[str, object]] = [
             {"id": f"cell-{number}", "cell_type": kind, "source": source, "metadata": {}}
             | ({"outputs": [], "execution_count": None} if kind == "code" else {})
             for number, (kind, source) in enumerate(_CELLS)

@@ -18,6 +18,7 @@ $wgMainCacheType = CACHE_NONE;
 $wgDefaultSkin = 'vector';
 $wgEnableEmail = $wgPingback = $wgUseInstantCommons = false;
 $wgRateLimits = [];
+$wgObjectCacheSessionExpiry = 86400;  // a reset brings back the first session, however old
 $wgDefaultUserOptions['watchdefault'] = $wgDefaultUserOptions['watchcreations'] = 0;
 wfLoadExtension( 'WikiEditor' );
 """
