@@ -58,10 +58,11 @@ async def measure(
     browser: Browser, apps: Sequence[App], wanted: int, seed: int, visits: Iterator[int]
 ) -> AsyncIterator[Trial]:
     engine = web_engine()
+    pages = [(app, path) for app in apps for path in PAGES[app.name]]
+    random.Random(seed).shuffle(pages)
     for number in visits:
-        chance = random.Random(f"{seed}/{number}")
-        app = chance.choice(apps)
-        path, scripted = chance.choice(PAGES[app.name]), SCRIPTED_CONTROLS.get(app.name, "")
+        app, path = pages[number % len(pages)]
+        chance, scripted = random.Random(f"{seed}/{number}"), SCRIPTED_CONTROLS.get(app.name, "")
         app.reset()
         async with browser.session(app.url + path, state=app.login) as session:
             if scripted:

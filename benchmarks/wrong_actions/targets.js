@@ -70,7 +70,7 @@ function itemOf(el) {
 function choose() {
   const controls = all(CONTROLS).filter(isShown);
   const groups = Object.entries(Object.groupBy(controls, labelOf)).filter(([label]) =>
-    /^(?=.*\p{L})[^"{}]{2,50}$/u.test(label),
+    /^\p{L}[^"{}]{1,49}$/u.test(label),
   );
   const repeated = groups.filter(([, twins]) => twins.length > 2);
   const [label, twins] = pick(repeated.length && random() < 0.5 ? repeated : groups);
@@ -90,14 +90,15 @@ function choose() {
   if (twins.some((twin) => twin !== el && (twin.contains(el) || el.contains(twin)))) return null;
   const row = rowOf(el, twins);
   const rows = [...row.parentElement.children].filter((other) => twins.some((twin) => other.contains(twin)));
-  if (rows.some((other) => other.tagName !== row.tagName)) return null;
-  // A row is named by the first of its texts that stands nowhere else, and is all that its element says.
+  const isLike = (other) => other.tagName === row.tagName && other.classList[0] === row.classList[0];
+  if (rows.length < 2 || !rows.every(isLike) || !(row.className || row.matches("tr, li, h2"))) return null;
+  // A row is named by the first of its texts that has words, stands nowhere else, and fills its element.
   const elsewhere = shownTexts(document.body).filter((text) => !row.contains(text));
   const taken = new Set([label, ...elsewhere.map((text) => tidy(text.data))]);
   const key = shownTexts(row)
     .filter((text) => tidy(text.parentElement.innerText) === tidy(text.data))
     .map((text) => tidy(text.data))
-    .find((text) => /^[^"{}]{3,60}$/.test(text) && !taken.has(text));
+    .find((text) => /^\p{L}[^"{}]{2,59}$/u.test(text) && !taken.has(text));
   return key ? { ...found, key, item: row, rows } : null;
 }
 
