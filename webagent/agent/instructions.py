@@ -2,72 +2,165 @@
 
 import time
 from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from urllib.parse import urljoin
 
 from webagent.agent.agent import Agent
 from webagent.agent.goals import GIVE_UP
 from webagent.agent.looking import decide
 from webagent.agent.trajectory import Step
+from webagent.browser.actions.scrolling import AT_END
 from webagent.errors import Mismatch, Stopped
-from webagent.language.actions import Signature
+from webagent.language.actions import Action, Signature
 from webagent.language.data import fill
+from webagent.language.instruction import first_clause, readings
+from webagent.language.words import Words, split_words, wording_of
+from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
+from webagent.page.tree import Node
+from webagent.ranker.matching.intents import ANYTHING
+from webagent.ranker.matching.matcher import Matcher
+from webagent.ranker.matching.suggestions import offers
 from webagent.reading.brief import Brief, Decision
 
 TRIES = 3  # the page may be drawn anew between the look and the action
+MAX_OPENED = 4  # menus and sections, on the way to one target
+MAX_SCROLLS = 40  # of a list that has more, in search of one target
 
 _POINT = Signature("hover", "point at the one element that is described", ref="required")
 
 
+@dataclass
+class _Progress:
+    """What has been tried for the clause in hand."""
+
+    deadline: float
+    failures: list[str] = field(default_factory=list)
+    opened: list[Action] = field(default_factory=list)
+    scrolls: int = 0
+    scrolled_out: set[str] = field(default_factory=set)  # refs; "" is the page
+
+
 async def run_instruction(agent: Agent, wording: str, variables: Mapping[str, str], wait: float) -> Step:
-    """Its last step. Where the local reader is unsure, it looks again whenever the page changes."""
-    instruction = fill(wording, variables)
-    verbs = {**agent.offered_verbs, GIVE_UP.name: GIVE_UP}
-    deadline = time.monotonic() + wait
-    failures: list[str] = []
-    while len(failures) < TRIES:
-        async with agent.step(instruction) as step:
-            brief = Brief(step.task, failures, (), await agent.session.facts(), verbs, single=True)
-            look = await agent.look(brief)
-            decision = await agent.decide(step, look)
-            action, tree, landed = decision.action, look.layout.root, False
-            if action is None or not decision.sure:
-                step.error = decision.reason if decision.sure else None
-                await agent.photograph(step)
-            elif action.name == GIVE_UP.name:
-                await agent.announce(step, tree, action)
-            else:
-                landed = await agent.act(step, tree, action)
+    """Carry out each clause in turn. Returns the last step."""
+    redact = agent.session.secrets.redact
+    task = fill(wording, variables)
+    words = split_words(redact(wording), lambda word: redact(fill(word, variables)))
+    while True:
+        step, words = await _run_clause(agent, task, words, wait)
+        if not words:
+            return step
+        task = wording_of(words)
+
+
+async def _run_clause(agent: Agent, task: str, words: Words, wait: float) -> tuple[Step, Words]:
+    """The step that did the first clause, and the words that are left. Nothing that landed is repeated."""
+    progress = _Progress(time.monotonic() + wait)
+    while True:
+        async with agent.step(task) as step:
+            tree = await agent.snapshot()
+            decision = await _decide(agent, step, tree, words, progress.failures)
+            if not decision.sure and decision.is_absent and (scroll := _next_scroll(tree, progress)):
+                decision = Decision(scroll, rest=words, is_on_the_way=True)
+                step.reason = "looking further down the list"
+            elif decision.is_on_the_way and decision.action:
+                if decision.action in progress.opened or len(progress.opened) == MAX_OPENED:
+                    decision = Decision(None, f"{decision.reason}, but it does not open", sure=False)
+                else:
+                    progress.opened.append(decision.action)
+            has_landed = await _carry_out(agent, step, tree, decision)
         if step.action == GIVE_UP.name:
             raise Stopped(f"the agent gave up: {step.text or step.reason}")
         if not decision.sure:
-            if not await _page_changes(agent, tree.text(), deadline):
-                raise await _unsure(agent, decision)
-        elif not step.error:
-            return step
-        elif landed:  # another try might submit a form twice
-            break
+            if not await _page_changes(agent, tree, progress.deadline):
+                raise await _unsure(agent, decision.reason)
+        elif step.error:
+            progress.failures.append(str(step))
+            if has_landed or len(progress.failures) == TRIES:  # another try might submit a form twice
+                raise Stopped(str(step))
+        elif decision.is_on_the_way:
+            words, progress.deadline = decision.rest, time.monotonic() + wait
+            if step.action == "scroll" and step.result == AT_END:
+                progress.scrolled_out.add(step.ref)
         else:
-            failures.append(str(step))
-    raise Stopped(str(step))
+            return step, decision.rest
+
+
+async def _decide(agent: Agent, step: Step, tree: Node, words: Words, failures: list[str]) -> Decision:
+    verbs = {**agent.offered_verbs, GIVE_UP.name: GIVE_UP}
+    brief = Brief(step.task, failures, (), await agent.session.facts(), verbs, single=True, words=words)
+    if not agent.engine.chat:
+        return await agent.decide(step, await agent.look(brief, tree))
+    # A model answers with one action, so it is given one clause.
+    split = first_clause(words, tree.text())
+    if split.rest:
+        brief = replace(brief, task=wording_of(split.clause))
+    decision = await agent.decide(step, await agent.look(brief, tree))
+    action = decision.action
+    if action and action.name == "type" and any(reading.enter for reading in readings(split.clause)):
+        action = replace(action, enter=True)
+    return replace(decision, action=action, rest=split.rest)
+
+
+async def _carry_out(agent: Agent, step: Step, tree: Node, decision: Decision) -> bool:
+    """Whether it may have had an effect."""
+    action = decision.action
+    if action is None or not decision.sure:
+        step.error = decision.reason if decision.sure else None
+        await agent.photograph(step)
+        return False
+    if action.name == GIVE_UP.name:
+        await agent.announce(step, tree, action)
+        return False
+    if decision.text_target:
+        action = replace(action, ref=await agent.session.snapshots.ref_for(*decision.text_target))
+    if action.name == "goto" and action.text.startswith("/"):
+        action = replace(action, text=urljoin(agent.session.page.url, action.text))
+    return await agent.act(step, tree, action)
+
+
+def _next_scroll(tree: Node, progress: _Progress) -> Action | None:
+    """A scroll of a list that has more than it shows, unless all have been gone through."""
+    modal = Structure(tree).modal
+    refs = (node.ref for node in (modal or tree).walk() if ":more" in node.attrs)
+    ref = next((ref for ref in refs if ref not in progress.scrolled_out), None)
+    if ref is None or progress.scrolls == MAX_SCROLLS:
+        return None
+    progress.scrolls += 1
+    return Action("scroll", ref, "down")
 
 
 async def find_control(agent: Agent, description: str, wait: float) -> str:
-    """The ref of the one control that `description` names."""
-    verbs = {verb.name: verb for verb in (_POINT, GIVE_UP)}
-    task = agent.session.secrets.redact(f"Hover over {description}")
+    """The ref of the one thing that `description` names. A chat model is asked if the rules find none."""
+    description = agent.session.secrets.redact(description)
     deadline = time.monotonic() + wait
     while True:
-        look = await agent.look(Brief(task, verbs=verbs, single=True))
-        decision = (await decide(look)).response
-        if decision.sure and decision.action and decision.action.ref:
-            return decision.action.ref
-        if not await _page_changes(agent, look.layout.root.text(), deadline):
-            raise await _unsure(agent, decision)
+        tree = await agent.snapshot()
+        matcher = Matcher(lay_out(tree))
+        found = matcher.find(split_words(description), ANYTHING)
+        candidates = found.candidates if found else []
+        if len(candidates) == 1:
+            one = candidates[0]
+            return one.node.ref if one.control else await agent.session.snapshots.ref_for(one.node, one.text)
+        if agent.engine.chat and (ref := await _pointed_at(agent, tree, description)):
+            return ref
+        if agent.engine.chat or not await _page_changes(agent, tree, deadline):
+            listed = offers(matcher, candidates[:3], Action("find"))
+            raise await _unsure(agent, f'{len(candidates) or "no"} controls fit "{description}"{listed}')
 
 
-async def _page_changes(agent: Agent, text: str, deadline: float) -> bool:
+async def _pointed_at(agent: Agent, tree: Node, description: str) -> str:
+    verbs = {verb.name: verb for verb in (_POINT, GIVE_UP)}
+    look = await agent.look(Brief(f"Hover over {description}", verbs=verbs, single=True), tree)
+    action = (await decide(look)).response.action
+    return action.ref if action else ""
+
+
+async def _page_changes(agent: Agent, tree: Node, deadline: float) -> bool:
+    before = _state_of(tree)
+
     def changed(page: Structure) -> None:
-        if page.root.text() == text:
+        if _state_of(page.root) == before:
             raise Mismatch
 
     if time.monotonic() >= deadline:
@@ -79,6 +172,12 @@ async def _page_changes(agent: Agent, text: str, deadline: float) -> bool:
     return True
 
 
-async def _unsure(agent: Agent, decision: Decision) -> Stopped:
+def _state_of(tree: Node) -> object:
+    """What may turn an instruction that fits nothing into one that does."""
+    facts = ("disabled", "aria-disabled", ":focus", ":modal")
+    return tree.text(), [(node.ref, *map(node.attrs.get, facts)) for node in tree.walk() if node.ref]
+
+
+async def _unsure(agent: Agent, reason: str) -> Stopped:
     problem = await agent.session.http_error()
-    return Stopped(f"{decision.reason} ({problem})" if problem else decision.reason, "unsure")
+    return Stopped(f"{reason} ({problem})" if problem else reason, "unsure")

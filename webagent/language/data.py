@@ -80,15 +80,6 @@ def _end_of(value: str) -> str:
     return rf"(?!{_LETTER}|[-+#])" if value[-1] in "-+#@" else ""
 
 
-def stems(text: str) -> set[str]:
-    """The telling words of `text`, cut short so that "cookie" and "cookies" are one."""
-    words = re.findall(rf"{_LETTER}{{3,}}|\d+|[{UNSPACED}]", text.casefold())
-    return {word if word.isdigit() else word.removesuffix("s")[:5] for word in words} - _FILLER
-
-
-_FILLER = frozenset("the and for with into from that thi click butto link page row".split())
-
-
 def names_in(template: str) -> list[str]:
     return PLACEHOLDER.findall(template)
 

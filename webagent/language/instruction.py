@@ -1,130 +1,246 @@
-"""What an English imperative may mean. The page settles which of its meanings holds."""
+"""What an English instruction may mean: its clauses, and each reading of a clause."""
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from webagent.language.actions import KEYS
+from webagent.language.actions import key_combination
+from webagent.language.data import says
+from webagent.language.grammar import FORMS, VERBS, Form, fits
+from webagent.language.phrasing import ARTICLES, KINDS, PREPOSITIONS, PURPOSE, TEXT_NOUNS
+from webagent.language.words import Word, Words, split_words, text_of
 
-QUOTED = re.compile(r"""(?<!\w)(?:"([^"]*)"|“([^”]*)”|‘(.*?)’|'(.*?)'|`([^`]*)`|«([^»]*)»)(?!\w)""")
-LITERAL = re.compile(r"\{\{\w+\}\}|\S+@\S+\.\w+|https?://\S*\w/?")  # a value even without quotes
+MAX_WORDS = 80  # a quotation is one word; anything longer is a story, not an instruction
 
-MAX_LENGTH = 1000  # characters outside quotes; anything longer is a story, not an instruction
-_HOLE = "\ue000"  # stands for the characters of a quotation, so that no pattern looks inside one
-_VALUE = f'"{_HOLE}*"|{LITERAL.pattern}'
-
-_POLITE = re.compile(
-    r"^(?:(?:please|now|then|next,|first,|finally|and|can you|could you),? )+|,? please$", re.I
-)
-_FRONTED = re.compile(r"((?:in|on|under|for|from|within|inside|next to) [^,]+), (.+)", re.I)
-_THEN_ENTER = re.compile(
-    r"(?:,? (?:and then|and|then)|[,.;]) "
-    r"(?:(?:press|hit) (?:the )?(?:enter|return)(?: key)?|submit(?: it)?|search)$",
-    re.I,
-)
-
-_TYPE = "(?:type|enter|input|write|put|key|fill|paste|insert)(?: in| out| down)?"
-_SELECT = "(?:select|choose|pick)"
-_IN = "(?:into|in|as|for|on|to|under)"
-# Each is a verb and a pattern of a control's name, a value or both. `~` may match in several places.
-_FORMS = [
-    ("back", r"(?:go|navigate|head) back(?: (?:a|one|to the (?:previous|last)) page)?|back"),
-    ("back", r"(?:go|return) to the page before|return to the previous page"),
-    ("goto", r"(?:go to|open|visit|navigate to|browse to|load) (?:the \w+ )?(?P<value>\"?https?://\S+)"),
-    (
-        "scroll",
-        r"scroll (?:the page )?(?:to the )?(?P<value>down|up|bottom|top)(?: (?:in|inside) (?P<name>.+)|\b.*)",
-    ),
-    ("scroll", r"scroll (?P<name>.+) (?P<value>down|up)|scroll"),
-    ("wait", r"wait(?: (?:for|until|a) .+)?"),
-    ("close_tab", r"close (?:(?:the|this) )?(?:current )?tab(?: (?P<value>\d+))?"),
-    ("switch_tab", r"switch to tab (?P<value>\d+)"),
-    ("press", r"(?:press|hit) (?:the )?(?P<value>.+?)(?: keys?)?(?: (?:in|on) (?P<name>.+)| to .+)?"),
-    ("hover", r"(?:hover|mouse|move the (?:mouse|pointer|cursor))(?: over| on| to)? (?P<name>.+)"),
-    ("drag", r"drag (?P<name>.+) ~(?:onto|to|into|over) (?P<value>.+)"),
-    ("upload", rf'(?:upload|attach) (?:the )?(?:file )?(?P<value>"{_HOLE}*"|\S+\.\w+)(?: \w+ (?P<name>.+))?'),
-    ("type", r"(?:clear|empty|erase)(?: out)? (?P<name>.+)"),
-    ("uncheck", r"(?:un-?check|un-?tick|deselect|unselect|clear|disable|(?:turn|switch) off) (?P<name>.+)"),
-    ("uncheck", r"(?:turn|switch|toggle) (?P<name>.+) off"),
-    ("check", r"(?:check|tick|enable|(?:turn|switch) on) (?P<name>.+)"),
-    ("check", r"(?:turn|switch|toggle) (?P<name>.+) on"),
-    ("type", r"(?:fill(?: in| out)?|populate|replace) (?P<name>.+) ~with (?P<value>.+)"),
-    ("type", rf"{_TYPE} (?:the \w+ )?(?P<value>{_VALUE})(?: {_IN} (?P<name>.+))?"),
-    ("type", rf"{_TYPE} (?P<name>.+?)(?: as|:)? (?P<value>{_VALUE})"),
-    ("type", rf"{_TYPE} (?P<value>.+) ~{_IN} (?P<name>.+)"),
-    ("select", r"(?:set|change) (?P<name>.+) ~to (?P<value>.+)"),
-    ("type", r"(?:set|change) (?P<name>.+) ~to (?P<value>.+)"),
-    ("type", r"type(?: in)? (?P<value>(?!.* (?:into|in the) ).+)"),
-    ("type", r"(?P<name>search)(?: .+?)?? for (?:the (?:word|keyword|term|phrase) )?(?P<value>.+)"),
-    ("select", rf"{_SELECT} (?P<value>.+) ~(?:from|{_IN}) (?P<name>.+)"),
-    ("select", rf"{_SELECT} (?P<value>.+)"),
-    ("select", rf"{_SELECT} (?P<name>.+) ~(?P<value>.+)"),
-    ("select", rf"{_SELECT} (?P<value>.+) ~(?P<name>(?!and |or )\w+(?: \w+)?)"),
-    ("select", r"(?P<name>sort|filter|order)(?: .+?)? by (?P<value>.+)"),
-    ("select", r"(?:sort|filter)(?: .+?)? by (?P<value>.+)"),
-    ("click", rf"(?:click|tap|press|hit|push|toggle|follow|{_SELECT})(?: on)? (?P<name>.+)"),
+_OPENERS = [
+    split_words(opener)
+    for opener in """please|now|then|next ,|first ,|first|finally|and|also|just|,|can you|could you|
+    go ahead and|i want to|i need to|i would like to|i would like you to|i want you to|after that|
+    afterwards|i""".split("|")
 ]
+_SEPARATORS = frozenset(["and", "then", ",", ";", "."])
+_ARROWS = frozenset([">", "->", "→", "›", "»", ">>"])
+_SUBMITS = re.compile(
+    r"(?:(?:press|hit) (?:the )?(?:enter|return)(?: key)?(?: to [a-z ]+)?|submit(?: it)?|search)"
+)
+_WAYS = {way: way for way in ("up", "down", "left", "right", "top", "bottom")} | {
+    "end": "bottom",
+    "start": "top",
+}
+_TIMES = {"twice": 2, "two": 2, "three": 3, "four": 4, "five": 5} | {str(n): n for n in range(2, 21)}
 
 
 @dataclass(frozen=True)
-class Meaning:
-    verb: str  # "" if the instruction names none: the control then decides
-    name: str = ""  # the words about the control, quotes kept
+class Reading:
+    """One way to read one clause."""
+
+    intent: str  # as in the grammar; "aim" if the clause starts with a control's own words
+    target: Words = ()
     value: str = ""
+    value_words: Words = ()
+    other: Words = ()
     enter: bool = False
 
-    @property
-    def names_a_control(self) -> bool:
-        """Whoever starts so is speaking of a control, not of an aim."""
-        return (
-            re.match(r"(?i)(?:click|tap|hit|push|hover|type|tick|un-?tick|un-?check)\b", self.name)
-            is not None
-        )
+
+@dataclass(frozen=True)
+class Split:
+    """One way to cut the first clause off an instruction."""
+
+    clause: Words
+    rest: Words = ()
+    is_certain: bool = True  # False: `rest` is a clause only if the page has something by that name
 
 
-def meanings(instruction: str) -> list[Meaning]:
-    """Every way to read `instruction`, the likeliest first. The last is always the words as they stand."""
-    text = _POLITE.sub("", instruction.strip().removesuffix("."))
-    quotes = iter([match[match.lastindex or 0] for match in QUOTED.finditer(text)])
-    masked = " ".join(QUOTED.sub(f'"{_HOLE}"', text).split())
-    # Numbering the holes lets a part of the sentence be restored on its own.
-    kept = list(quotes)
-    sizes = iter(range(1, len(kept) + 1))
-    masked = re.sub(f'"{_HOLE}"', lambda _: f'"{_HOLE * next(sizes, 1)}"', masked) if kept else masked
+def splits(words: Words) -> Iterator[Split]:
+    """The whole as one clause, and then ever shorter first clauses."""
+    words = without_openers(words)
+    if len(words) > MAX_WORDS:
+        return
+    yield _counted(words)
+    for at in reversed(range(1, len(words) - 1)):
+        if words[at].key in _ARROWS:
+            if not any(word.key in _ARROWS | _SEPARATORS for word in words[:at]):
+                yield Split(_as_click(words[:at]), (Word("click"), *words[at + 1 :]))
+        elif words[at].key in _SEPARATORS and words[at - 1].key not in _SEPARATORS:
+            yield from _cut(words[:at], words[at:])
 
-    def restored(part: str) -> str:
-        return re.sub(f"{_HOLE}+", lambda hole: "".join(kept[len(hole[0]) - 1 :][:1]), part)
 
-    found = []
-    masked, enter = _THEN_ENTER.subn("", masked)
-    where, masked = fronted.groups() if (fronted := _FRONTED.fullmatch(masked)) else ("", masked)
-    for verb, name, value in _matches(masked) if len(masked) <= MAX_LENGTH else ():
-        quoted = (
-            re.fullmatch(f'(?:the )?(?:\\w+ )?"({_HOLE}+)"(?: option)?', value) if verb != "drag" else None
-        )
-        value = restored(quoted[1] if quoted else value)
-        if verb == "press" and not (value := _key(value)):
+def first_clause(words: Words, page_text: str) -> Split:
+    """The surest cut, for a reader that cannot try each one. Words that the page joins stay together."""
+    whole, *others = list(splits(words)) or [Split(words)]
+    for split in reversed(others):
+        end = len(split.clause)
+        joint = text_of(whole.clause[max(end - 1, 0) : end + 2])
+        is_in_a_value = any(says(reading.value, joint) for reading in readings(whole.clause))
+        is_only_enter = _SUBMITS.fullmatch(" ".join(word.key for word in split.rest))
+        has_verbs = all(readings(part)[0].intent != "aim" for part in (split.clause, split.rest))
+        if is_only_enter and any(reading.enter for reading in readings(whole.clause)):
             continue
-        if verb == "scroll":
-            value = "up" if value.lower() in ("up", "top") else "down"
-        submits = verb == "type" and (bool(enter) or masked.lower().startswith("search"))
-        found.append(Meaning(verb, restored(f"{name} {where}".strip()), value, submits))
-    return [*dict.fromkeys(found), Meaning("", restored(f"{masked} {where}".strip()), enter=bool(enter))]
+        if (split.is_certain or has_verbs) and not is_in_a_value and not says(page_text, joint):
+            return split
+    return whole
 
 
-def _matches(text: str) -> Iterator[tuple[str, str, str]]:
-    for verb, form in _FORMS:
-        before, movable, after = form.partition(" ~")
-        cuts = [space.start() for space in re.finditer(" ", text)][::-1] if movable else [len(text)]
-        for cut in cuts:
-            start, end = re.fullmatch(before, text[:cut], re.I), re.fullmatch(after, text[cut + 1 :], re.I)
-            if start and end:
-                parts = start.groupdict("") | end.groupdict("")
-                yield verb, parts.get("name", ""), parts.get("value", "")
+def _cut(clause: Words, tail: Words) -> Iterator[Split]:
+    rest = without_openers(tail[1:])
+    if not rest:
+        return
+    is_sequence = any(word.key in ("then", ";") for word in tail[: len(tail) - len(rest)])
+    if _starts_with_verb(rest) or is_sequence:
+        counted = _counted(clause)
+        yield Split(counted.clause, (*counted.rest, Word("then"), *rest) if counted.rest else rest)
+    else:
+        yield Split(clause, rest, is_certain=False)
+    if not _starts_with_verb(rest):  # "Tick A and B"
+        verb = clause[:2] if clause[1:2] and clause[1].key in ("on", "off", "in", "to") else clause[:1]
+        yield Split(clause, (*verb, *rest), is_certain=False)
 
 
-def _key(words: str) -> str:
-    """Playwright's name for a key or chord; "" if `words` is not one."""
-    parts = words.lower().replace(" ", "").split("+")
-    keys = [KEYS.get(part, part if len(part) == 1 and len(parts) > 1 else "") for part in parts]
-    return "+".join(keys) if all(keys) else ""
+def _starts_with_verb(words: Words) -> bool:
+    if words[0].key in PREPOSITIONS and (comma := _comma(words)):
+        words = words[comma + 1 :]
+    return len(words) > 1 and words[0].key in VERBS
+
+
+def _as_click(step: Words) -> Words:
+    """The first step of a menu path, which may come with no verb."""
+    named = next((one.target for one in readings(step) if one.intent in ("click", "open", "choose")), step)
+    return (Word("click"), *named)
+
+
+def _counted(words: Words) -> Split:
+    """Cuts "Press Tab 3 times" into once, and twice more."""
+    length = 1 if words[-1:] and words[-1].key == "twice" else 2
+    if len(words) <= length + 1 or (length == 2 and words[-1].key != "times"):
+        return Split(words)
+    times, once = _TIMES.get(words[-length].key), words[:-length]
+    if not times:
+        return Split(words)
+    return Split(once, once if times == 2 else (*once, Word(str(times - 1)), Word("times")))
+
+
+def without_openers(words: Words) -> Words:
+    """Without "please", "then" and the like."""
+    for opener in _OPENERS:
+        if len(words) > len(opener) and all(a.key == b.key for a, b in zip(words, opener, strict=False)):
+            is_label = opener[0].key == "first" and len(opener) == 1 and words[1].key not in VERBS
+            if not is_label:
+                return without_openers(words[len(opener) :])
+    if len(words) > 1 and words[-1].key in ("please", ",", "again"):
+        return without_openers(words[:-1]) if words[-1].key != "again" or len(words) > 2 else words
+    return words
+
+
+def _comma(words: Words) -> int:
+    """Where a place at the front ends, as in "In the row of Ada, click Edit"; 0 if there is none."""
+    if words[0].key not in PREPOSITIONS:
+        return 0
+    commas = [at for at, word in enumerate(words[:-1]) if word.key == ","]
+    verbs = [at for at in commas if words[at + 1].key in VERBS]
+    return next(iter(verbs or commas), 0)
+
+
+@lru_cache(256)
+def readings(clause: Words) -> list[Reading]:
+    """Every way to read a clause, in the grammar's order. The last takes its words as they stand."""
+    if not clause:
+        return []
+    place: Words = ()
+    if comma := _comma(clause):
+        place, clause = (Word(clause[0].key), *clause[1:comma]), without_openers(clause[comma + 1 :])
+    found = [reading for form in FORMS for reading in _readings_as(form, clause, place)]
+    for at in range(2, len(clause) - 1):
+        ending = " ".join(word.key for word in without_openers(clause[at + 1 :]))
+        if clause[at].key in _SEPARATORS and _SUBMITS.fullmatch(ending):
+            typing = (one for form in FORMS for one in _readings_as(form, clause[:at], place))
+            found += [
+                replace(one, enter=True) for one in typing if one.intent in ("type", "append", "search")
+            ]
+    verb = clause[0] if clause[0].is_literal else clause[0]._replace(text=clause[0].text.lower())
+    return [*dict.fromkeys(found), Reading("aim", (verb, *clause[1:], *place))]
+
+
+def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
+    for slots in fits(form, clause):
+        target, said, purpose = (slots.get(name, ()) for name in ("TARGET", "VALUE", "PURPOSE"))
+        value = _value(form, said, bool(target)) if said else form.value
+        if value is None or any(word.key in _SEPARATORS for word in purpose):
+            continue
+        if place and not target:  # "In Notes, type hello"
+            if form.intent in ("type", "search", "press", "scroll", "upload", "select_text"):
+                yield Reading(form.intent, place[1:], value, said)
+            elif form.intent == "sort":
+                yield Reading("sort", (Word(clause[0].key), *place), value, said)
+            continue
+        if form.intent == "sort":
+            target = (Word(clause[0].key),)
+        elif form.intent == "click_named" and not any(word.key in KINDS for word in target):
+            continue
+        if place and form.intent == "choose":  # "In the Size list, choose Large"
+            yield Reading("select", place[1:], _value(form, target, True) or "", target)
+        if purpose and form.intent.startswith("click"):
+            place = (*place, PURPOSE, Word(purpose[0].key or purpose[0].text), *purpose[1:])
+        intent = "click" if form.intent == "click_named" else form.intent
+        yield Reading(intent, (*target, *place), value, said, slots.get("OTHER", purpose))
+
+
+def _value(form: Form, words: Words, has_target: bool) -> str | None:
+    """The text that `words` stand for in this form; None if they cannot be its value."""
+    match form.intent:
+        case "press" | "click_with":
+            keys = [word for word in words if word.key not in ("the", "key", "keys", "shortcut", "keyboard")]
+            return key_combination(text_of(keys)) or None
+        case "scroll":
+            return _WAYS.get(words[0].key) if len(words) == 1 else None
+        case "goto":
+            return words[0].text if len(words) == 1 and re.match(r"https?://|/", words[0].text) else None
+        case "switch_tab" | "close_tab":
+            return words[0].text if len(words) == 1 and words[0].text.isdecimal() else None
+    if (literal := literal_in(words)) is not None:
+        return literal
+    if form.intent in ("select", "set", "deselect") and is_list_of_literals(words):
+        return " | ".join(word.text for word in words if word.is_literal)
+    if any(word.source in ("quotation", "selector") or word.text[:1] in ('"', "“") for word in words):
+        return None
+    return _unquoted(form, words, has_target)
+
+
+def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
+    """Without quotes, a value must not swallow a field's name or a second clause."""
+    keys = [word.key for word in words]
+    joined = [at for at, key in enumerate(keys) if key in _SEPARATORS]
+    has_preposition = not {"in", "into", "as", "to", "from", "with", "for"}.isdisjoint(keys)
+    if any(keys[at] == "then" or _starts_with_verb((*words[at + 1 :], Word(""))) for at in joined):
+        return None
+    if joined and has_preposition and form.intent != "sort":
+        return None
+    if form.intent.startswith("wait"):
+        named = [word for word in words if word.key not in ARTICLES | TEXT_NOUNS and word.key not in KINDS]
+        return text_of(named) if any(word.is_data for word in named) else None
+    if form.intent in ("type", "insert", "upload"):
+        is_one_value = len(words) == 1 and words[0].is_data
+        needs_marking = form.pattern.endswith("[as|:|of] VALUE") or form.pattern.startswith("(add")
+        if (needs_marking or form.intent == "upload") and not is_one_value:
+            return None
+        if not has_target and (has_preposition or keys[0] in ARTICLES):
+            return None
+    return text_of(words)
+
+
+def literal_in(words: Words) -> str | None:
+    """The one literal of `"x"`, `the word "x"` or `the "x" option`."""
+    literals = [word for word in words if word.is_literal]
+    others = [word for word in words if not word.is_literal]
+    if len(literals) != 1 or literals[0].source == "selector":
+        return None
+    is_introduced = words[0].key in ARTICLES and len(others) <= 4 and literals[0].source == "quotation"
+    are_nouns = not any(word.is_data or word.key in PREPOSITIONS | _SEPARATORS for word in others)
+    if all(word.key in ARTICLES | TEXT_NOUNS for word in others) and (not others or words[0].key in ARTICLES):
+        return literals[0].text
+    is_labelled = len(others) == 1 and others[0].key in TEXT_NOUNS and literals[0].source == "quotation"
+    return literals[0].text if is_labelled or (is_introduced and are_nouns) else None
+
+
+def is_list_of_literals(words: Words) -> bool:
+    return sum(word.is_literal for word in words) > 1 and all(word.key in ("", ",", "and") for word in words)

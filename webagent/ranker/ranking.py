@@ -10,14 +10,16 @@ import numpy as np
 from readagent.lexical import words
 from readagent.pages import Page
 from readagent.scorers import Embed
-from webagent.language.instruction import Meaning, meanings
+from webagent.language.words import Words, split_words
 from webagent.page.controls import Control
 from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
 from webagent.page.tree import collector_paused
 from webagent.ranker import signals
 from webagent.ranker.evidence import Evidence, Matrix, Subject
-from webagent.ranker.literal import Fit, fit
+from webagent.ranker.matching.intents import Move
+from webagent.ranker.matching.matcher import Matcher
+from webagent.ranker.matching.planner import next_move
 from webagent.ranker.signals import Signals
 from webagent.ranker.values import likeliest_option
 from webagent.ranker.weights import Model, Weights, default_weights
@@ -34,8 +36,6 @@ _PAST = (
 
 @dataclass(frozen=True)
 class Ranking:
-    meanings: Sequence[Meaning]
-    fit: Fit | None  # what the instruction names outright
     evidence: Evidence
     signals: Signals
     model: Model
@@ -61,26 +61,38 @@ class Ranker:
         self.used = {" ".join(words(match["label"])) for match in past} - {""}
         self.typed = {match["value"].casefold() for match in past if match["value"]}
         self._rankings: dict[str, Ranking] = {}
+        self._moves: dict[Words, Move | None] = {}
 
     @cached_property
     def subject(self) -> Subject:
         return Subject(self.layout)
 
+    @cached_property
+    def matcher(self) -> Matcher:
+        return Matcher(self.layout)
+
+    @collector_paused()
+    def move_for(self, instruction: Words) -> Move | None:
+        """What the instruction names outright."""
+        if instruction not in self._moves:
+            self._moves[instruction] = next_move(self.matcher, instruction) if instruction else None
+        return self._moves[instruction]
+
     @collector_paused()
     def rank(self, task: str) -> Ranking:
         if task not in self._rankings:
-            found = meanings(task)
-            named = next(filter(None, (fit(self.subject, meaning) for meaning in found)), None)
             evidence = signals.evidence_for(self.subject, task)
-            self._rankings[task] = Ranking(found, named, evidence, *self._modelled(evidence, task))
+            self._rankings[task] = Ranking(evidence, *self._modelled(evidence, task))
         return self._rankings[task]
 
     def score(self, query: str, pages: Sequence[Page]) -> list[float]:
         """The chance that a page holds what is needed, for each token that it costs."""
         ranking = self.rank(query)
         chances = dict(ranking.chances)
-        for place, control in enumerate(ranking.fit.controls if ranking.fit else ()):
-            chances[control.ref] += 10 + 10 / (place + 1)
+        move = self.move_for(split_words(query))
+        for place, named in enumerate(move.found.candidates if move and move.found else ()):
+            if named.node.ref in chances:
+                chances[named.node.ref] += 10 + 10 / (place + 1)
         evidence = ranking.evidence
         matches = evidence.find([page.content for page in pages]) @ evidence.rarity
         costs = np.array([page.tokens + 10 for page in pages], np.float32)

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from webagent.language.actions import Action, Signature
+from webagent.language.words import Words
+from webagent.page.tree import Node
 
 
 @dataclass(frozen=True)
@@ -14,6 +16,7 @@ class Brief:
     facts: Sequence[str] = ()  # the URL, the tabs, the secrets' names
     verbs: Mapping[str, Signature] = field(default_factory=dict)  # empty: the local reader may use any
     single: bool = False  # the task is one instruction
+    words: Words = ()  # of that instruction, read before its variables were filled in
     # Of a goal:
     steps: Sequence[str] = ()  # its past, in place of the history, and within a budget already
     plan: str = ""
@@ -42,3 +45,8 @@ class Decision:
     then: Sequence[Action] = ()  # further actions on the same view
     plan: str = ""
     evidence: str = ""  # the page's words that show that it is done
+    # In an instruction:
+    rest: Words = ()  # what is left of the instruction after this action
+    is_on_the_way: bool = False  # the action only uncovers the target
+    is_absent: bool = False  # nothing on the page fits, though more of the page might
+    text_target: tuple[Node, str] | None = None  # the plain text to act on, which has no ref yet

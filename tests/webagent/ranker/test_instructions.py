@@ -1,16 +1,13 @@
-"""Plain instructions through the whole reading loop. The examples are model-labelled."""
+"""Plain instructions on saved pages. The examples are model-labelled."""
 
-import re
 from pathlib import Path
 
 import pytest
 
-from readagent.settings import Settings
-from webagent.agent.looking import decide, look_at
-from webagent.language.actions import Action
-from webagent.page.html import parse_html
-from webagent.reading.brief import Brief
+from tests.webagent.ranker.outcomes import outcome, ranker_of
 from webagent.reading.look import web_engine
+
+PAGES = Path(__file__).with_name("pages")
 
 
 def row(name):
@@ -54,25 +51,6 @@ SHOP = f"""
 <p><button id=draft>Save draft</button> <button id=order>Place order</button></form></main>
 <footer><a href=/contact>Contact us</a> <a href=/help id=help>Help</a> <a href=/2 id=next>Next</a>
 <a href=/privacy id=privacy>Read our privacy policy</a></footer>"""
-FILLER = "".join(f"<p><a href=/n{n}>Article {n} on gardening</a> and how to dig bed {n}" for n in range(150))
-
-
-@pytest.fixture(scope="module", params=["encoder", "lexical"])
-def engine(request):
-    return web_engine(Settings(cache=False, **({"encoder": "none"} if request.param == "lexical" else {})))
-
-
-async def decision_on(engine, task, html=SHOP + FILLER, **brief):
-    """The decision, and its action written with the element's id."""
-    sight = await look_at(engine, parse_html(html), Brief(task, **brief))
-    decision = (await decide(sight)).response
-    action = decision.action or Action("nothing")
-    text = f'"{action.text}"' if action.text or action.name == "type" else ""
-    written = " ".join(filter(None, [action.name, action.ref, text, "+ Enter" * action.enter]))
-    for ref in written.split():
-        if ref in sight.layout.controls:
-            written = written.replace(ref, sight.layout.controls[ref].node.attrs.get("id", "?"), 1)
-    return decision, written
 
 
 PLAIN = {
@@ -136,17 +114,17 @@ PLAIN = {
     "Uncheck the newsletter box": "uncheck news",
     "Tick the checkbox in the row of Grace": "check pick-Grace",
     "Hover over Products": "hover products",
-    "Drag Ada onto Help": 'drag Ada "{help}"',
+    "Drag Ada onto Help": 'drag Ada "help"',
     "Upload report.pdf": 'upload file "report.pdf"',
     'Upload "my report.pdf" to the attachment field': 'upload file "my report.pdf"',
     "Press Escape": 'press "Escape"',
     "Press the down arrow key": 'press "ArrowDown"',
-    "Press Ctrl+A": 'press "Control+a"',
+    "Press Ctrl+A": 'press "ControlOrMeta+a"',
     "Press Enter in the search box": 'press search "Enter"',
     "Go back": "back",
     "Go to https://example.com/a?b=c.": 'goto "https://example.com/a?b=c"',
     "Scroll down": 'scroll "down"',
-    "Scroll to the top of the page": 'scroll "up"',
+    "Scroll to the top of the page": 'scroll "top"',
     "Switch to tab 2": 'switch_tab "2"',
     "Wait for the page to load": "wait",
 }
@@ -180,31 +158,27 @@ DOUBTFUL = [
 ]
 
 
+@pytest.fixture(scope="module")
+def shop():
+    return ranker_of(SHOP)
+
+
 @pytest.mark.parametrize("task", PLAIN)
-async def test_a_plain_instruction_is_carried_out_surely(engine, task):
-    decision, written = await decision_on(engine, task)
-    assert (written, decision.sure) == (PLAIN[task].replace("{help}", decision.action.text), True)
+def test_a_plain_instruction_is_carried_out(shop, task):
+    assert outcome(shop, task) == PLAIN[task]
 
 
 @pytest.mark.parametrize("task", DOUBTFUL)
-async def test_an_absent_or_ambiguous_control_leaves_it_unsure(engine, task):
-    decision, written = await decision_on(engine, task)
-    assert not decision.sure, written
-    assert decision.reason
+def test_an_absent_or_ambiguous_control_leaves_it_unsure(shop, task):
+    assert outcome(shop, task) == "unsure"
 
 
-@pytest.mark.parametrize(
-    "path", sorted(Path(__file__).with_name("pages").glob("*.html")), ids=lambda p: p.stem
-)
-async def test_ordinary_pages_get_the_right_action_or_none(engine, path):
-    """Each page starts with a comment of instructions and the outcomes that each may have."""
-    html, wrong = path.read_text("utf-8"), {}
-    cases = [line.split(" => ") for line in html.partition("-->")[0].splitlines()[1:]]
-    for task, allowed in cases:
-        decision, written = await decision_on(engine, task, html)
-        if (outcome := written.removesuffix(" + Enter") if decision.sure else "unsure") not in re.split(
-            r" \| (?=[a-z])", allowed
-        ):
-            wrong[task] = outcome
+@pytest.mark.parametrize("encoder", ["shipped", "none"])
+@pytest.mark.parametrize("path", sorted(PAGES.glob("*.html")), ids=lambda path: path.stem)
+def test_ordinary_pages_get_the_one_right_outcome(path, encoder):
+    """Each page starts with a comment of instructions and what each comes to."""
+    html = path.read_text("utf-8")
+    cases = dict(line.split(" => ") for line in html.partition("-->")[0].splitlines()[1:])
+    ranker = ranker_of(html, web_engine().embed if encoder == "shipped" else None)
     assert cases
-    assert wrong == {}
+    assert {task: got for task in cases if (got := outcome(ranker, task)) != cases[task]} == {}

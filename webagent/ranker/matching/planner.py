@@ -1,0 +1,141 @@
+"""The next move of an instruction. Where its words have several readings, the page decides."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from webagent.language.actions import Action
+from webagent.language.instruction import Reading, Split, readings, splits
+from webagent.language.words import Word, Words, split_words
+from webagent.ranker.matching.candidates import Candidate, is_open, opens_something
+from webagent.ranker.matching.intents import UNFOLDED, Move, moves
+from webagent.ranker.matching.matcher import Matcher, Wanted
+from webagent.ranker.matching.names import Quality, name_key
+
+_IN_THE_MENU = split_words("in the open popup")
+_OVERFLOWS = [split_words(f"the {name}") for name in ("three dots", "actions menu", "more menu")]
+
+
+class _Strength(NamedTuple):
+    """How well a reading fits the page. The fields are in the order of preference."""
+
+    understood: int
+    is_named: bool
+    is_control: bool
+    is_possible: bool
+    is_shown: bool
+    is_on_top: bool
+    is_exact: bool
+
+
+def next_move(matcher: Matcher, words: Words) -> Move | None:
+    """Its `then` is all that is left of the instruction afterwards. None if nothing on the page fits."""
+    doubtful = None
+    for split in splits(words):
+        move = _move_for(matcher, split.clause)
+        if move is None or not (split.is_certain or _is_doable(matcher, split)):
+            continue
+        left = split.clause if move.is_on_the_way and not move.then else move.then
+        move = replace(
+            move, then=(*left, Word("then"), *split.rest) if left and split.rest else left or split.rest
+        )
+        if not move.problem:
+            return move
+        doubtful = doubtful or move
+    return doubtful
+
+
+def _is_doable(matcher: Matcher, split: Split) -> bool:
+    move = next_move(matcher, split.rest)
+    return move is not None and not move.problem
+
+
+def _move_for(matcher: Matcher, clause: Words) -> Move | None:
+    found = [(reading, move) for reading in readings(clause) for move in moves(matcher, reading)]
+    if not found:
+        return next((move for reading in readings(clause) for move in _uncovering(matcher, reading)), None)
+    best = max(_strength(move) for _, move in found)
+    (reading, move), *others = [(reading, move) for reading, move in found if _strength(move) == best]
+    for other_reading, other in others:
+        if other_reading.intent == "aim" and move.action.name in ("click", "expand", "type", "select"):
+            if move.found and other.found and other.found.merit.name_length > move.found.merit.name_length:
+                move = other  # "Open settings" rather than "Settings"
+        elif _are_rivals(reading, move, other_reading, other):
+            return replace(move, problem=f"this may mean to {_told(move)}, or to {_told(other)}")
+    return _checked(move)
+
+
+def _strength(move: Move) -> _Strength:
+    if move.found is None:  # a key or the browser, unless a control goes by exactly these words
+        return _Strength(0, True, True, not move.problem, True, False, False)
+    merit = move.found.merit
+    is_exact = merit.quality >= Quality.REWORDED
+    return _Strength(
+        merit.understood,
+        merit.is_named,
+        merit.is_control,
+        not move.problem,
+        merit.is_shown,
+        merit.is_on_top,
+        is_exact,
+    )
+
+
+def _are_rivals(reading: Reading, move: Move, other_reading: Reading, other: Move) -> bool:
+    """Otherwise the grammar's order decides, since both readings are after the same thing."""
+    if (
+        move.action == other.action
+        or move.target is None
+        or other.target is None
+        or move.target is other.target
+    ):
+        return False
+    return other_reading.intent == "aim" or (
+        other_reading.intent == reading.intent and other_reading != reading
+    )
+
+
+def _told(move: Move) -> str:
+    value = f' "{move.action.text}" in' if move.action.text else ""
+    return f"{move.action.name}{value} {move.target}"
+
+
+def _checked(move: Move) -> Move:
+    candidates = move.found.candidates if move.found else []
+    if len(candidates) > 1:
+        return replace(move, problem=f"{len(candidates)} controls fit equally")
+    if candidates and "disabled" in candidates[0].states and move.action.name != "hover":
+        return replace(move, problem=f"{candidates[0]} is disabled")
+    return move
+
+
+def _uncovering(matcher: Matcher, reading: Reading) -> Iterator[Move]:
+    """For "Delete in the Actions menu", where no Delete shows yet: open what is said to hold it."""
+    if reading.intent not in ("click", "open", "choose"):
+        return
+    said = reading.target
+    for at in range(1, len(said) - 1):
+        if said[at].key not in ("in", "from", "under", "on", "inside", "for", "of", "next"):
+            continue
+        name, place = said[:at], said[at + 1 :]
+        is_a_menu = any(word.key in ("menu", "dropdown") for word in place)
+        openers = Wanted(lambda one, menu=is_a_menu: _may_open(one, menu), UNFOLDED.suits)  # type: ignore[misc]
+        found = matcher.find(place, openers)
+        if found is None and not any(
+            name_key(one.label) == name_key(name[-1].text) for one in matcher.controls
+        ):
+            overflows = (matcher.find((*overflow, *said[at:]), openers) for overflow in _OVERFLOWS)
+            found = next(
+                (one for one in overflows if one and matcher.around.record_of(one.candidates[0].node)), None
+            )
+        if found and len(found.candidates) == 1 and not found.merit.understood:
+            node = found.candidates[0].node
+            is_section = node.tag == "summary" or not (is_a_menu or "aria-haspopup" in node.attrs)
+            then = () if is_section else (Word("click"), *name, *_IN_THE_MENU)
+            yield Move(Action("expand", node.ref), found, then=then, is_on_the_way=True)
+
+
+def _may_open(one: Candidate, is_called_a_menu: bool) -> bool:
+    if one.control is None or one.is_hidden or is_open(one.node) or one.control.closed:
+        return False
+    return opens_something(one.node) or (is_called_a_menu and one.role == "menuitem")

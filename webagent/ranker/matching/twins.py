@@ -1,0 +1,66 @@
+"""Controls that truly do the same thing, and the last reasons to prefer one of several that do not."""
+
+import re
+from collections.abc import Callable
+
+from webagent.page.tree import Node
+from webagent.ranker.matching.candidates import Candidate
+from webagent.ranker.matching.names import is_action, markup_of
+from webagent.ranker.matching.surroundings import Surroundings
+
+_CODE_BOXES = 4  # or more, side by side, take one code
+
+
+def without_twins(tied: list[Candidate], around: Surroundings) -> list[Candidate]:
+    if len(tied) < 2 or _are_boxes_of_one_code(tied):
+        return tied[:1]
+    if len({around.record_of(one.node) for one in tied if is_action(one.label)}) < 2:
+        tied = _preferring(tied, lambda one: "disabled" not in one.states)
+        tied = _preferring(tied, _is_in_focused_form)
+    effects: dict[object, Candidate] = {}
+    for candidate in tied:
+        effects.setdefault(_effect(candidate, around), candidate)
+    return list(effects.values())
+
+
+def _preferring(tied: list[Candidate], is_better: Callable[[Candidate], bool]) -> list[Candidate]:
+    return list(filter(is_better, tied)) or tied
+
+
+def _effect(candidate: Candidate, around: Surroundings) -> object:
+    node = candidate.node
+    if candidate.is_hidden or candidate.control is None:
+        return candidate
+    record, address = around.record_of(node), node.attrs.get("href", "")
+    if not re.fullmatch(r"#?!?|javascript:.*", address):
+        # A script may give the same address another meaning in each row.
+        depends_on_row = address.startswith("#") or is_action(candidate.label)
+        return address, record if depends_on_row else None
+    if candidate.control.typed and "name" in node.attrs and "search" in markup_of(candidate):
+        return node.attrs["name"], candidate.label
+    if _submits(node) and (form := _form_of(node)):
+        return form, record, candidate.label, node.attrs.get("name"), node.attrs.get("value")
+    return candidate
+
+
+def _submits(node: Node) -> bool:
+    return node.attrs.get("type", "submit" if node.tag == "button" else "") == "submit"
+
+
+def _form_of(node: Node) -> Node | None:
+    return next((above for above in node.ancestors() if above.tag == "form"), None)
+
+
+def _is_in_focused_form(candidate: Candidate) -> bool:
+    """Of two "Sign in" controls, the one in the form that is being filled in."""
+    form = None if candidate.is_field else _form_of(candidate.node)
+    return form is not None and any(":focus" in node.attrs and node.tag != "button" for node in form.walk())
+
+
+def _are_boxes_of_one_code(tied: list[Candidate]) -> bool:
+    labels = {re.sub(r"\d", "", one.label) for one in tied}
+    holders = {tuple(one.node.ancestors())[1:2] for one in tied}
+    are_typed = all(one.control is not None and one.control.typed for one in tied)
+    boxes = [one.node.box for one in tied]
+    are_small = all(box is not None and box.width < 2.5 * box.height for box in boxes)
+    return len(tied) >= _CODE_BOXES and are_typed and are_small and len(labels) == len(holders) == 1
