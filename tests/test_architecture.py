@@ -57,7 +57,7 @@ def test_who_may_import(module, only_importers):
 
 # Each layer may import only those before it. The doors may import one another.
 LAYERS = ["errors", "page", "language", "reading", "ranker", "browser", "agent", "tasks"]
-DOORS = ["api", "cli", "evals", "export", "mcp", "pytest_plugin", "report"]
+DOORS = ["api", "cli", "evals", "export", "mcp", "pytest_plugin", "record", "report"]
 
 
 def test_every_module_belongs_to_a_layer_or_is_a_door():

@@ -22,7 +22,7 @@ ROW = """<tr><td>{0}<td class=state>Open<td><button onclick="ship(this, '{0}')">
 ORDERS = f"""<style>label::after {{ content: " *" }}</style>
 <label for=note>Note</label><input id=note placeholder="Leave at the door">
 <label for=speed>Speed</label><select id=speed><option>Slow<option>Fast</select>
-<label><input type=checkbox id=gift> Gift "wrap" \\</label>
+<label><input type=checkbox id=gift> Gift "wrap" w/ \\</label>
 <table><tr><th>Order<th>State<th></tr>{"".join(map(ROW.format, ["A-12", "A-1", "A-2"]))}</table>
 <script>async function ship(button, order) {{
   if (!confirm("Sure?")) return;

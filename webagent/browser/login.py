@@ -16,18 +16,24 @@ from webagent.browser.state import State, save_state
 from webagent.errors import BrowserError
 
 
+def on_enter(callback: Callable[[], None]) -> None:
+    """Call back, on this event loop, when the person presses Enter in the terminal."""
+    loop = asyncio.get_running_loop()
+
+    def wait() -> None:
+        if os.read(sys.stdin.fileno(), 1):  # a buffered read would hold a lock that Python needs to exit
+            loop.call_soon_threadsafe(callback)
+
+    threading.Thread(target=wait, daemon=True).start()
+
+
 async def log_in(url: str, path: Path, settings: BrowserSettings, on_ready: Callable[[], None]) -> State:
     """Show `url`, and save the login once the person presses Enter or closes the window."""
-    finished, loop = asyncio.Event(), asyncio.get_running_loop()
-
-    def await_enter() -> None:
-        if os.read(sys.stdin.fileno(), 1):  # a buffered read would hold a lock that Python needs to exit
-            loop.call_soon_threadsafe(finished.set)
-
+    finished = asyncio.Event()
     async with launch(replace(settings, headed=True)) as browser, browser.session(url) as session:
         session.page.on("close", lambda _: finished.set())
         on_ready()
-        threading.Thread(target=await_enter, daemon=True).start()
+        on_enter(finished.set)
         await finished.wait()
         try:
             state = await session.storage()

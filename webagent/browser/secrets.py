@@ -51,7 +51,7 @@ class Secrets:
 
     def withhold(self, name: str) -> None:
         """Keep the value of this environment variable from being read, without letting it be typed."""
-        self._hide(name, os.environ.get(name, ""))
+        self.hide(name, os.environ.get(name, ""))
 
     def credentials(self, binding: str) -> tuple[str, str, str]:
         """The user, password and origin for basic authentication. They cannot be typed."""
@@ -59,7 +59,7 @@ class Secrets:
         user, colon, password = value.partition(":")
         if not colon:
             raise InputError(f"{name} must hold user:password")
-        self._hide(name, password, base64.b64encode(value.encode()).decode())
+        self.hide(name, password, base64.b64encode(value.encode()).decode())
         return user, password, origin
 
     @contextmanager
@@ -85,7 +85,7 @@ class Secrets:
         missing = set(self.named_in(typed)) - set(names_in(self.redact(held)))
         for value, name in list(self._hidden.items()):
             if name in missing and _longest_shared(value, held) >= MIN_ALTERED:
-                self._hide(name, held)
+                self.hide(name, held)
 
     def cover(self, typed: str, refs: Iterable[str]) -> None:
         """These fields hold a part of `typed`, which may be too short to be recognised by itself."""
@@ -108,7 +108,7 @@ class Secrets:
                     f"the secret {name} may be typed only on {', '.join(sorted(self._origins[name]))}"
                 )
             if isinstance(value := self._values[name], pyotp.TOTP):
-                self._hide(name, value := value.now())
+                self.hide(name, value := value.now())
             return str(value)
 
         return PLACEHOLDER.sub(reveal_one, text)
@@ -162,10 +162,10 @@ class Secrets:
             raise SetupError(f"the secret {name} is not set in the environment")
         if not (origin := origin_of(place or self._start_url)):
             raise InputError(f"bind the secret {name} to an origin, as in {name}@https://example.com")
-        self._hide(name, value)
+        self.hide(name, value)
         return name, value, origin
 
-    def _hide(self, name: str, *values: str) -> None:
+    def hide(self, name: str, *values: str) -> None:
         hidden = self._hidden | {value.strip(): name for value in values if value.strip()}
         self._hidden = dict(sorted(hidden.items(), key=lambda found: -len(found[0])))  # one may hold another
         spelled = [f"({_spellings(value)})" for value in self._hidden]

@@ -8,11 +8,12 @@ from webagent.cli.fit import fit
 from webagent.cli.login import login
 from webagent.cli.look import look
 from webagent.cli.mcp import mcp
+from webagent.cli.record import record
 from webagent.cli.run import run
 from webagent.cli.setup import setup
 
 app = new_app("A web agent that keeps the whole page in reach at a fixed token cost.")
 
-for function in (look, run, export, mcp, login, setup, doctor, fit):
+for function in (look, run, record, export, mcp, login, setup, doctor, fit):
     app.command()(command(function))
 app.add_typer(evals.app, name="eval")

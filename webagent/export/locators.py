@@ -9,6 +9,7 @@ from webagent.tasks.replay.fingerprints import CHANGING, HOLE, TEXT, Anchor, Fin
 from webagent.tasks.replay.markup import Markup
 
 _FIELD_TAGS = ("input", "select", "textarea")
+_COUNTED = re.compile(r"(?P<words>.*\D) \(?(?P<count>\d+)\)?")
 _STEADY_MARKS = ("data-testid", "name", "href", "id", "class")  # the steadiest first
 _HELPERS = {"with": "beside", "under": "after", "after": "after", "before": "before"}
 REGIONS = {
@@ -64,6 +65,15 @@ def locator(target: Fingerprint, names: Names) -> str:
 
 
 def _by_look(target: Fingerprint, markup: Markup, names: Names) -> str:
+    counted = _COUNTED.fullmatch(markup.name)
+    if (
+        counted
+        and markup.role == "link"
+        and counted["count"] not in target.marks.get("href", counted["count"])
+    ):
+        # "Issues 32" will count otherwise next time, but its address tells which link it is.
+        name = names.source(f"{counted['words']} {CHANGING}")
+        return f"{_by_mark('href', target.marks['href'], names)}.filter(has_text=named({name}), visible=True)"
     if markup.name:
         name = _pattern(target.label if CHANGING in target.label else markup.name, target.loose, names)
         if markup.role:

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 from collections.abc import AsyncIterator, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
@@ -12,6 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, BeforeValidator
 
 from readagent.errors import AgentError, InputError
+from readagent.files import write_text
 from readagent.models.tokens import clip, count_tokens
 from webagent.agent.batches import run_rest_of_batch
 from webagent.agent.expect import Checks
@@ -28,6 +30,7 @@ from webagent.page.markup import plain
 from webagent.reading.look import WebEngine
 from webagent.reading.matches import search_report
 from webagent.reading.view import PageView
+from webagent.record.draft import Drafter, TaskDraft
 
 # Clients send 42 where "42" is meant.
 Text = Annotated[str, BeforeValidator(lambda given: str(given) if type(given) in (int, float) else given)]
@@ -50,6 +53,7 @@ class Tools:
         self._open_tab: AsyncTab | None = None
         self._view: PageView | None = None
         self._task = ""
+        self._draft = TaskDraft("")
 
     async def open(self, url: str, task: Text = "") -> str:
         """Open an http(s) URL and see the page. `task` says what you are after, and picks the parts shown."""
@@ -133,6 +137,7 @@ class Tools:
             checks["value"] = value
         async with self._tab() as tab:
             await tab.expect(**cast(Checks, checks))
+            self._draft.add_check(checks)
         return "It holds."
 
     async def extract(self, fields: dict[str, Any], pages: int = 1) -> str:
@@ -157,6 +162,18 @@ class Tools:
         lines = [clip(plain(problem), self._engine.budget // 20) for problem in problems[-20:]]
         return "\n".join(lines) or "There are none."
 
+    async def save_task(self, name: str) -> str:
+        """What has been done and checked so far, as a task file that replays with no model."""
+        async with self._tab() as tab:
+            if not self._draft.lines:
+                raise InputError("nothing has been done yet")
+            self._draft.name = name
+            text = tab.agent.session.secrets.redact(str(self._draft))
+            if self._folder:
+                stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "task"
+                write_text(self._folder / f"{stem}.yaml", text)
+        return text
+
     async def close(self) -> None:
         self._open_tab = self._view = None
         await self._resources.aclose()
@@ -169,6 +186,10 @@ class Tools:
                     browser = await self._resources.enter_async_context(launch(self._browsing))
                     session = await self._resources.enter_async_context(browser.session(folder=self._folder))
                     self._open_tab = AsyncTab.of(session, self._engine)
+                    secrets, totp = list(self._browsing.secret), list(self._browsing.totp)
+                    self._draft = TaskDraft("", secrets=secrets, totp=totp)
+                    drafter = Drafter(self._draft, session.secrets.redact)
+                    self._resources.enter_context(self._open_tab.agent.watched_by(drafter))
                 yield self._open_tab
             except AgentError as error:
                 if isinstance(error, BrowserError) or self._open_tab is None:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from webagent.language.actions import Action
 from webagent.language.words import quote, split_words
+from webagent.page.tables import is_row
 from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.planner import next_move
@@ -56,7 +57,8 @@ def descriptions_of(matcher: Matcher, candidate: Candidate) -> Iterator[str]:
         of_kind = f"{candidate.icon} icon" if candidate.icon else kind or "button"
         name = f"the {of_kind}"
     record = around.record_of(node)
-    if record is None:
+    # A row's button is named with its row even if it is alone today. A link or a field says what it is.
+    if record is None or (candidate.role not in ("button", "checkbox", "clickable") and not is_row(record)):
         yield name
     texts = (
         [piece.text for piece in matcher.page.inside(record) if piece.text != candidate.label]
@@ -67,6 +69,9 @@ def descriptions_of(matcher: Matcher, candidate: Candidate) -> Iterator[str]:
     yield from (name, f"the {of_kind}")
     yield from (f"{name} under {quote(title)}" for title in around.titles_over(node)[:2])
     yield from (f"{name} in the {place}" for place in _PLACES if around.is_in(place, candidate))
+    start, stop = matcher.page.spans.get(node, (0, 0))
+    neighbours = (*matcher.page.pieces[max(start - 1, 0) : start], *matcher.page.pieces[stop : stop + 1])
+    yield from (f"{name} next to {quote(piece.text)}" for piece in neighbours if len(piece.text) < 80)
     alike = [
         one
         for one in matcher.controls

@@ -1,0 +1,1 @@
+"""A task file from a job that is done by hand."""
