@@ -29,6 +29,7 @@ from webagent.page.layout import Layout, lay_out
 from webagent.page.tree import Box
 
 SAME = "same name"
+UNNAMED = "offered; the snapshot gives no name"
 FAULTS = ("missing", "no ref of its own", "another name")
 
 _LINE = re.compile(
@@ -79,11 +80,13 @@ def letters(text: str) -> str:
 def compare_names(name: str, control: Control) -> str:
     theirs, ours = letters(name), letters(control.label)
     if not name:
-        return "offered; the snapshot gives no name"
+        return UNNAMED
     if theirs in ours or (len(control.label) == MAX_LABEL and theirs in letters(control.node.text())):
         return SAME
     if control.named and ours and all(letters(word) in theirs for word in control.label.split()):
         return "its name adds words that are not shown"
+    if control.role == "file" and name == "Choose File":
+        return "its name is the browser's word for any file input"
     return "another name"
 
 
@@ -120,7 +123,7 @@ class Pairing:
                 continue
             if ":editor" in control.node.attrs or "contenteditable" in control.node.attrs:
                 return Finding("part of an editor", named.role, named.name)
-            if not control.wraps and control.label and compare_names(named.name, control) == SAME:
+            if not control.wraps and compare_names(named.name, control) in (SAME, UNNAMED):
                 return Finding("offered as the control in or round it", named.role, named.name, str(control))
         return None
 

@@ -9,7 +9,7 @@ function floats(node, style) {
   if (safe(node).matches("dialog, :popover-open")) return true;
   const { width, height } = boxOf(node);
   const isDocked = width > 0.95 * innerWidth || height > 0.9 * innerHeight;
-  if (isDocked || width < 40) return false;
+  if (isDocked || width < 40 || safe(node).role === "toolbar") return false;
   if (style.zIndex >= 10 && rgba(style.backgroundColor)[3] > 0.9) return true;
   // The element that is placed is often a bare wrapper round the one that is drawn.
   let el = node;

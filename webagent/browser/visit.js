@@ -78,7 +78,7 @@ class Visit {
     const { evidence, attrs } = this;
     if (!evidence || ":scroll" in attrs) return false;
     if (controlsInside === 1 && (lastInside.isInEditor || ":editor" in lastInside.attrs)) return true;
-    if ("draggable" in attrs || hears(this.node, "drop")) return false;
+    if ("draggable" in attrs || (evidence === "strong" && hears(this.node, "drop"))) return false;
     if (controlsInside > 0 && !this.hasOwnWords) return true;
     const isVast = controlsInside > 4 || this.box.width * this.box.height > (innerWidth * innerHeight) / 3;
     return evidence === "weak" && isVast;

@@ -12,9 +12,9 @@ _LABEL_TAGS = ("label", "legend", "dt", "th")
 _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _FIELD_ROLES = ("textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "slider", "spinbutton")
 _BOUNDS = ("form", "dialog", "li", "section", "article", "main", "nav", "header", "aside", "footer")
-_FIELD_LEVELS = 5  # of wrappers round a field
-_EDITOR_LEVELS = 14
-_NEIGHBOURS = 6
+_FIELD_LEVELS = 7  # of wrappers round a field
+_WIDGET_LEVELS = 14
+_REACH = 24  # siblings on either side
 
 
 def caption_before(field: Node, *, marked_only: bool = False) -> str:
@@ -22,20 +22,21 @@ def caption_before(field: Node, *, marked_only: bool = False) -> str:
     for branch in _branches(field, _FIELD_LEVELS):
         if is_cell(branch) and (column := _column_title(branch)) is not None:
             return "" if marked_only else column
-        plain = ""
+        plain, has_words = "", False
         for neighbour in _neighbours(branch, before=True):
             if _holds_field(neighbour) or _is_own_part(neighbour):
                 return plain
             if label := _free_label(neighbour):
                 return label
-            if _words(neighbour) and not (plain or marked_only or _heads_several(neighbour, branch)):
+            if not (has_words or marked_only or _heads_several(neighbour, branch)):
                 plain = _short(_words(neighbour))
+            has_words = has_words or bool(_words(neighbour))
         following = list(_neighbours(branch, before=False))
         if any(map(_holds_field, following)):
-            return plain
-        if label := next(filter(None, map(_free_label, following[:1])), ""):  # it floats over the field
+            marked_only = True  # it is the first of a group, such as the boxes of a code
+        elif following and (label := _free_label(following[0])):  # which floats over the field
             return label
-        if plain or any(map(_words, _neighbours(branch, before=True))):
+        if has_words:
             return plain
     return ""
 
@@ -68,17 +69,22 @@ def placeholder_after(field: Node) -> str:
     return ""
 
 
-def editor_caption(editor: Node) -> str:
-    """An editor lies deep in its frame, after its own toolbars, line numbers and placeholder."""
-    for branch in _branches(editor, _EDITOR_LEVELS):
+def widget_caption(field: Node, *, marked_only: bool) -> str:
+    """An editor's or a combobox's field lies deep in its widget, after toolbars, tags and a placeholder."""
+    plain = ""
+    for branch in _branches(field, _WIDGET_LEVELS):
         for neighbour in _neighbours(branch, before=True):
             if _is_toolbar(neighbour):
                 continue
-            if _holds_field(neighbour):
-                return ""
+            if _holds_field(neighbour) or (isinstance(neighbour, Node) and neighbour.kind in _BOUNDS):
+                return plain
             if label := _free_label(neighbour):
                 return label
-    return ""
+            if not marked_only and not _heads_several(neighbour, branch):
+                plain = plain or _short(_words(neighbour))
+            if _is_heading(neighbour):
+                return plain
+    return plain
 
 
 def _branches(field: Node, levels: int) -> Iterator[Node]:
@@ -93,9 +99,8 @@ def _neighbours(branch: Node, *, before: bool) -> Iterator[Node | str]:
     """Its nearest siblings on one side, nearest first. Text that inline markup has cut up is one."""
     siblings = branch.parent.children if branch.parent else [branch]
     index = siblings.index(branch)
-    reach = 4 * _NEIGHBOURS
     side = (
-        reversed(siblings[max(index - reach, 0) : index]) if before else siblings[index + 1 : index + reach]
+        reversed(siblings[max(index - _REACH, 0) : index]) if before else siblings[index + 1 : index + _REACH]
     )
     run = ""
     for sibling in side:
@@ -111,10 +116,14 @@ def _neighbours(branch: Node, *, before: bool) -> Iterator[Node | str]:
         yield run
 
 
+def is_editor(node: Node) -> bool:
+    return ":editor" in node.attrs or node.attrs.get("contenteditable", "false") != "false"
+
+
 def _is_field(node: Node) -> bool:
     if node.tag == "input":
         return node.attrs.get("type") not in ("submit", "button", "reset", "image")
-    return node.tag in ("select", "textarea") or node.kind in _FIELD_ROLES or "contenteditable" in node.attrs
+    return node.tag in ("select", "textarea") or node.kind in _FIELD_ROLES or is_editor(node)
 
 
 def _holds_field(part: Node | str) -> bool:
@@ -133,10 +142,13 @@ def _is_toolbar(part: Node | str) -> bool:
     return (buttons > 3 or any(inner.kind == "toolbar" for inner in part.walk())) and not _free_label(part)
 
 
+def _is_heading(part: Node | str) -> bool:
+    return isinstance(part, Node) and any(inner.tag in _HEADING_TAGS for inner in part.walk())
+
+
 def _heads_several(part: Node | str, branch: Node) -> bool:
     """Whether it is the heading of a group of fields, of which `branch` holds only the first."""
-    is_heading = isinstance(part, Node) and any(inner.tag in _HEADING_TAGS for inner in part.walk())
-    return is_heading and any(map(_holds_field, _neighbours(branch, before=False)))
+    return _is_heading(part) and any(map(_holds_field, _neighbours(branch, before=False)))
 
 
 def _free_label(part: Node | str) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from webagent.page.captions import caption_after, caption_before, editor_caption, placeholder_after
+from webagent.page.captions import caption_after, caption_before, is_editor, placeholder_after, widget_caption
 from webagent.page.icons import icon_of, icons_in
 from webagent.page.labels import combine, file_name, given_name, markup_name, own_label
 from webagent.page.tree import CLOSED, Node
@@ -96,7 +96,7 @@ def role_of(node: Node) -> str:
         return native if native == "password" else declared or native
     if node.tag == "select":
         return "select"
-    if node.attrs.get("contenteditable", "false") != "false" or ":editor" in node.attrs:
+    if is_editor(node):
         return "textbox"
     return declared or CONTROL_TAGS.get(node.tag, "")
 
@@ -110,6 +110,8 @@ def describe(node: Node) -> Control:
     control = Control(node, role, "")
     content = _read_content(control)
     control.states = _states(control)
+    if len(content) > MAX_LABEL and given_name(node):
+        content = ""  # or its name would be cut off
     control.label = own_label(node, content)
     if control.is_field:
         control.label = _with_caption(control)
@@ -135,7 +137,7 @@ def _read_content(control: Control) -> str:
         return attrs.get("value") or attrs.get("alt") or attrs.get("type", "")
     elif control.typed or control.role == "file":
         control.wraps = any(inner.ref for inner in node.below())  # as a field of tags that can be removed
-        is_text_value = "contenteditable" in attrs or not control.wraps
+        is_text_value = is_editor(node) or not control.wraps
         control.value = (
             attrs.get("value") or attrs.get("aria-valuenow") or (node.text() if is_text_value else "")
         )
@@ -196,16 +198,17 @@ def _with_caption(field: Control) -> str:
     node, label = field.node, field.label
     if ":name" in node.attrs:
         return label
-    if ":editor" in node.attrs or "contenteditable" in node.attrs:  # its own name is often its maker's
-        return combine(editor_caption(node) or ("" if label else caption_before(node)), label)
+    if is_editor(node):  # its own name is often its maker's, such as "Editor content"
+        marked_only = bool(given_name(node)) and ":editor" not in node.attrs
+        return combine(widget_caption(node, marked_only=marked_only), label)
     if given_name(node):
         return label
     if field.role in CHECKED_ROLES:
         return label or caption_after(node)
-    caption = caption_before(node, marked_only=True)
-    if not caption and not label:
-        caption = (placeholder_after(node) if field.role == "combobox" else "") or caption_before(node)
-    return combine(caption, label)
+    if field.role == "combobox":
+        caption = widget_caption(node, marked_only=True)
+        return combine(caption, label) or placeholder_after(node) or caption_before(node)
+    return combine(caption_before(node, marked_only=bool(label)), label)
 
 
 def _looks(control: Control) -> str:

@@ -24,7 +24,7 @@ _PICTURES = frozenset(
     filter forward gear hamburger heart help home info kebab like lock menu minus more next pause
     pen pencil pin play plus prev previous print refresh reload remove reply retweet save search
     send settings share sort star trash undo up upload user zoom
-    bold italic underline strike strikethrough blockquote redo slider handle""".split()
+    bold italic underline strike strikethrough blockquote redo slider resize handle checkbox""".split()
 )
 
 

@@ -4,7 +4,7 @@
 
 import re
 
-from tests.webagent.browsing import seen
+from tests.webagent.browsing import act, seen
 from webagent.browser import documents
 from webagent.page.layout import lay_out
 
@@ -99,7 +99,9 @@ async def test_closed_shadow_roots_are_read_and_used(visit):
       })</script>""")
     view = await seen(session)
     assert "Inside" in view and "Slotted" in view and "Unslotted" not in view
-    assert "button: Send" in view
+    await act(session, "type", "Code", text="4711")
+    await act(session, "click", "Send")
+    assert await session.evaluate("chosen") == "4711"
 
 
 async def test_a_rows_buttons_that_show_on_hover_are_offered_and_reached(visit):
@@ -111,6 +113,8 @@ async def test_a_rows_buttons_that_show_on_hover_are_offered_and_reached(visit):
         f"<meta charset=utf-8><style>.tools {{display:none}} li:hover .tools {{display:inline}}</style><ul>{rows}</ul>"
     )
     assert (await seen(session)).count("Remove") == 3
+    await act(session, "click", "Remove 2")
+    assert await session.evaluate("chosen") == 2
 
 
 async def test_an_element_that_cannot_be_read_costs_only_itself(visit, monkeypatch):
