@@ -32,6 +32,8 @@ def is_header_row(row: Node) -> bool:
     if row.parent and row.parent.tag == "thead":
         return True
     cells = cells_of(row)
+    if len(cells) > 1 and all(map(_is_bold, cells)):
+        return True
     titles = [cell for cell in cells if cell.kind in _HEADER_CELLS]
     if not titles or (len(titles) == 1 and len(cells) > 1 and titles[0].kind == "th"):
         return False
@@ -76,7 +78,7 @@ class Table:
         header = []
         for row in self._all_rows:
             cells = cells_of(row)
-            is_title = len(cells) == 1 and _span(cells[0], "colspan") > 1
+            is_title = len(cells) == 1 and len(cells_of(self._all_rows[-1])) > 1
             is_filter = any(inner.tag == "select" for inner in row.walk()) and header
             if is_header_row(row) and not is_title and not is_filter:
                 header.append(row)
@@ -115,6 +117,11 @@ def _rows_in(node: Node) -> list[Node]:
     """Without those of the tables inside it."""
     children = (child for child in node.elements() if not is_table(child))
     return [row for child in children for row in ([child] if is_row(child) else _rows_in(child))]
+
+
+def _is_bold(cell: Node) -> bool:
+    inner = cell.only_child()
+    return inner is not None and (inner.tag in ("b", "strong") or _is_bold(inner))
 
 
 def _in_footer(row: Node) -> bool:

@@ -1,0 +1,88 @@
+"""Values that are known by their form: numbers, dates, prices, phone numbers and addresses."""
+
+import re
+from contextlib import suppress
+from datetime import datetime
+from decimal import Decimal
+
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_DAY = r"\d{1,2}(?:st|nd|rd|th)?"
+_CLOCK = r"(?:,? (?:at )?\d{1,2}(?::\d\d){1,2}(?: ?[ap]\.?m\b\.?)?)?"
+_AMOUNT = r"\d{1,3}(?:[ ,.'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
+_CURRENCY = r"(?:[$€£¥₹₴]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|PLN|kr|zł)\b)"
+_DATES = [
+    r"\d{4}-\d\d-\d\d",
+    r"\d{1,2}[/.-]\d{1,2}[/.-](?:\d{4}|\d\d)",
+    rf"{_DAY} {_MONTH},?(?: \d{{4}})?",
+    rf"{_MONTH} {_DAY}(?:,? \d{{4}})?",
+    r"(?:\d+|an?) ?[a-z]{1,7}(?:, \d+ [a-z]+)? ago|yesterday|today|just now|last (?:week|month|year)",
+]
+_STREET = r"(?:\d[\w/-]* [^\W\d]|\d[\w/-]* \d+(?:st|nd|rd|th) |P\.? ?O\.? Box )"
+_POSTCODE = r"(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])"
+
+FORMATS = {
+    "date": re.compile(rf"\b(?:{'|'.join(_DATES)})(?!\w){_CLOCK}", re.I),
+    "price": re.compile(rf"[-−]?(?:{_CURRENCY} ?(?:{_AMOUNT})|(?:{_AMOUNT}) ?{_CURRENCY})"),
+    "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
+    "phone": re.compile(
+        r"(?<![\w/-])(?:\+\d{1,3}(?:[ .()-]{0,2}\d){7,12}|(?:1[ .-])?\(?\d{2,5}\)?[ .-]?\d{3,4}[ .-]\d{3,4})(?![\w-])"
+    ),
+    "address": re.compile(rf"(?<![\w.,-]){_STREET}.{{5,140}}[ ,]{_POSTCODE}(?![\w-]|\.\d)"),
+    "number": re.compile(r"#\d+\b"),
+}
+NUMBER = re.compile(rf"(?P<sign>(?<!\w)[-−]{_CURRENCY}?)?(?P<digits>{_AMOUNT})(?P<scale>[kKM]\b)?")
+
+_CONTACT = re.compile(rf"(?:\b\w+: ?|\b(?:phone|tel|fax|call)\.? )?(?:{FORMATS['phone'].pattern}).*", re.I)
+_SCALE = re.compile(r"(?<=\d) ?(?:out of|/) ?(?:5|10|100)\b(?!/).*")  # of "4.6 out of 5 stars"
+_FACTORS = {"": 1, "k": 1000, "K": 1000, "M": 1_000_000}
+_TRUTHS = dict.fromkeys(["yes", "true", "on", "checked", "✓", "✔"], True)
+_TRUTHS |= dict.fromkeys(["no", "false", "off", "unchecked", "✗", "✘"], False)
+
+
+def narrowed(text: str, format: str) -> str:
+    """A phone number or email without the words round it, and an address without the numbers to call."""
+    if format == "address":
+        return _CONTACT.sub("", text).strip(" ,|·")
+    found = FORMATS[format].search(text) if format in ("phone", "email") else None
+    return found[0] if found else text
+
+
+def as_number(text: str) -> int | float | None:
+    """The one number in `text`, however it is grouped. None if there are several."""
+    found = list(NUMBER.finditer(_SCALE.sub("", text)))
+    if len(found) != 1:
+        return None
+    digits = re.sub("[ '’]", "", found[0]["digits"])
+    marks = re.findall("[.,]", digits)
+    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3}){2,})", digits)
+    if marks and not is_grouped:
+        whole, _, fraction = digits.rpartition(marks[-1])
+        digits = f"{re.sub('[.,]', '', whole)}.{fraction}"
+    else:
+        digits = re.sub("[.,]", "", digits)
+    number = Decimal(digits) * _FACTORS[found[0]["scale"] or ""]
+    if found[0]["sign"]:
+        number = -number
+    return int(number) if number == int(number) else float(number)
+
+
+def as_boolean(text: str) -> bool | None:
+    return _TRUTHS.get(text.casefold())
+
+
+def as_datetime(text: str) -> datetime | None:
+    """None for "2 days ago", and for 03/04/2025, which is one day in Leeds and another in Ohio."""
+    with suppress(ValueError):
+        return datetime.fromisoformat(text)
+    found = FORMATS["date"].search(text)
+    if found is None:
+        return None
+    try:
+        from dateutil.parser import parse
+
+        # Under other assumptions, a date that is whole and unambiguous reads the same.
+        one = parse(found[0], default=datetime(2000, 1, 1))
+        other = parse(found[0], default=datetime(2004, 3, 3), dayfirst=not found[0][:4].isdigit())
+    except (ValueError, OverflowError):
+        return None
+    return one if one == other else None
