@@ -117,12 +117,12 @@ class Session:
         if problem := await self.http_error():
             log.warning("%s: %s", self.url, problem)
 
-    async def snapshot(self) -> Node:
+    async def snapshot(self, *, details: bool = False) -> Node:
         if not self.hosts.allows(self.page.url):  # it came from a cache, and so passed no guard
             raise BrowserError(f"the tab is on {origin_of(self.url)}, which is not among the allowed hosts")
         for _ in range(3):
             try:
-                tree = await self._attend(self.snapshots.take(self.page, self.measures_boxes))
+                tree = await self._attend(self.snapshots.take(self.page, self.measures_boxes, details))
                 if tree:
                     await self._attend(self.viewer.add_to(tree, self.tabs.front))
                 return self.secrets.redact_tree(tree or self.dialogs.tree())

@@ -24,8 +24,9 @@ class Walk {
   specks = 0; // see foldSwarm
 
   // `origin` is where this frame's window lies in the page. With `boxes`, every block says where it is.
-  constructor({ boxes = false, background = WHITE, origin = [scrollX, scrollY] } = {}) {
-    Object.assign(this, { boxes, background, origin });
+  // With `details`, plain inline elements are nodes too, and addresses are absolute.
+  constructor({ boxes = false, details = false, background = WHITE, origin = [scrollX, scrollY] } = {}) {
+    Object.assign(this, { boxes, details, background, origin });
   }
 
   // Null if there is too much.
@@ -151,7 +152,7 @@ class Walk {
     if (!isCodeEditor) this.findChildren(visit);
 
     const isBlock = tag === "br" || !(display.startsWith("inline") || display === "contents");
-    if (isBlock || visit.owner || !PLAIN_INLINE.has(tag)) this.start(visit, isBlock);
+    if (isBlock || visit.owner || this.details || !PLAIN_INLINE.has(tag)) this.start(visit, isBlock);
     if (visit.owner === visit) this.offer(visit);
     if (isCodeEditor) this.describeEditor(visit);
     visit.drawsText = this.styles.mayDrawText(node);
@@ -235,7 +236,7 @@ class Walk {
         this.origin[0] + visit.box.x + el.clientLeft,
         this.origin[1] + visit.box.y + el.clientTop,
       ];
-      this.frames[idOf(node)] = { background, origin };
+      this.frames[idOf(node)] = { background, origin, details: this.details };
     }
     if (isBlock) this.lastText = null;
     visit.event = [tag, attrs, isFrame || scrolls ? idOf(node) : 0, isBlock || isFrame ? 1 : 0];

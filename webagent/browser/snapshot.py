@@ -42,13 +42,16 @@ class Snapshots:
     def new_ref(self) -> str:
         return f"e{next(self._numbers)}"
 
-    async def take(self, page: Page, boxes: bool = False) -> Node:
-        """With `boxes`, every block of the main frame says where it is."""
+    async def take(self, page: Page, boxes: bool = False, details: bool = False) -> Node:
+        """With `boxes`, every block of the main frame says where it is.
+
+        With `details`, which extraction needs, every inline element is kept and addresses are absolute.
+        """
         try:
-            walk = await self._tops[page].read(boxes=boxes)
+            walk = await self._tops[page].read(boxes=boxes, details=details)
         except (KeyError, Error):  # a document that we have not seen
             self._tops[page] = await self._processes.top(page)
-            walk = await self._tops[page].read(boxes=boxes)
+            walk = await self._tops[page].read(boxes=boxes, details=details)
         reading = await self._with_frames(page, self._tops[page], walk)
         self._offered, self._readings = {}, []
         tree = TreeBuilder()
