@@ -2,8 +2,8 @@
 
     python benchmarks/extraction.py FOLDER
 
-Each JSON file in FOLDER labels one page: {"page": a URL, or a path from that file, "fields": the JSON schema of
-each field, "rows": [...]}. A field that is null in every row is one that the page does not have.
+Each JSON file in FOLDER labels one page: {"page": a URL, or a path from that file, "fields": the JSON schema
+of each field, "rows": [...]}. A field that is null in every row is one that the page does not have.
 """
 
 import json
@@ -49,7 +49,8 @@ def score(labels: list[Row], rows: list[Row]) -> dict[str, float]:
         "fields right": sum(map(sum, right)) / (count * len(present)),
         "rows wholly right": sum(map(all, right)) / count,
         "fields wrong, not null": wrong / (count * len(present)),
-        "absent fields guessed": sum(any(row[f] is not None for row in rows) for f in absent) / (len(absent) or 1),
+        "absent fields guessed": sum(any(row[f] is not None for row in rows) for f in absent)
+        / (len(absent) or 1),
     }
 
 

@@ -14,8 +14,10 @@ _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 _MAX_STARTS = 50
 
 
-def strict_schema(schema: dict[str, Any]) -> dict[str, Any]:
+def strict_schema(schema: dict[str, Any] | bool) -> dict[str, Any]:
     """A JSON schema as OpenAI's strict mode wants it: every field required, and no others."""
+    if not isinstance(schema, dict):  # `true` allows anything
+        return {}
     strict = {key: value for key, value in schema.items() if key not in ("title", "default")}
     for key in ("properties", "$defs"):
         if key in strict:

@@ -80,12 +80,17 @@ class Tab:
         return self.bridge.run(self.twin.goal(goal, answer))
 
     @overload
-    def extract(self, wanted: type[T]) -> T: ...
+    def extract(self, wanted: type[T], *, pages: int = 1, limit: int | None = None) -> T: ...
     @overload
-    def extract(self, wanted: Mapping[str, Any]) -> dict[str, Any]: ...
-    def extract(self, wanted: Any) -> object:
-        """Values from the whole page: a pydantic model, a list of them, or {field: description}."""
-        return self.bridge.run(self.twin.extract(wanted))
+    def extract(
+        self, wanted: Mapping[str, Any] | list[Any], *, pages: int = 1, limit: int | None = None
+    ) -> Any: ...
+    def extract(self, wanted: Any, *, pages: int = 1, limit: int | None = None) -> object:
+        """Values from the page: a pydantic model, {field: description}, or a list of either.
+
+        A list is followed over at most `pages` pages, to at most `limit` items.
+        """
+        return self.bridge.run(self.twin.extract(wanted, pages=pages, limit=limit))
 
     def expect(self, **checks: Unpack[Checks]) -> None:
         """Wait until the checks of a task file's `expect` hold. If they do not, raises an AssertionError."""

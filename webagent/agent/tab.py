@@ -156,13 +156,21 @@ class AsyncTab:
         return typed_answer(form, text or "") if form else text
 
     @overload
-    async def extract(self, wanted: type[T]) -> T: ...
+    async def extract(self, wanted: type[T], *, pages: int = 1, limit: int | None = None) -> T: ...
     @overload
-    async def extract(self, wanted: Mapping[str, Any]) -> dict[str, Any]: ...
-    async def extract(self, wanted: object) -> object:
-        """Values from the whole page: a pydantic model, a list of them, or {field: description}."""
+    async def extract(
+        self, wanted: Mapping[str, Any] | list[Any], *, pages: int = 1, limit: int | None = None
+    ) -> Any: ...
+    async def extract(self, wanted: Any, *, pages: int = 1, limit: int | None = None) -> object:
+        """Values from the page: a pydantic model, {field: description}, or a list of either.
+
+        A list is followed over at most `pages` pages, to at most `limit` items.
+        """
         async with self._running("extract"):
-            return shaped(await run_extraction(self.agent, schema_of(wanted)), wanted)
+            done = await run_extraction(
+                self.agent, schema_of(wanted, required=False), pages=pages, limit=limit
+            )
+            return shaped(done.values, wanted)
 
     async def expect(self, **checks: Unpack[Checks]) -> None:
         """Wait until the checks of a task file's `expect` hold. If they do not, raises an AssertionError."""

@@ -4,6 +4,7 @@ from readagent.cli.common import command, new_app
 from webagent.cli import evals
 from webagent.cli.doctor import doctor
 from webagent.cli.export import export
+from webagent.cli.extract import extract
 from webagent.cli.fit import fit
 from webagent.cli.login import login
 from webagent.cli.look import look
@@ -14,6 +15,6 @@ from webagent.cli.setup import setup
 
 app = new_app("A web agent that keeps the whole page in reach at a fixed token cost.")
 
-for function in (look, run, record, export, mcp, login, setup, doctor, fit):
+for function in (look, extract, run, record, export, mcp, login, setup, doctor, fit):
     app.command()(command(function))
 app.add_typer(evals.app, name="eval")

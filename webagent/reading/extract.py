@@ -1,30 +1,29 @@
 """Values read off a page by the chat model. Every chunk is read, so that a list comes back whole."""
 
 import json
+import re
 from collections.abc import Sequence
 from typing import Any
 
-from jsonschema import Draft202012Validator
-from jsonschema.exceptions import best_match
 from pydantic import BaseModel, Field, create_model, model_validator
-from referencing import Registry
-from referencing.exceptions import Unresolvable
 
-from readagent.errors import AgentError, InputError
 from readagent.pages import Scorer
 from readagent.safe_text import as_data
 from webagent.reading.fold import Part, fold
 from webagent.reading.look import Look
-from webagent.reading.schemas import Schema
+from webagent.reading.schemas import Schema, plain_type, problem_with
+from webagent.reading.structured.fields import WantedField
 
 REPLY_SHARE = 3  # rows take this many times as many tokens in JSON as on the page
+_REF = re.compile(r"\[?(e\d+)(?: .*)?]?")
 
 
 async def extract(look: Look[Scorer], schema: Schema) -> dict[str, Any]:
-    """An object that fits `schema`. Its lists are joined over the parts; other values are carried along."""
+    """The values of `schema`, unchecked. Lists are joined over the parts; other values are carried along."""
     engine = look.engine
     chat, form, properties = engine.require_chat("`extract`"), _form(schema), schema["properties"]
-    lists = [name for name, kind in properties.items() if _is_list(kind)]
+    fields = {field.name: field for field in WantedField.all_of(schema, schema)}
+    lists = [name for name, field in fields.items() if field.type == "array"]
 
     def single_values(replies: Sequence[dict[str, Any]]) -> dict[str, Any]:
         given = (pair for reply in replies for pair in reply.items())
@@ -47,37 +46,52 @@ async def extract(look: Look[Scorer], schema: Schema) -> dict[str, Any]:
     replies = await fold(look, read, engine.settings.workers if len(lists) == len(properties) else 1)
     values = single_values(replies)
     values |= {name: [item for reply in replies for item in reply[name] or ()] for name in lists}
-    if missing := [name for name in schema.get("required", ()) if name not in values]:
-        values |= dict.fromkeys(missing)
-        if problem_with(values, schema):
-            raise AgentError(f"the page does not give {', '.join(missing)}")
-    if problem := problem_with(values, schema):
-        raise AgentError(f"what the page gives does not fit the schema: {problem}")
-    return {name: values.get(name) for name in properties}
+    return {name: _with_addresses(values.get(name), field, schema, look) for name, field in fields.items()}
 
 
-def problem_with(value: object, schema: Schema) -> str:
-    try:  # with an empty registry, a $ref fetches nothing
-        error = best_match(Draft202012Validator(schema, registry=Registry()).iter_errors(value))
-    except Unresolvable as unresolved:
-        raise InputError(f"the schema refers to {unresolved.ref}, which is not in it") from unresolved
-    return f"{error.json_path}: {error.message[:200]}" if error else ""
-
-
-def _is_list(kind: Schema | bool) -> bool:
-    return isinstance(kind, dict) and "array" in kind.get("type", "")
+def _with_addresses(value: Any, field: WantedField, root: Schema, look: Look[Scorer]) -> Any:
+    """A model sees no addresses, so it gives a link's ref. A field that it left out becomes null."""
+    if isinstance(value, list):
+        item = WantedField(field.name, plain_type(field.schema.get("items", True), root))
+        return [_with_addresses(one, item, root, look) for one in value]
+    if isinstance(value, dict):
+        inner = WantedField.all_of(field.schema, root)
+        return value | {one.name: _with_addresses(value.get(one.name), one, root, look) for one in inner}
+    ref = _REF.fullmatch(value) if isinstance(value, str) and field.form == "link" else None
+    if not ref:
+        return value
+    control = look.layout.controls.get(ref[1])
+    return control.node.attrs.get("href") if control else None
 
 
 def _for_one_part(schema: Schema) -> Schema:
     """A part may hold any of the values, or none, and a list of any length."""
     properties = {
-        name: {key: rule for key, rule in kind.items() if key != "minItems"}
-        if _is_list(kind)
-        else {"anyOf": [kind if isinstance(kind, dict) else {}, {"type": "null"}]}
+        name: _lenient({key: rule for key, rule in kind.items() if key != "minItems"})
+        if isinstance(kind, dict) and "array" in kind.get("type", "")
+        else _or_null(kind)
         for name, kind in schema["properties"].items()
     }
-    definitions = {"$defs": schema["$defs"]} if schema.get("$defs") else {}
-    return {"type": "object", "properties": properties, **definitions}
+    definitions = {name: _lenient(part) for name, part in schema.get("$defs", {}).items()}
+    return {"type": "object", "properties": properties, **({"$defs": definitions} if definitions else {})}
+
+
+def _lenient(part: Schema | bool) -> Schema:
+    """Strict servers make every field required, so each may be null: else the model must invent it."""
+    if not isinstance(part, dict):
+        return {}
+    part = dict(part)
+    if "items" in part:
+        part["items"] = _lenient(part["items"])
+    if "anyOf" in part:
+        part["anyOf"] = list(map(_lenient, part["anyOf"]))
+    if "properties" in part:
+        part["properties"] = {name: _or_null(inner) for name, inner in part["properties"].items()}
+    return part
+
+
+def _or_null(part: Schema | bool) -> Schema:
+    return {"anyOf": [_lenient(part), {"type": "null"}]}
 
 
 def _form(schema: Schema) -> type[BaseModel]:
@@ -93,11 +107,7 @@ def _form(schema: Schema) -> type[BaseModel]:
         @classmethod
         def _fits(cls, reply: dict[str, Any]) -> dict[str, Any]:
             for name, kind in schema["properties"].items():
-                if (
-                    type(reply.get(name)) in (int, float)
-                    and kind is not True
-                    and kind.get("type") == "string"
-                ):
+                if type(reply.get(name)) in (int, float) and plain_type(kind, schema).get("type") == "string":
                     reply[name] = str(reply[name])
             if problem := problem_with(reply, partial):
                 raise ValueError(problem)

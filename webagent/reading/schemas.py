@@ -40,11 +40,37 @@ def shaped(values: dict[str, Any], wanted: Any) -> Any:
     schema = schema_of(wanted)
     given = without_optional_nulls(values, schema, schema)
     try:
-        return adapter.validate_python(given["items"] if adapter.json_schema().get("type") == "array" else given)
+        return adapter.validate_python(
+            given["items"] if adapter.json_schema().get("type") == "array" else given
+        )
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"]))
         raise AgentError(f"what the page gives does not fit {place or 'the type'}: {first['msg']}") from error
+
+
+def check_values(values: dict[str, Any], schema: Schema) -> None:
+    given = without_optional_nulls(values, schema, schema)
+    problem = problem_with(given, schema)
+    if missing := [name for name in schema.get("required", ()) if problem and given.get(name) is None]:
+        raise AgentError(f"the page does not give {', '.join(missing)}")
+    if problem:
+        raise AgentError(f"what the page gives does not fit the schema: {problem}")
+
+
+def problem_with(value: object, schema: Schema) -> str:
+    from jsonschema import Draft202012Validator  # slow to import
+    from jsonschema.exceptions import best_match
+    from referencing import Registry
+    from referencing.exceptions import Unresolvable
+
+    try:  # with an empty registry, a $ref fetches nothing
+        error = best_match(Draft202012Validator(schema, registry=Registry()).iter_errors(value))
+    except Unresolvable as unresolved:
+        raise InputError(f"the schema refers to {unresolved.ref}, which is not in it") from unresolved
+    if error and error.instance is None:
+        return f"{error.json_path} is not on the page, and may not be null"
+    return f"{error.json_path}: {error.message[:200]}" if error else ""
 
 
 def plain_type(part: Schema | bool, root: Schema) -> Schema:

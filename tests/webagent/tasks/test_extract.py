@@ -1,4 +1,4 @@
-"""Extraction by the chat model, and single fields read again without it."""
+"""Extraction in task files: with the chat model or without it, across pages, and replayed."""
 
 import pytest
 
@@ -66,3 +66,59 @@ async def test_a_page_cannot_ask_for_a_secret_through_a_value(runner, monkeypatc
     html = bill("{{PASSWORD}}") + "<script>oninput = (event) => clicks = [event.target.value]</script>"
     for chat in ([{"total": "{{PASSWORD}}"}, typed], None):
         assert ((await runner.play(html, chat=chat)).status, runner.clicks) == ("done", ["{{PASSWORD}}"])
+
+
+ORDERS = "- extract: {orders: [{code: Its code, link: Its address, note: A note}]}\n  pages: 9\n"
+CODES = [f"A-{number}" for number in range(1, 8)]
+
+
+def orders(control, shown, heading="Code"):
+    """Seven orders. `shown` is the script's slice of them at the `step`th use of `control`."""
+    return f"""<table><thead><tr><th>{heading}<th>Town</thead><tbody></tbody></table>{control}<script>
+    let step = 0;
+    function draw() {{
+      document.querySelector("tbody").innerHTML = {CODES}.slice({shown}).map(
+        (code) => `<tr style="height: 400px"><td><a href="/o/${{code}}">${{code}}</a><td>Ely`).join("");
+      document.querySelector("button")?.toggleAttribute("disabled", step === 2);
+    }}
+    function advance() {{ step = Math.min(step + 1, 2); draw(); }}
+    draw();</script>"""
+
+
+PAGED = orders("<button onclick=advance()>Next</button>", "3 * step, 3 * step + 3")
+AT_END = "scrollY + innerHeight > document.body.scrollHeight - 50 && advance()"
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        PAGED,
+        orders("<button onclick=advance()>Load more</button>", "0, 3 * step + 3"),
+        orders(f"<script>onscroll = () => {AT_END}</script>", "0, 3 * step + 3"),
+    ],
+    ids=["next", "more", "scroll"],
+)
+async def test_a_list_is_followed_to_its_end_with_no_model(theatre, html):
+    theatre.steps = ORDERS
+    run = await theatre.play(html)
+    assert [row["code"] for row in run.extracted["orders"]] == CODES
+    assert run.steps[-1].note == "note is missing from 7 of 7 items"
+
+
+async def test_a_list_that_is_cut_short_says_so(theatre):
+    theatre.steps = "- extract: {orders: [{code: Its code}]}\n  pages: 9\n  limit: 4"
+    run = await theatre.play(PAGED)
+    assert (len(run.extracted["orders"]), run.steps[-1].note) == (4, "the list goes on after these 4 items")
+
+
+async def test_the_model_reads_one_page_and_its_mapping_reads_the_rest_and_replays(theatre, chat):
+    theatre.steps = ORDERS
+    html = PAGED.replace("<th>Code", "<th>Kennung")
+    read = [{"code": code, "link": f"e{n}", "note": None} for n, code in enumerate(CODES[:3], 1)]
+    first = await theatre.play(html, chat=[{"orders": read}])
+    assert len(chat.requests) == 1
+    again = await theatre.play(html)
+    assert ([row["code"] for row in again.extracted["orders"]], again.steps[-1].mode) == (CODES, "replayed")
+    for run in (first, again):
+        assert run.extracted["orders"][6]["link"].startswith("http://")
+        assert run.extracted["orders"][6]["link"].endswith("/o/A-7")

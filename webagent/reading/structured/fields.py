@@ -90,3 +90,32 @@ class WantedField:
             if terms and terms[-1] in _FORMS:
                 return terms[-1]
         return "date" if self.other_name[:1] == ("date",) else ""
+
+
+@dataclass(frozen=True)
+class WantedList:
+    name: str
+    fields: list[WantedField]
+    about: str  # what the user calls it
+    is_plain: bool  # its items are values, not objects
+
+    @classmethod
+    def of(cls, field: WantedField, root: Schema) -> "WantedList":
+        item = field.schema["items"]
+        names = ["" if field.name == "items" else field.name, item.get("title", "")]
+        about = " ".join([*names, field.schema.get("description", "")])
+        if "properties" in item:
+            return cls(field.name, WantedField.all_of(item, root), about, is_plain=False)
+        described = {"description": field.schema.get("description", ""), **item}
+        return cls(field.name, [WantedField(field.name, described, is_first=True)], about, is_plain=True)
+
+    def value(self, row: Any, name: str) -> Any:
+        return row if self.is_plain else row.get(name)
+
+    def has(self, row: Any, name: str) -> bool:
+        return self.value(row, name) not in (None, [])
+
+    def gaps(self, rows: list[Any]) -> list[str]:
+        """A remark for each field that some rows lack."""
+        counts = {one.name: sum(not self.has(row, one.name) for row in rows) for one in self.fields}
+        return [f"{name} is missing from {n:,} of {len(rows):,} items" for name, n in counts.items() if n]

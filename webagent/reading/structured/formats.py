@@ -2,12 +2,14 @@
 
 import re
 from contextlib import suppress
-from datetime import datetime
-from decimal import Decimal
+from datetime import datetime, time
+
+from webagent.language.dates import dates_of
+from webagent.language.formats import for_picker, numbers_of
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
-_CLOCK = r"(?:,? (?:at )?\d{1,2}(?::\d\d){1,2}(?: ?[ap]\.?m\b\.?)?)?"
+_CLOCK = r"(?:,? (?:at )?(?P<clock>\d{1,2}(?::\d\d){1,2}(?: ?[ap]\.?m\b\.?)?))?"
 _AMOUNT = r"\d{1,3}(?:[ ,.'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
 _CURRENCY = r"(?:[$€£¥₹₴]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|PLN|kr|zł)\b)"
 _DATES = [
@@ -17,15 +19,16 @@ _DATES = [
     rf"{_MONTH} {_DAY}(?:,? \d{{4}})?",
     r"(?:\d+|an?) ?[a-z]{1,7}(?:, \d+ [a-z]+)? ago|yesterday|today|just now|last (?:week|month|year)",
 ]
-_STREET = r"(?:\d[\w/-]* [^\W\d]|\d[\w/-]* \d+(?:st|nd|rd|th) |P\.? ?O\.? Box )"
+_STREET = r"(?:\d[\d/-]*[A-Za-z]? [^\W\d]|\d[\w/-]* \d+(?:st|nd|rd|th) |P\.? ?O\.? Box )"
 _POSTCODE = r"(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])"
 
 FORMATS = {
-    "date": re.compile(rf"\b(?:{'|'.join(_DATES)})(?!\w){_CLOCK}", re.I),
+    "date": re.compile(rf"\b(?P<day>{'|'.join(_DATES)})(?!\w){_CLOCK}", re.I),
     "price": re.compile(rf"[-−]?(?:{_CURRENCY} ?(?:{_AMOUNT})|(?:{_AMOUNT}) ?{_CURRENCY})"),
     "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
     "phone": re.compile(
-        r"(?<![\w/-])(?:\+\d{1,3}(?:[ .()-]{0,2}\d){7,12}|(?:1[ .-])?\(?\d{2,5}\)?[ .-]?\d{3,4}[ .-]\d{3,4})(?![\w-])"
+        r"(?<![\w/-])(?:\+\d{1,3}(?:[ .()-]{0,2}\d){7,12}"
+        r"|(?:1[ .-])?(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]?\d{3,4})(?![\w-])"
     ),
     "address": re.compile(rf"(?<![\w.,-]){_STREET}.{{5,140}}[ ,]{_POSTCODE}(?![\w-]|\.\d)"),
     "number": re.compile(r"#\d+\b"),
@@ -44,23 +47,19 @@ def narrowed(text: str, format: str) -> str:
     if format == "address":
         return _CONTACT.sub("", text).strip(" ,|·")
     found = FORMATS[format].search(text) if format in ("phone", "email") else None
-    return found[0] if found else text
+    if found:
+        return found[0]
+    is_other = (format == "phone" and not re.search(r"\d{3}", text)) or format == "email"
+    return "" if is_other else text
 
 
 def as_number(text: str) -> int | float | None:
     """The one number in `text`, however it is grouped. None if there are several."""
     found = list(NUMBER.finditer(_SCALE.sub("", text)))
-    if len(found) != 1:
+    readings = numbers_of(found[0]["digits"]) if len(found) == 1 else []
+    if not readings:
         return None
-    digits = re.sub("[ '’]", "", found[0]["digits"])
-    marks = re.findall("[.,]", digits)
-    is_grouped = re.fullmatch(r"[1-9]\d{0,2}(?:(?:,\d{3})+|(?:\.\d{3}){2,})", digits)
-    if marks and not is_grouped:
-        whole, _, fraction = digits.rpartition(marks[-1])
-        digits = f"{re.sub('[.,]', '', whole)}.{fraction}"
-    else:
-        digits = re.sub("[.,]", "", digits)
-    number = Decimal(digits) * _FACTORS[found[0]["scale"] or ""]
+    number = readings[0] * _FACTORS[found[0]["scale"] or ""]
     if found[0]["sign"]:
         number = -number
     return int(number) if number == int(number) else float(number)
@@ -74,15 +73,11 @@ def as_datetime(text: str) -> datetime | None:
     """None for "2 days ago", and for 03/04/2025, which is one day in Leeds and another in Ohio."""
     with suppress(ValueError):
         return datetime.fromisoformat(text)
-    found = FORMATS["date"].search(text)
-    if found is None:
+    found = list(FORMATS["date"].finditer(text))
+    days = dates_of(found[0]["day"]) if len(found) == 1 else set()
+    if len(days) != 1:
         return None
-    try:
-        from dateutil.parser import parse
-
-        # Under other assumptions, a date that is whole and unambiguous reads the same.
-        one = parse(found[0], default=datetime(2000, 1, 1))
-        other = parse(found[0], default=datetime(2004, 3, 3), dayfirst=not found[0][:4].isdigit())
-    except (ValueError, OverflowError):
-        return None
-    return one if one == other else None
+    clock = for_picker("time", found[0]["clock"] or "00:00", day_first=False)
+    with suppress(ValueError):
+        return datetime.combine(days.pop(), time.fromisoformat(clock))
+    return None

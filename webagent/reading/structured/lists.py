@@ -29,10 +29,10 @@ class ListMapping(BaseModel):
     fields: dict[str, str] = Field(default={})  # the key of each field's slot
 
 
-def candidate_lists(page: Structure, root: Node) -> list[ListMapping]:
+def candidate_lists(page: Structure) -> list[ListMapping]:
     """With no fields yet. Lists that are built alike, as the rows of a grid of cards are, count as one."""
     found = {}
-    for items, runs_on in _groups(page, root):
+    for items, runs_on in _groups(page):
         shared = set.intersection(*(set(_classes(item)) for item in items))
         classes = [name for name in _classes(items[0]) if name in shared]
         if is_row(items[0]) and page.table_of(items[0]).columns:
@@ -42,7 +42,7 @@ def candidate_lists(page: Structure, root: Node) -> list[ListMapping]:
     return list(found.values())
 
 
-def records_of(page: Structure, root: Node, mapping: ListMapping) -> list[Record]:
+def records_of(page: Structure, mapping: ListMapping) -> list[Record]:
     def is_start(node: Node) -> bool:
         if not set(mapping.classes) <= set(_classes(node)) or _place(page, node) != mapping.place:
             return False
@@ -51,26 +51,21 @@ def records_of(page: Structure, root: Node, mapping: ListMapping) -> list[Record
         return page.is_item(node) or is_lone_card or (mapping.runs_on and not is_row(node))
 
     tag = mapping.place.rpartition(" > ")[2].partition("[")[0]
-    starts = [node for node in root.below() if (node.tag == tag or is_row(node)) and is_start(node)]
+    starts = [node for node in page.root.below() if (node.tag == tag or is_row(node)) and is_start(node)]
     if not mapping.runs_on:
         return [[start] for start in starts]
     return [_run_from(start, set(starts)) for start in starts]
 
 
-def has_table(page: Structure, root: Node, mapping: ListMapping) -> bool:
-    """Whether the header of its table is there, with or without rows."""
-    return any(_place(page, node) == mapping.place for node in root.below() if is_row(node))
-
-
-def _groups(page: Structure, root: Node) -> Iterator[tuple[list[Node], bool]]:
+def _groups(page: Structure) -> Iterator[tuple[list[Node], bool]]:
     """The first nodes of the items of each list, and whether those items run on."""
-    for items in page.lists_in(root):
+    for items in page.lists_in(page.root):
         if is_row(items[0]) and not page.table_of(items[0]).columns:
             leading = [row for row in items if len(cells_of(row)) == len(cells_of(items[0]))]
             yield leading, len(items) >= 2 * len(leading) - 1 and len(leading) >= _FEWEST_RUNS
         else:
             yield items, False
-    for parent in root.walk():  # a heading and its paragraphs, again and again, with no box round them
+    for parent in page.root.walk():  # a heading and its paragraphs, again and again, with no box round them
         titles = [child for child in parent.elements() if child.tag == "dt" or heading_level(child)]
         for tag in dict.fromkeys(title.tag for title in titles):
             alike = [title for title in titles if title.tag == tag]

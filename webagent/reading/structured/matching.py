@@ -3,7 +3,9 @@
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from statistics import fmean
+from typing import NamedTuple
 
 from webagent.page.regions import heading_level
 from webagent.page.tree import Node
@@ -14,6 +16,8 @@ from webagent.reading.structured.values import read
 
 # How far a name is believed, by where it stands. Evidence from a value's form alone is at most 1.
 _TRUST = {"column": 3.0, "label": 2.5, "unit": 2.0, "link": 2.0, "markup": 1.0, "form": 0.0}
+_COVERAGE = 0.7  # what it adds to be there in every record
+_NAMED = ("column", "label")
 _SAME, _WIDER, _NARROWER, _DESCRIBED = 1.0, 0.8, 0.7, 0.75  # how well a name fits a field
 _LONG_TITLE, _SHORT_DESCRIPTION = 200, 25  # characters
 _STYLE_WORDS = frozenset(["description", "label", "state", "size", "link"])  # as in "text-center"
@@ -30,7 +34,9 @@ def name_fit(field: WantedField, name: str, context: Collection[str] = ()) -> fl
     return max(by_name, _DESCRIBED * _fit(field.other_name, named, field.described, context))
 
 
-def _fit(asked: Sequence[str], named: Sequence[str], described: Collection[str], context: Collection[str]) -> float:
+def _fit(
+    asked: Sequence[str], named: Sequence[str], described: Collection[str], context: Collection[str]
+) -> float:
     wanted, offered = set(asked), set(named)
     if not wanted & offered:
         return 0.0
@@ -49,7 +55,12 @@ def _fit(asked: Sequence[str], named: Sequence[str], described: Collection[str],
     return (_NARROWER if lacking else _WIDER) - 0.1 * min(len(unexplained), 2)
 
 
-@dataclass
+class Match(NamedTuple):
+    key: str
+    weight: float  # of the evidence
+
+
+@dataclass(eq=False)
 class _Offer:
     """One key's slots, over the records of a list."""
 
@@ -78,7 +89,11 @@ class _Offer:
 
     @cached_property
     def lines(self) -> float:
-        return fmean(_count_lines(slot.node) for slot in self.slots[:10])
+        return fmean(_count_lines(slot.node) for slot in self.slots[:5])
+
+    @cached_property
+    def as_title(self) -> float:
+        return _as_title(self)
 
     def overlaps(self, other: "_Offer") -> bool:
         """Whether its text is, or holds, that of the other."""
@@ -89,18 +104,19 @@ class _Offer:
 
 def match_fields(
     fields: Sequence[WantedField], records: Sequence[Slots], context: Collection[str]
-) -> dict[str, tuple[str, float]]:
-    """The key and the weight of evidence for each field that has any."""
+) -> dict[str, Match]:
+    """For each field that has any evidence."""
     offers = _offers(records)
-    titles = {offer.key: _as_title(offer) for offer in offers}
     scored = [
         (score, field, offer)
         for field in fields
         for offer in offers
-        if (score := _score(field, offer, context, titles[offer.key]))
+        if (score := _score(field, offer, context))
     ]
-    scored.sort(key=lambda one: (one[1].form == "description" and one[0] < 2, -one[0]))  # prose is what is left
-    matched: dict[str, tuple[str, float]] = {}
+    scored.sort(
+        key=lambda one: (one[1].form == "description" and one[0] < 2, -one[0])
+    )  # prose is what is left
+    matched: dict[str, Match] = {}
     taken: list[_Offer] = []
     doubtful: set[str] = set()
     for score, field, offer in scored:
@@ -113,7 +129,7 @@ def match_fields(
         if any(_are_rivals(field, offer, rival, context) for rival in rivals):
             doubtful.add(field.name)
             continue
-        matched[field.name] = (offer.key, score)
+        matched[field.name] = Match(offer.key, score)
         if is_text:
             taken.append(offer)
     return matched
@@ -124,11 +140,13 @@ def _offers(records: Sequence[Slots]) -> list[_Offer]:
     for slots in records:
         for number, (key, slot) in enumerate(slots.items()):
             offers.setdefault(key, _Offer(key, [], records, number / len(slots))).slots.append(slot)
-    return list(offers.values())
+    # A key that few records have is an accident of one record's markup, unless the page gives it a name.
+    fewest = min(len(records), max(2, len(records) // 10))
+    return [one for one in offers.values() if len(one.slots) >= fewest or one.first.source in _NAMED]
 
 
 def _clash(offer: _Offer, taken: _Offer) -> bool:
-    if offer.first.source in ("column", "label"):  # the page itself says that it is another value
+    if offer.first.source in _NAMED:  # the page itself says that it is another value
         return offer is taken
     return offer.overlaps(taken)
 
@@ -136,47 +154,53 @@ def _clash(offer: _Offer, taken: _Offer) -> bool:
 def _are_rivals(field: WantedField, offer: _Offer, other: _Offer, context: Collection[str]) -> bool:
     """Whether the page names both as well: "Start date" and "End date", for a field called date."""
     one, two = offer.first, other.first
-    if one.source not in ("column", "label") or one.source != two.source or one.name == two.name:
+    if one.source not in _NAMED or one.source != two.source or one.name == two.name:
         return False
     is_tied = name_fit(field, one.name, context) == name_fit(field, two.name, context) > 0
     return is_tied and other.coverage > offer.coverage / 2 and not offer.overlaps(other)
 
 
-def _score(field: WantedField, offer: _Offer, context: Collection[str], as_title: float) -> float:
+def _score(field: WantedField, offer: _Offer, context: Collection[str]) -> float:
     """0 for no evidence."""
     named = _by_name(field, offer, context)
     is_plain = _asks_for_the_form_alone(field, context)
     if not named and not is_plain:
         return 0.0
+    if not named and offer.length > _LONG_TITLE and field.form != "description":
+        return 0.0
     values = [read(field, slots, offer.key) for slots in offer.records if offer.key in slots]
     filled = fmean(value not in (None, []) for value in values)
     if offer.first.source == "column" and named:
         return named + filled
-    form = _by_form(field, offer, values, as_title)
+    form = _by_form(field, offer, values)
     if filled < 0.5 or (form == 0 and (not named or field.form in ("phone", "email", "price"))):
         return 0.0
+    if field.form == "title" and offer.first.source == "markup":
+        named *= form  # a class called "title" is often that of a box round the title
     is_constant = offer.variety == 0 and offer.first.source == "markup" and field.form != "link"
     # Of nested nodes that all fit, the innermost holds least else.
-    return named + form + offer.coverage * filled - 0.3 * is_constant - 0.01 * offer.order
+    return named + form + offer.coverage * filled * _COVERAGE - 0.3 * is_constant - 0.01 * offer.order
 
 
 def _by_name(field: WantedField, offer: _Offer, context: Collection[str]) -> float:
     slot = offer.first
     if slot.source == "markup":
-        return _by_markup(field, slot.name, context)
+        return _by_markup(field, offer, context)
     if slot.source == "link" and field.form != "link":
         return 0.0
     if slot.source == "link":
         wanted = set(field.terms) - {"link"}
         return _TRUST["link"] if wanted and wanted <= set(terms_of(slot.name)) else 0.0
+    if slot.source == "label" and slot.name.islower() and field.type != "string":
+        return _TRUST["markup"] * name_fit(field, slot.name) / 2  # in "4 stars (90)", a unit and no label
     if slot.source != "column" and offer.coverage < 0.5 and len(offer.slots) < 2 < len(offer.records):
         return 0.0 if name_fit(field, slot.name) < _SAME else 0.5  # it may be a phrase of one row's prose
     return _TRUST[slot.source] * name_fit(field, slot.name, context)
 
 
-def _by_markup(field: WantedField, name: str, context: Collection[str]) -> float:
+def _by_markup(field: WantedField, offer: _Offer, context: Collection[str]) -> float:
     """A class such as `card__author` or `locationphone`. Its last word says what it is."""
-    named = terms_of(name)
+    named = terms_of(offer.first.name)
     wanted = [term for term in field.terms if term not in context and term != "link"]
     wanted = [term for term in wanted if term not in FORM_WORDS] or wanted
     if not named or not wanted:
@@ -185,7 +209,7 @@ def _by_markup(field: WantedField, name: str, context: Collection[str]) -> float
     if not all(found):
         return 0.0
     if any(term in named[-1] for term in wanted):
-        return 0.6
+        return 0.6 / offer.lines**0.25
     return 0.0 if set(wanted) <= _STYLE_WORDS else 0.3
 
 
@@ -199,22 +223,30 @@ def _asks_for_the_form_alone(field: WantedField, context: Collection[str]) -> bo
     return bool(field.form) and not others
 
 
-def _by_form(field: WantedField, offer: _Offer, values: Sequence[object], as_title: float) -> float:
+def _by_form(field: WantedField, offer: _Offer, values: Sequence[object]) -> float:
     """From 0 to 1: how much the values look like what the field is."""
     if field.form == "title":
-        return as_title
+        return offer.as_title
     if field.form == "link":
         pages = {value for value in values if value and not str(value).startswith(("tel:", "mailto:"))}
-        return len(pages) / len(values) * (0.2 + 0.6 * as_title + 0.2 * (1 - offer.order))
+        return len(pages) / len(values) * (0.1 + 0.8 * offer.as_title + 0.1 * (1 - offer.order))
     if field.form == "image":
         return len(set(map(str, values))) / len(values) if offer.first.node.tag == "img" else 0.0
     if field.form == "description":
-        is_prose = offer.length >= _SHORT_DESCRIPTION and offer.variety > 0.5 and offer.first.source == "markup"
+        is_prose = (
+            offer.length >= _SHORT_DESCRIPTION and offer.variety > 0.5 and offer.first.source == "markup"
+        )
         return _prose_share(offer) if is_prose else 0.0
     if field.form not in FORMATS:
         return 0.2 / offer.lines
-    texts = [value if isinstance(value, str) and field.form == "address" else slot.text for slot, value in zip(offer.slots, values, strict=True)]
-    shares = [len(found[0]) / len(text) if (found := FORMATS[field.form].search(text)) else 0 for text in texts]
+    texts = [
+        value if isinstance(value, str) and field.form == "address" else slot.text
+        for slot, value in zip(offer.slots, values, strict=True)
+    ]
+    shares = [
+        len(found[0]) / len(text) if (found := FORMATS[field.form].search(text[:_LONG_TITLE])) else 0
+        for text in texts
+    ]
     if fmean(share > 0 for share in shares) < 0.5:
         return 0.0
     if offer.first.source == "form":  # only for a value that has no element of its own
@@ -229,17 +261,21 @@ def _as_title(offer: _Offer) -> float:
         return 0.0
     if offer.variety < 0.2 or fmean(sum(map(str.isalpha, one.text)) > 1 for one in offer.slots) < 0.5:
         return 0.0
-    around = [node for node in (slot.node, *slot.node.ancestors(), *slot.node.below()) if node.text() == slot.text]
+    wrappers = takewhile(lambda node: node.text() == slot.text, slot.node.ancestors())
+    around = [*wrappers, *(node for node in slot.node.walk() if node.text() == slot.text)]
     is_heading = any(heading_level(node) or node.tag in ("strong", "b", "th") for node in around)
     is_link = any("href" in node.attrs for node in around)
-    looks = 0.3 * is_heading + 0.2 * is_link + 0.2 * (1 - offer.order) + 0.3 * offer.variety
-    return looks / offer.lines
+    links = sum("href" in node.attrs and bool(node.text()) for node in slot.node.walk())
+    looks = 0.3 * is_heading + 0.3 * is_link + 0.2 * (1 - offer.order) + 0.2 * offer.variety
+    return looks / offer.lines / max(links, 1) ** 2
 
 
 def _prose_share(offer: _Offer) -> float:
     """How much of its record's text it has, less for each link and button that it drags in."""
-    longest = [max(len(slot.text) for slot in slots.values()) for slots in offer.records if offer.key in slots]
-    share = fmean(len(slot.text) / (most or 1) for slot, most in zip(offer.slots, longest, strict=True))
+    longest = [len(next(iter(slots.values())).text) for slots in offer.records if offer.key in slots]
+    share = fmean(
+        min(len(slot.text) / (most or 1), 1) for slot, most in zip(offer.slots, longest, strict=True)
+    )
     controls = min(sum(bool(node.ref) for node in slot.node.below()) for slot in offer.slots)
     return share / (1 + controls)
 

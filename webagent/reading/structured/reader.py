@@ -1,74 +1,95 @@
 """Lists and single values from one page, by its structure."""
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 from typing import Any
 
 from webagent.page.structure import Structure
-from webagent.page.tables import cells_of, is_row
+from webagent.page.tables import Table, cells_of, is_row, is_table
 from webagent.page.tree import Node
-from webagent.reading.structured.fields import WantedField, terms_of
+from webagent.reading.structured.fields import WantedField, WantedList, terms_of
 from webagent.reading.structured.lists import ListMapping, Record, candidate_lists, records_of
-from webagent.reading.structured.matching import match_fields, name_fit
+from webagent.reading.structured.matching import Match, match_fields, name_fit
 from webagent.reading.structured.slots import Slot, Slots, labelled_values, plain_column, shown, slots_of
 from webagent.reading.structured.values import read, value_of
 
-Row = dict[str, Any]
-
-_TRIED_LISTS = 8  # the largest
-_SAMPLED_RECORDS = 60
+_TRIED_LISTS = 6  # the largest
+_SAMPLED_RECORDS = 24
+_LARGEST_RECORD = 400  # nodes; a larger block is a part of the page
 _RECORD_TEXT = 300  # characters of a record that count towards the size of its list
+_NOTHING_FOUND = re.compile(
+    r"(?:no|0) (?:\w+ ){0,2}(?:results|found|match\w*|yet)\b|nothing (?:was )?found", re.I
+)
 _MARGINS = frozenset(["header", "nav", "footer", "aside", "toolbar", "menu"])
 
 
 @dataclass
 class StructureReader:
     page: Structure
-    root: Node  # the part of the page to read
 
     def records(self, mapping: ListMapping) -> list[Record]:
-        return records_of(self.page, self.root, mapping)
+        return records_of(self.page, mapping)
 
-    def row(self, record: Record, fields: Sequence[WantedField], mapping: ListMapping) -> Row:
-        slots = slots_of(self.page, record)
-        keys = mapping.fields
-        return {f.name: read(f, slots, keys[f.name]) if f.name in keys else None for f in fields}
+    def rows(self, wanted: WantedList, mapping: ListMapping, records: Sequence[Record]) -> list[Any]:
+        """A record with none of the fields, such as an advertisement among the cards, is no row."""
+        keys, rows = mapping.fields, []
+        for record in records:
+            slots = slots_of(self.page, record)
+            row = {f.name: read(f, slots, keys[f.name]) if f.name in keys else None for f in wanted.fields}
+            if any(value not in (None, []) for value in row.values()):
+                rows.append(row[wanted.name] if wanted.is_plain else row)
+        return rows
 
-    def find_list(self, fields: Sequence[WantedField], about: str) -> ListMapping | None:
-        """The list with the best evidence for `fields`. `about` is what the user calls it."""
+    def find_list(self, wanted: WantedList) -> ListMapping | None:
+        """The list with the best evidence for the fields, if any has some for half of them."""
         best, best_score = None, 0.0
         for mapping, records in self._lists[:_TRIED_LISTS]:
-            matched = match_fields(fields, self._sample(records), self._context(records, about))
-            is_named = not set(terms_of(about)).isdisjoint(self._heading_terms(records))
-            evidence = sum(min(score, 3) for _, score in matched.values()) * len(matched)
+            is_named = not set(terms_of(wanted.about)).isdisjoint(self._heading_terms(records))
+            matched = self._match(wanted, records)
+            if not matched and wanted.is_plain and is_named:
+                matched = {wanted.name: Match(f" > {records[0][0].tag}", 1.0)}
+            evidence = sum(min(match.weight, 3) for match in matched.values()) * len(matched)
             score = evidence * self._size(records) ** 0.25 * (2 if is_named else 1)
-            if score > best_score:
-                keys = {name: key for name, (key, _) in matched.items()}
+            is_enough = 2 * len(matched) >= len(wanted.fields) or any(m.weight > 3 for m in matched.values())
+            if score > best_score and is_enough and (is_named or not self._is_menu(records)):
+                keys = {name: match.key for name, match in matched.items()}
                 best, best_score = mapping.model_copy(update={"fields": keys}), score
         return best
 
-    def completed(self, mapping: ListMapping, fields: Sequence[WantedField], about: str) -> ListMapping:
+    def main_list(self) -> ListMapping | None:
+        return self._lists[0][0] if self._lists else None
+
+    def shows_empty_list(self, wanted: WantedList) -> bool:
+        """Whether the page has a table for these fields with no rows, or says that nothing was found."""
+        for table in map(Table, filter(is_table, self.page.root.walk())):
+            if not table.rows and any(name_fit(f, name) for f in wanted.fields for name in table.columns):
+                return True
+        return any(_NOTHING_FOUND.match(piece.text) for piece in self.page.pieces)
+
+    def completed(self, wanted: WantedList, mapping: ListMapping) -> ListMapping:
         """With the fields that this page has and the earlier ones lacked."""
-        records = self.records(mapping)
-        if not records or all(field.name in mapping.fields for field in fields):
+        if all(field.name in mapping.fields for field in wanted.fields):
             return mapping
-        matched = match_fields(fields, self._sample(records), self._context(records, about))
-        new = {name: key for name, (key, _) in matched.items() if key not in mapping.fields.values()}
+        matched = self._match(wanted, self.records(mapping))
+        new = {name: match.key for name, match in matched.items() if match.key not in mapping.fields.values()}
         return mapping.model_copy(update={"fields": new | mapping.fields})
 
-    def list_giving(self, fields: Sequence[WantedField], rows: Sequence[Row]) -> ListMapping | None:
+    def list_giving(self, wanted: WantedList, rows: Sequence[Any]) -> ListMapping | None:
         """A mapping that gives exactly `rows`, which a model has read. None if it did more than copy."""
+        found = [field for field in wanted.fields if any(wanted.has(row, field.name) for row in rows)]
         for mapping, records in self._lists:
-            if len(records) != len(rows):
-                continue
-            slots = [slots_of(self.page, record) for record in records]
-            found = [field for field in fields if any(row.get(field.name) is not None for row in rows)]
-            keys = {field.name: _key_giving(field, slots, rows) for field in found}
-            if keys and all(keys.values()):
-                return mapping.model_copy(update={"fields": keys})
+            if found and len(records) == len(rows):
+                slots = [slots_of(self.page, record) for record in records]
+                keys = {
+                    f.name: _key_giving(f, slots, [wanted.value(row, f.name) for row in rows]) for f in found
+                }
+                if all(keys.values()):
+                    return mapping.model_copy(update={"fields": keys})
         return None
 
     def single_value(self, field: WantedField) -> Any:
@@ -82,20 +103,24 @@ class StructureReader:
         if by_fit:
             first, *others = by_fit[max(by_fit)]
             return first if all(other == first for other in others) else None
-        if field.form == "title" and set(field.terms) <= {"title", "page", *context} and len(self._titles) == 1:
+        if (
+            field.form == "title"
+            and set(field.terms) <= {"title", "page", *context}
+            and len(self._titles) == 1
+        ):
             return self._titles[0].text()
         return None
 
     @cached_property
     def _lists(self) -> list[tuple[ListMapping, list[Record]]]:
-        lists = [(mapping, self.records(mapping)) for mapping in candidate_lists(self.page, self.root)]
-        return sorted((one for one in lists if one[1]), key=lambda one: -self._size(one[1]))
+        lists = [(mapping, self.records(mapping)) for mapping in candidate_lists(self.page)]
+        return sorted((one for one in lists if _are_items(one[1])), key=lambda one: -self._size(one[1]))
 
     @cached_property
     def _labelled(self) -> list[Slot]:
         """And the cells of a table with one row, which its header labels."""
-        slots = list(labelled_values(self.page, self.root))
-        for first, *others in self.page.lists_in(self.root):
+        slots = list(labelled_values(self.page, self.page.root))
+        for first, *others in self.page.lists_in(self.page.root):
             if is_row(first) and not others:
                 names = {cell: plain_column(self.page.column(cell)) for cell in cells_of(first)}
                 slots += [Slot(shown(self.page, cell), cell, "column", name) for cell, name in names.items()]
@@ -103,23 +128,30 @@ class StructureReader:
 
     @cached_property
     def _titles(self) -> list[Node]:
-        return [node for node in self.root.walk() if node.tag == "h1" and node.text()]
+        return [node for node in self.page.root.walk() if node.tag == "h1" and node.text()]
 
     @cached_property
     def _title_terms(self) -> list[str]:
         return [term for title in self._titles for term in terms_of(title.text())]
 
-    def _sample(self, records: Sequence[Record]) -> list[Slots]:
-        return [slots_of(self.page, record) for record in records[:: math.ceil(len(records) / _SAMPLED_RECORDS)]]
+    def _match(self, wanted: WantedList, records: Sequence[Record]) -> dict[str, Match]:
+        sample = records[:: math.ceil(len(records) / _SAMPLED_RECORDS)]
+        slots = [slots_of(self.page, record) for record in sample]
+        return match_fields(wanted.fields, slots, self._context(records, wanted.about))
 
     def _size(self, records: Sequence[Record]) -> float:
         size = sum(min(sum(len(node.text()) for node in record), _RECORD_TEXT) for record in records)
         in_margin = not _MARGINS.isdisjoint(self.page.regions_around(records[0][0]))
         return size / 100 if in_margin else size
 
+    def _is_menu(self, records: Sequence[Record]) -> bool:
+        """A site's menu has titles and links too, but is not what was asked for."""
+        regions = set(self.page.regions_around(records[0][0])) - {"aside"}
+        return not _MARGINS.isdisjoint(regions)
+
     def _heading_terms(self, records: Sequence[Record]) -> list[str]:
-        holder = next(self.page.around(records[0][0]))
-        titles = self.page.headings_over(holder)
+        holder = next(node for node in (records[0][0], *records[0][0].ancestors()) if node in self.page.spans)
+        titles = self.page.headings_over(holder, self.page.spans[holder][0] - 1)
         return list(terms_of(titles[0].text())) if titles else []
 
     def _context(self, records: Sequence[Record], about: str) -> set[str]:
@@ -128,10 +160,15 @@ class StructureReader:
         return said - {"title", "date", "author", "price", "link", "description", "phone", "address"}
 
 
-def _key_giving(field: WantedField, records: Sequence[Slots], rows: Sequence[Row]) -> str:
-    """Of the keys that give the right value in every row, the one least tied to a position."""
+def _are_items(records: Sequence[Record]) -> bool:
+    sizes = [sum(1 for node in record for _ in node.walk()) for record in records]
+    return bool(sizes) and fmean(sizes) <= _LARGEST_RECORD
+
+
+def _key_giving(field: WantedField, records: Sequence[Slots], values: Sequence[Any]) -> str:
+    """Of the keys that give the right value in every record, the one least tied to a position."""
     keys = dict.fromkeys(key for slots in records for key in slots)
     for key in sorted(keys, key=lambda key: (not key.startswith("column"), key.count("#") + key.count(">"))):
-        if all(read(field, slots, key) == row.get(field.name) for slots, row in zip(records, rows, strict=True)):
+        if [read(field, slots, key) for slots in records] == list(values):
             return key
     return ""

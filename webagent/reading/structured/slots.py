@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from webagent.page.cards import class_names
@@ -19,21 +20,23 @@ from webagent.reading.structured.formats import FORMATS, NUMBER
 Source = Literal["column", "label", "unit", "link", "markup", "form"]
 Content = Sequence[Node | str]
 
+_SEARCHED = 2000  # characters of a record, for values that have no element of their own
 _LABEL_WORDS = 5
+_LONGEST_KEY = 200  # characters
 _LABELLED = re.compile(r"\s*(?P<label>[^\W\d][^:：\n]{0,40})[:：](?!//)(?P<rest>.*)", re.S)
 _COUNTED = re.compile(rf"(?:{NUMBER.pattern}) (?P<unit>[^\W\d]{{3,}})")
 _RANGE = re.compile(r"\d+ ?[-–] ?\d+ (?:of|/) \d+")  # "1-20 of 76" in a header changes from page to page
 _SEPARATORS = " |·•,;"
 
 
-@dataclass(slots=True)
+@dataclass
 class Slot:
     text: str
     node: Node  # that holds it
     source: Source
     name: str = ""  # what the page, or its markup, calls it
 
-    @property
+    @cached_property
     def link(self) -> str:
         """The address of the link that it is in, or else of the first in it that has words."""
         links = [node for node in (*self.node.ancestors(), *self.node.walk()) if "href" in node.attrs]
@@ -55,15 +58,17 @@ def slots_of(page: Structure, record: Sequence[Node]) -> Slots:
     counts: Counter[str] = Counter()
 
     def add(key: str, slot: Slot) -> str:
+        key = key[-_LONGEST_KEY:]
         counts[key] += 1
         key = key if counts[key] == 1 else f"{key} #{counts[key]}"
         slots[key] = slot
         return key
 
-    def visit(node: Node, above: str, scope: str) -> None:
+    def visit(node: Node, above: str, scope: str, text: str | None = None) -> None:
         if node.is_blank():
             return
-        text = shown(page, node)
+        if text is None:
+            text = shown(page, node)
         if is_cell(node) and node.parent in record:
             name = plain_column(page.column(node))
             key = add(f"column {name}", Slot(text, node, "column", name))
@@ -78,10 +83,11 @@ def slots_of(page: Structure, record: Sequence[Node]) -> Slots:
             add(f"link {label}", Slot(text, node, "link", label))
         if not (node.elements() and node.tag != "select"):
             return
+        wrapped = node.only_child()
         for child in node.children:
             if isinstance(child, Node):
                 if child.tag != CLOSED:
-                    visit(child, key, scope)
+                    visit(child, key, scope, text if child is wrapped else None)
             elif any(map(str.isalnum, child)):
                 add(f"{key} > text", Slot(" ".join(child.split()).strip(_SEPARATORS), node, "markup"))
 
@@ -90,7 +96,7 @@ def slots_of(page: Structure, record: Sequence[Node]) -> Slots:
     labelled = [slot for node in record for slot in labelled_values(page, node)]
     for slot in labelled:
         add(f"label {slot.name}", slot)
-    text = " ".join(node.text() for node in record)
+    text = " ".join(node.text() for node in record)[:_SEARCHED]
     for found in _COUNTED.finditer(text):
         unit = found["unit"].lower().removesuffix("s")
         add(f"unit {unit}", Slot(found[0], record[0], "unit", unit))
@@ -115,7 +121,7 @@ def shown(page: Structure, node: Node) -> str:
 
 
 def labelled_values(page: Structure, root: Node) -> Iterator[Slot]:
-    """What follows each label: "Total: $5", a `dt`, the first cell of a row, or a short text before a value."""
+    """What follows each label: "Total: $5", a `dt`, the first cell of a row, or a caption."""
     for node in root.walk():
         if node.tag == "select" or node.tag == CLOSED:
             continue
@@ -176,7 +182,9 @@ def _first_line(content: Content) -> list[Node | str]:
 
 
 def _has_content(content: Content) -> bool:
-    return any(part.strip(":： \n\t\xa0") if isinstance(part, str) else not part.is_blank() for part in content)
+    return any(
+        part.strip(":： \n\t\xa0") if isinstance(part, str) else not part.is_blank() for part in content
+    )
 
 
 def _without_buttons(node: Node) -> str:

@@ -29,7 +29,9 @@ def value_of(field: WantedField, slot: Slot) -> Any:
     if field.form == "image":
         return next((node.attrs.get("src") for node in slot.node.walk() if node.tag == "img"), None)
     if "enum" in field.schema:
-        return next((one for one in field.schema["enum"] if str(one).casefold() == slot.text.casefold()), None)
+        return next(
+            (one for one in field.schema["enum"] if str(one).casefold() == slot.text.casefold()), None
+        )
     if field.schema.get("format") in ("date", "date-time"):
         return _iso_date(slot, field.schema["format"])
     return narrowed(slot.text, field.form) or None

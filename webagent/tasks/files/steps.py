@@ -32,6 +32,8 @@ class TaskStep(FileModel):
     extract: dict[Name, Any] | None = Field(
         default=None, min_length=1, description="Values to read, which become variables."
     )
+    pages: int = later_key(1, "How many pages of an extracted list to follow, at most.", ge=1)
+    limit: int | None = later_key(None, "How many items of an extracted list to read, at most.", ge=1)
     expect: Expect | None = None
     optional: bool = Field(default=False, description="Skip the step if what it is about is not there.")
     include: Text | None = later_key(None, "A task file whose steps are played here.")
@@ -51,6 +53,8 @@ class TaskStep(FileModel):
             raise ValueError("`else` needs an `if` in the same step")
         if self.optional and (self.steps or self.include):
             raise ValueError("`optional` is for one step; give a group an `if`")
+        if (self.pages > 1 or self.limit) and not self.extract:
+            raise ValueError("`pages` and `limit` need an `extract` in the same step")
         if "item" in self.model_fields_set and self.for_each is None:
             raise ValueError("`as` needs a `for_each` in the same step")
         return self
@@ -68,10 +72,13 @@ class TaskStep(FileModel):
 
     @model_validator(mode="after")
     def _extracts_something(self) -> Self:
-        if not self.extract or _are_texts(list(self.extract.values())):
+        if not self.extract or all(map(_describes_a_field, self.extract.values())):
             return self
         if list(self.extract) != ["schema"] or not isinstance(self.extract["schema"], dict):
-            raise ValueError("`extract` takes fields, as in {price: The total}, or a `schema:` alone")
+            raise ValueError(
+                "`extract` takes fields, as in {price: The total} or {orders: [{price: Its total}]}, "
+                "or a `schema:` alone"
+            )
         from jsonschema import Draft202012Validator, SchemaError
 
         try:
@@ -114,6 +121,14 @@ def every_step(steps: Sequence[TaskStep]) -> Iterator[TaskStep]:
     for step in steps:
         yield step
         yield from every_step([*(step.steps or ()), *step.otherwise])
+
+
+def _describes_a_field(given: Any) -> bool:
+    """A description; or, for a list, one description or one set of fields in brackets."""
+    if not isinstance(given, list) or len(given) != 1:
+        return _are_texts([given])
+    [item] = given
+    return bool(item) and all(map(_describes_a_field, item.values() if isinstance(item, dict) else [item]))
 
 
 def _are_texts(values: list[Any]) -> bool:

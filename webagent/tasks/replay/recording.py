@@ -13,6 +13,7 @@ from readagent.files import check_version, read_utf8, write_text
 from readagent.runner import locked
 from webagent.errors import Mismatch
 from webagent.language.data import fill, names_in
+from webagent.reading.structured.lists import ListMapping
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprints import Fingerprint, Located, Record, digest
@@ -51,6 +52,7 @@ class Move(Record):
 class RecordedStep(Record):
     moves: list[Move] = Field(default=[])
     fields: dict[str, list[Fingerprint]] = Field(default={})
+    lists: dict[str, ListMapping] = Field(default={})
     only_for: dict[str, str] = Field(default={})  # digests of values that shaped it in ways it cannot follow
     absent: str | None = None  # an optional step did not apply to a page with these signs of it
 

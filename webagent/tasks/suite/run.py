@@ -132,7 +132,7 @@ class Suite:
             is_new = self.worker.options.record
             self._recordings[job.file] = {} if is_new else recording.load(recording.path_of(job.file))
         for step in self._unrecorded(job) if not self.worker.settings.model else ():
-            if not step.do:
+            if step.goal:
                 self.worker.engine.require_chat(f"the {step.kind} at {step.place}" if step.place else job.id)
 
     async def run_job(self, job: Job, execute: Execute | None = None) -> Result:

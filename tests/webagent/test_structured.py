@@ -1,0 +1,139 @@
+"""Lists and labelled values, read with no model."""
+
+import csv
+import io
+
+import pytest
+
+from readagent.models.replies import strict_schema
+from webagent.cli.extract import formatted
+from webagent.page.html import parse_html
+from webagent.page.pager import pager_of
+from webagent.page.structure import Structure
+from webagent.reading.structured.fields import WantedField, WantedList
+from webagent.reading.structured.formats import as_datetime, as_number
+from webagent.reading.structured.reader import StructureReader
+
+
+def reader_of(html):
+    return StructureReader(Structure(parse_html(html)))
+
+
+def rows(html, about="", **fields):
+    reader = reader_of(html)
+    wanted = WantedList("items", WantedField.all_of({"properties": fields}, {}), about, is_plain=False)
+    mapping = reader.find_list(wanted)
+    return mapping and [tuple(row.values()) for row in reader.rows(wanted, mapping, reader.records(mapping))]
+
+
+def table(header, *body):
+    head = "".join(f"<th>{name}" for name in header.split("|"))
+    return f"<table><tr>{head}{''.join('<tr><td>' + row.replace('|', '<td>') for row in body)}</table>"
+
+
+TEXT, NUMBER = {}, {"type": "number"}
+ORDERS = table(
+    "Order|Start date|End date|Total (€)", "<a href=/1>A-1</a>|May 1|May 2|1.019,90", "A-2|May 3||5"
+)
+
+
+def test_columns_are_matched_by_name_or_description_and_typed():
+    paid = NUMBER | {"description": "The total of the order"}
+    found = rows(ORDERS, order=TEXT, endDate=TEXT, paid=paid, order_url=TEXT)
+    assert found == [("A-1", "May 2", 1019.9, "/1"), ("A-2", None, 5, None)]
+
+
+@pytest.mark.parametrize("field", ["date", "due_date", "total_tax", "customer", "email"])
+def test_a_field_that_is_absent_or_could_be_either_of_two_is_null(field):
+    assert rows(ORDERS, order=TEXT, **{field: TEXT}) == [("A-1", None), ("A-2", None)]
+
+
+def test_cards_in_the_rows_of_a_grid_are_one_list():
+    card = (
+        "<div class=shop><h3><a href=/{0}>{0} shop</a></h3><p>{1} High Street<br>Leeds LS1 4AP<br>"
+        "Phone: 0113 496 000{1}</p><span class=shop-owner>Mr {0}</span> <span>{1} reviews</span></div>"
+    )
+    cards = [card.format(name, number) for number, name in enumerate("ABCD", 1)]
+    html = f"<div class=line>{''.join(cards[:3])}</div><div class=line>{cards[3]}</div>"
+    found = rows(html, name=TEXT, link=TEXT, address=TEXT, phone=TEXT, owner=TEXT, reviews=NUMBER, fax=TEXT)
+    assert len(found) == 4
+    assert found[3] == ("D shop", "/D", "4 High Street Leeds LS1 4AP", "0113 496 0004", "Mr D", 4, None)
+
+
+def test_an_item_may_be_a_heading_and_what_follows_it():
+    html = "".join(f"<h3>Talk {name}</h3><p>Room: {name}1</p>" for name in "ABC")
+    assert rows(html, title=TEXT, room=TEXT) == [(f"Talk {name}", f"{name}1") for name in "ABC"]
+
+
+def test_the_name_of_a_list_chooses_between_two():
+    html = (
+        f"<h2>Staff</h2>{table('Name|Age', 'Ada|36', 'Bo|41')}<h2>Guests</h2>{table('Name|Town', 'Cy|Ely')}"
+    )
+    assert rows(html, "guests", name=TEXT) == [("Cy",)]
+
+
+def test_a_sites_menu_is_not_the_list():
+    assert rows("<nav><li><a href=/a>About</a><li><a href=/b>Blog</a></nav>", title=TEXT, link=TEXT) is None
+
+
+@pytest.mark.parametrize(
+    ("html", "value"),
+    [
+        ("<p>Subtotal: $4<p>Total: $5<p>Total tax: $1", "$5"),
+        ("<dl><dt>Order total<dd>$5<dt>Paid<dd>$2</dl>", "$5"),
+        ("<table><tr><td>Delivery<td>$1<tr><td>Total<td>$5</table>", "$5"),
+        ("<p><b>Total:</b> $5 <b>Paid:</b> $2", "$5"),
+        ("<label>Total <input value=5></label>", "5"),
+        (table("Paid|Total|Due", "$2|$5|$3"), "$5"),
+        ("<dl><dt>Total<dd><dt>Paid<dd>$2</dl>", None),
+        ("<p>Total: $5<p>Total: $6", None),
+        ("<p>Subtotal: $4", None),
+    ],
+)
+def test_labelled_values(html, value):
+    assert reader_of(html).single_value(WantedField("total", {})) == value
+
+
+@pytest.mark.parametrize(
+    ("text", "number"),
+    [
+        ("$1,019.90", 1019.9),
+        ("1 234,5 €", 1234.5),
+        ("-$5", -5),
+        ("1.2k", 1200),
+        ("4.6 out of 5", 4.6),
+        ("2 to 3", None),
+    ],
+)
+def test_numbers(text, number):
+    assert as_number(text) == number
+
+
+def test_a_date_with_two_readings_has_none():
+    assert str(as_datetime("Posted 3 May 2025, 2:30 pm")) == "2025-05-03 14:30:00"
+    assert as_datetime("03/04/2025") is None
+
+
+@pytest.mark.parametrize(
+    ("after", "label"),
+    [
+        ("<a href=/>Previous</a> <a href=/>Next ›</a>", "Next ›"),
+        ("<p><a href=/>1</a> <b>2</b> <a href=/>3</a> <a href=/>4</a>", "3"),
+        ("<button>Load more</button>", "Load more"),
+        ("<button disabled>Next</button>", None),
+        ("<a href=/>Next steps</a><aside><button>Show more</button></aside>", None),
+    ],
+)
+def test_the_pager_of_a_list(after, label):
+    page = Structure(parse_html(f"<ul><li>A <a href=/>More</a><li>B <a href=/>More</a></ul>{after}"))
+    pager = pager_of(page, page.lists_in(page.root)[0])
+    assert (pager and pager.label) == label
+
+
+def test_csv_cells_stay_text():
+    text = formatted([{"a": "=1+1", "b": -5, "c": None, "d": ["x", "y,z"]}], list("abcd"), "csv")
+    assert list(csv.reader(io.StringIO(text))) == [list("abcd"), ["'=1+1", "-5", "", "x; y,z"]]
+
+
+def test_a_schema_that_allows_anything_can_be_sent():
+    assert strict_schema({"type": "array", "items": True}) == {"type": "array", "items": {}}
