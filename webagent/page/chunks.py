@@ -1,21 +1,24 @@
 """Lines gathered into chunks: bounded by size, and cut where the page's structure changes most."""
 
+import re
 import zlib
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from readagent.models.tokens import clip
 from readagent.pages import Page, merge
+from webagent.page.controls import Control
 from webagent.page.layout import Layout, Line
-from webagent.page.markup import tokens_in, without_refs
+from webagent.page.markup import render, tokens_in, without_refs
 
 CHUNK_TOKENS = 120
 PAPER_DEPTH = 7
 _SURROUNDINGS = 70  # the most that headings and column names add to a chunk
 _MINOR = {"", "main", "form", "search", "menu", "options", "nav", "frame", "toolbar"}  # lie inside others
 _WEAKEST = -1000.0
+_PAGE_OF_ROWS = 30  # items; a longer list will not fit the view, and small chunks rank better
 _COUNTED_LIST = 10  # items; a chunk of a list this long says how many of them it holds
 
 _clip = lru_cache(1000)(clip)
@@ -50,7 +53,8 @@ class DomPaginator:
         cuts = [index for index, line in enumerate(source.lines) if not line.in_card]
         units = _fitted(source.lines, cuts, limit)
         seams = [_seam(source.lines, unit.start) for unit in units]
-        sizes = [sum(line.tokens + 1 for line in source.lines[unit]) for unit in units]
+        weigh = _weight if limit - _SURROUNDINGS >= 2 * self.size else _tokens
+        sizes = [weigh(source.lines[unit]) for unit in units]
         return [
             Chunk.of(source.lines[units[run.start].start : units[run.stop - 1].stop], seams[run.start])
             for run in merge(sizes, seams, min(self.size, limit - _SURROUNDINGS))
@@ -97,12 +101,68 @@ def _seam(lines: Sequence[Line], index: int) -> float:
 
 
 def _body(lines: Sequence[Line]) -> str:
-    pieces = [lines[0].text]
-    for before, line in pairwise(lines):
+    texts = _without_repeats(lines)
+    pieces = [texts[0]]
+    for (before, line), text in zip(pairwise(lines), texts[1:], strict=True):
         # A menu of single links reads as well on one line, and costs less.
         beside = line.depth >= before.depth and _is_lone_control(before) and _is_lone_control(line)
-        pieces += [" " if beside else "\n", line.text]
+        pieces += [" " if beside else "\n", text]
     return "".join(pieces)
+
+
+def without_echo(label: str, row: Sequence[Control]) -> str:
+    """A label such as "Options for Kettle" is "Options for …" in the row that has the link "Kettle"."""
+    for link in row:
+        if link.role == "link" and len(link.label) > 3 and link.label != label and link.label in label:
+            return re.sub(f"['\"‘“]?{re.escape(link.label)}['\"’”]?", "…", label)
+    return label
+
+
+def _without_repeats(lines: Sequence[Line]) -> list[str]:
+    """In a long list, the first row of a chunk spells out the labels that only screen readers are given."""
+    texts: list[str] = []
+    said: set[str] = set()
+    for _, group in groupby(
+        lines, lambda line: line.place.item and (line.list_start, line.place.item.number)
+    ):
+        item = list(group)
+        shortened = {}
+        controls = (
+            [control for line in item for control in line.controls] if _is_in_long_list(item[0]) else []
+        )
+        for control in (
+            control for control in controls if not control.is_field or control.role == "checkbox"
+        ):
+            label = without_echo(control.label, controls)
+            if label in said and label != control.label and not control.node.text():
+                shortened[render(control)] = render(replace(control, label=label))
+            said.add(label)
+        for line in item:
+            text = line.text
+            for long, short in shortened.items():
+                text = text.replace(long, short)
+            texts.append(text)
+    return texts
+
+
+def _is_in_long_list(line: Line) -> bool:
+    return line.place.item is not None and len(line.place.item.items) >= _COUNTED_LIST
+
+
+def _tokens(lines: Sequence[Line]) -> int:
+    return sum(line.tokens + 1 for line in lines)
+
+
+def _weight(lines: Sequence[Line]) -> int:
+    """What they count towards a chunk's size. Rows count half, so that fewer chunks repeat their header."""
+    tokens, item = _tokens(lines), lines[0].place.item
+    is_one_screen = item is not None and _COUNTED_LIST <= len(item.items) <= _PAGE_OF_ROWS
+    has_actions = sum(len(line.controls) for line in lines) > 2
+    return (
+        tokens // 2
+        if is_one_screen and has_actions and lines[0].place.region in ("", "main", "form")
+        else tokens
+    )
 
 
 def _is_lone_control(line: Line) -> bool:

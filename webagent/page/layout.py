@@ -118,6 +118,9 @@ class _Writer:
         is_scope = self.place is not outer or is_section(node)
         self.content(node, depth + 1)
         self.end_line(depth)
+        for note in filter(None, map(node.attrs.get, (":more", ":unread"))):
+            self.run.append(f"({note})")
+            self.end_line(depth)
         self.preformatted = was_preformatted
         end = len(self.layout.lines)
         if is_scope:

@@ -11,10 +11,10 @@ from typing import NamedTuple
 from readagent.lexical import STOPWORDS
 from readagent.models.tokens import clip, count_tokens
 from readagent.pages import Page
-from webagent.page.chunks import Chunk
+from webagent.page.chunks import Chunk, without_echo
 from webagent.page.controls import Control
 from webagent.page.layout import MORE_OPTIONS, Line
-from webagent.page.markup import REMEMBERED, plain
+from webagent.page.markup import REMEMBERED, plain, render, without_refs
 from webagent.page.tree import collector_paused
 
 GIST_TOKENS = 20  # for a full chunk; a section gets 4 more for each doubling
@@ -54,15 +54,19 @@ class OutlineGister:
         limit = min(limit, earned, GIST_TOKENS // 2 + sum(part.tokens for part in parts) // 10)
         if (key := (limit, *(part.text for part in parts))) not in self._made:
             lines = [line for part in parts if isinstance(part, Chunk) for line in part.lines]
-            self._made[key] = (
-                _outline(lines, limit) or clip(" ".join(map(_words, lines[:limit])), limit) or "icons"
-            )
+            if lines:
+                phrases, texts = _phrases(lines), [line.text for line in lines]
+            else:  # the pages of the user's own paginator are text alone
+                texts = [text for part in parts for text in part.text.splitlines()]
+                phrases = _text_phrases(texts)
+            opening = clip(" ".join(map(_words, texts[:limit])), limit)
+            self._made[key] = _outline(phrases, limit) or opening or "icons"
         return self._made[key]
 
 
-def _outline(lines: Sequence[Line], limit: int) -> str:
+def _outline(found: Iterator[_Phrase], limit: int) -> str:
     """The phrases of most worth that fit, told in page order."""
-    phrases = _distinct(_phrases(lines))
+    phrases = _distinct(found)
     chosen: dict[int, str] = {}
     regions = {""}
     for index in _by_worth(phrases):
@@ -76,7 +80,8 @@ def _outline(lines: Sequence[Line], limit: int) -> str:
             regions.add(phrase.region)
     parts = []
     for region, indexes in groupby(sorted(chosen), lambda index: phrases[index].region):
-        parts.append(f"{region}: " * bool(region) + ", ".join(chosen[index] for index in indexes))
+        told = ", ".join(chosen[index] for index in indexes)
+        parts.append(f"{region}: {told}" if region else told)
     return plain("; ".join(parts))
 
 
@@ -113,7 +118,10 @@ def _phrases(lines: Sequence[Line]) -> Iterator[_Phrase]:
         items = [
             list(item) for _, item in groupby(run, lambda line: line.place.item and line.place.item.number)
         ]
-        listed = list(_list(items, stride)) if len(items) > _SHORT_LIST else []
+        if len(items) > _SHORT_LIST:
+            listed = list(_list(items, stride))
+        else:
+            listed = list(_rows(items)) if run[0].place.item else []
         yield from listed
         for index, line in enumerate(run):
             if line.heading:
@@ -123,13 +131,38 @@ def _phrases(lines: Sequence[Line]) -> Iterator[_Phrase]:
                 yield from _parts(line)
 
 
+def _text_phrases(texts: Sequence[str]) -> Iterator[_Phrase]:
+    for text in texts[:: len(texts) // _SAMPLED_LINES + 1]:
+        yield _Phrase(_words(text), _HEADING if text.startswith("# ") else _TEXT, "")
+
+
+def _rows(items: Sequence[Sequence[Line]]) -> Iterator[_Phrase]:
+    """A few rows that repeat their controls are told by what sets each apart."""
+    shared = _shared_labels(items, len(items) - 1) if len(items) > 1 else []
+    if shared:
+        region = _region(items[0][0])
+        yield from (_Phrase(_title(item, shared), _LIST, region, PHRASE_TOKENS + 2) for item in items)
+        yield from _each_with(shared, region, _TEXT)
+
+
+def _shared_labels(items: Sequence[Sequence[Line]], more_than: float) -> list[str]:
+    counts: Counter[str] = Counter()
+    for item in items:
+        controls = [control for line in item for control in line.controls if _tells(control)]
+        counts.update(dict.fromkeys((without_echo(_label(control), controls) for control in controls), 1))
+    return [label for label, count in counts.items() if count > more_than]
+
+
+def _each_with(shared: Sequence[str], region: str, worth: float) -> Iterator[_Phrase]:
+    if each := [_short(label, 4) for label in shared if _WORDED.search(label)]:
+        yield _Phrase(f"each with {'/'.join(each[:3])}", worth, region, GIST_TOKENS)
+
+
 def _list(items: Sequence[Sequence[Line]], stride: int) -> Iterator[_Phrase]:
     """How long a list is, what is in it and what each item offers. Nothing for a few unlike items."""
     start = items[0][0]
     region, sample = _region(start), [item[:12] for item in (*items[: -1 : len(items) // 12 + 1], items[-1])]
-    controls = ([control for line in item for control in line.controls] for item in sample)
-    labels = Counter(label for held in controls for label in dict.fromkeys(map(_label, filter(_tells, held))))
-    shared = [label for label, count in labels.items() if count > max(2, len(sample) / 3)]
+    shared = _shared_labels(sample, max(2, len(sample) / 3))
     if len(items) <= _LONG_LIST and not shared and not start.place.columns:
         return
     texts = Counter(line.content for item in sample for line in item)
@@ -138,13 +171,14 @@ def _list(items: Sequence[Sequence[Line]], stride: int) -> Iterator[_Phrase]:
     rising = sum(a.casefold() <= b.casefold() for a, b in pairwise(titles)) / (len(titles) - 1)
     is_sorted = rising > 0.75 and first.casefold() < last.casefold()
     examples = f" ({first} to {last})" if is_sorted else f" like {first}"
+    if not first:
+        examples = ""
     kind = "links" if all(len(item) == 1 and item[0].is_controls for item in sample) else "items"
     worth = _LIST if stride == 1 and len(items) > _LONG_LIST else _LIST - 0.8
-    yield _Phrase(f"{len(items)} {kind}{examples * bool(first)}", worth, region, GIST_TOKENS)
+    yield _Phrase(f"{len(items)} {kind}{examples}", worth, region, GIST_TOKENS)
     if start.place.columns:
         yield _Phrase(f"columns {start.place.columns.replace(' | ', '/')}", _REPEATED, region, 12)
-    if each := [_short(label, 4) for label in shared if _WORDED.search(label)]:
-        yield _Phrase(f"each with {'/'.join(each[:3])}", _REPEATED, region, GIST_TOKENS)
+    yield from _each_with(shared, region, _REPEATED)
     yield from (_Phrase(title, 1.0, region) for title in titles[1:] if title != titles[0])
 
 
@@ -155,7 +189,7 @@ def _parts(line: Line) -> Iterator[_Phrase]:
     if line.place.columns.startswith(MORE_OPTIONS):
         yield _Phrase(f"options like {line.text.partition(' | ')[0]}", _TEXT / 2, region)
     elif not line.is_controls and not fields and not line.text.startswith("options: "):
-        yield _Phrase(_words(line), _TITLE if line.text[0] == "-" else _TEXT, region, PHRASE_TOKENS + 2)
+        yield _Phrase(_words(line.text), _TITLE if line.text[0] == "-" else _TEXT, region, PHRASE_TOKENS + 2)
     for control in line.controls:
         if _tells(control) and control not in fields:
             label = _label(control)
@@ -191,16 +225,19 @@ def _field(control: Control) -> str:
     return f"{_short(name, 4)} {'select' if control.options else 'field'}"
 
 
-def _words(line: Line) -> str:
-    return " ".join(_MARKUP.sub(" ", line.content[:120]).split())
+def _words(text: str) -> str:
+    return " ".join(_MARKUP.sub(" ", without_refs(text)[:120]).split())
 
 
 def _title(item: Sequence[Line], shared: Sequence[str]) -> str:
     """An item's heading, or else its first words that the other items lack."""
+    controls = [control for line in item[:6] for control in line.controls]
     for line in sorted(item[:6], key=lambda line: not line.heading):
-        text = _words(line)
-        for label in shared:
-            text = text.removeprefix(label).strip()
+        text = line.text
+        for control in line.controls:
+            if control.role == "checkbox" or without_echo(_label(control), controls) in shared:
+                text = text.replace(render(control), "")
+        text = _words(text)
         if _WORDED.search(text):
             return text
     return ""

@@ -21,7 +21,7 @@ _ROLES = ("link", "button", "clickable", "menuitem")
 def is_next(control: Control) -> bool:
     if "next" in control.node.attrs.get("rel", "").split():
         return True
-    names = (control.label, control.node.text(), control.node.attrs.get("aria-label", ""))
+    names = (control.label, control.node.attrs.get("aria-label", ""))
     return control.role in _ROLES and any(map(_NEXT.fullmatch, names))
 
 

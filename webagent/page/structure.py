@@ -16,13 +16,9 @@ from webagent.page.regions import heading_level, is_modal, is_popup, is_section,
 from webagent.page.tables import Table, is_cell, is_row, is_table
 from webagent.page.tree import Node
 
-__all__ = ["Piece", "Position", "Span", "Structure", "heading_level", "kind_of"]
+__all__ = ["Piece", "Position", "Span", "Structure", "heading_level"]
 
 Span = tuple[int, int]  # of pieces: the first, and the one after the last
-
-
-def kind_of(node: Node) -> str:
-    return node.kind
 
 
 class Position(NamedTuple):

@@ -17,6 +17,7 @@ from webagent.page.chunks import Chunk, DepthPaginator, DomPaginator
 from webagent.page.layout import Layout, Line
 from webagent.page.markup import render, without_refs
 from webagent.page.outline import OutlineGister
+from webagent.page.pager import is_next
 from webagent.reading.brief import Brief
 
 S = TypeVar("S", bound=Scorer, covariant=True)
@@ -93,11 +94,18 @@ def _with_menu_hints(chunk: Page, task: str) -> Page:
     return chunk if text == chunk.text else replace(chunk, text=text)
 
 
+def _has_pager(lines: Sequence[Line], nearby: Sequence[Page]) -> bool:
+    if not any(is_next(control) for line in lines for control in line.controls):
+        return False
+    items = (line.place.item for chunk in nearby for line in _lines(chunk))
+    return any(item and item.number == len(item.items) for item in items)
+
+
 def _pinned(chunks: Sequence[Page], before: Layout | None, allowance: int) -> Iterator[Page]:
-    """A modal dialog; then, within `allowance`, error messages, the focused control and what just changed."""
+    """A modal dialog; then, within `allowance`, errors, the focused control, a pager and what changed."""
     seen: Collection[str] = {without_refs(line.text) for line in before.lines} if before else ()
     urgent = []
-    for chunk in chunks:
+    for index, chunk in enumerate(chunks):
         lines = _lines(chunk)
         if any(line.place.modal for line in lines):
             yield chunk
@@ -105,6 +113,7 @@ def _pinned(chunks: Sequence[Page], before: Layout | None, allowance: int) -> It
         reasons = (
             any(line.place.alert for line in lines),
             any(":focus" in control.node.attrs for line in lines for control in line.controls),
+            _has_pager(lines, chunks[max(index - 1, 0) : index + 1]),
             bool(before) and any(without_refs(line.text) not in seen for line in lines),
         )
         if any(reasons):

@@ -1,14 +1,20 @@
 """HTML as the model sees it."""
 
+import re
+
 import pytest
 
 from readagent.pages import Page
+from readagent.settings import Settings
+from webagent.agent.looking import look_at
 from webagent.page.chunks import DomPaginator
 from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.page.markup import refs_in
 from webagent.page.mind2web import parse_mind2web
 from webagent.page.outline import OutlineGister
+from webagent.reading.brief import Brief
+from webagent.reading.look import web_engine
 
 
 def shown(tree):
@@ -113,3 +119,39 @@ async def test_a_gist_counts_a_list_and_says_what_each_item_offers():
     assert (await gist(f"<ul>{cards}</ul>")).startswith(
         "16 items (Aton clinic to Pton clinic), each with Directions"
     )
+
+
+def events(count):
+    row = (
+        "<tr><td><input type=checkbox aria-label=Select><td><a href=/>{0}</a>"
+        "<button aria-label=\"More options for '{0}'\"></button><td>2 days ago<td>Event page<td><a href=/>Live</a>"
+    )
+    rows = "".join(row.format(f"Harbour Fair {n}") for n in range(count))
+    return f"<table><thead><tr><th><th>Title<th>Updated<th>Type<th>Status</thead>{rows}</table><a href=/>Next</a>"
+
+
+async def view_of(html):
+    look = await look_at(web_engine(Settings(encoder="none")), parse_html(html), Brief(""))
+    return (await look.view()).context
+
+
+async def test_twenty_rows_fit_the_view_and_do_not_repeat_their_titles():
+    view = await view_of(events(20))
+    assert "<gist" not in view
+    assert view.count("More options for …") > view.count("More options for 'Harbour") > 0
+
+
+async def test_the_pager_of_a_long_list_stays_in_sight():
+    view = await view_of(events(200))
+    assert "<gist" in view and " Next]" in view
+
+
+async def test_the_gist_of_a_few_rows_tells_them_apart():
+    chunk = (await chunks(events(200)))[9]
+    [made] = await OutlineGister().gist([chunk], 100)
+    assert made.startswith(", ".join(re.findall(r"e\d+ (Harbour Fair \d+)", chunk.text)))
+
+
+async def test_a_page_of_the_users_own_paginator_has_a_gist():
+    page = Page("# Delivery\n" + "[e1 Track a parcel]\n" * 30)
+    assert await OutlineGister().gist([page], 100) == ["Delivery, Track a parcel"]

@@ -98,26 +98,26 @@ AT_END = "scrollY + innerHeight > document.body.scrollHeight - 50 && advance()"
     ],
     ids=["next", "more", "scroll"],
 )
-async def test_a_list_is_followed_to_its_end_with_no_model(theatre, html):
-    theatre.steps = ORDERS
-    run = await theatre.play(html)
+async def test_a_list_is_followed_to_its_end_with_no_model(runner, html):
+    runner.steps = ORDERS
+    run = await runner.play(html)
     assert [row["code"] for row in run.extracted["orders"]] == CODES
     assert run.steps[-1].note == "note is missing from 7 of 7 items"
 
 
-async def test_a_list_that_is_cut_short_says_so(theatre):
-    theatre.steps = "- extract: {orders: [{code: Its code}]}\n  pages: 9\n  limit: 4"
-    run = await theatre.play(PAGED)
+async def test_a_list_that_is_cut_short_says_so(runner):
+    runner.steps = "- extract: {orders: [{code: Its code}]}\n  pages: 9\n  limit: 4"
+    run = await runner.play(PAGED)
     assert (len(run.extracted["orders"]), run.steps[-1].note) == (4, "the list goes on after these 4 items")
 
 
-async def test_the_model_reads_one_page_and_its_mapping_reads_the_rest_and_replays(theatre, chat):
-    theatre.steps = ORDERS
+async def test_the_model_reads_one_page_and_its_mapping_reads_the_rest_and_replays(runner, chat):
+    runner.steps = ORDERS
     html = PAGED.replace("<th>Code", "<th>Kennung")
     read = [{"code": code, "link": f"e{n}", "note": None} for n, code in enumerate(CODES[:3], 1)]
-    first = await theatre.play(html, chat=[{"orders": read}])
+    first = await runner.play(html, chat=[{"orders": read}])
     assert len(chat.requests) == 1
-    again = await theatre.play(html)
+    again = await runner.play(html)
     assert ([row["code"] for row in again.extracted["orders"]], again.steps[-1].mode) == (CODES, "replayed")
     for run in (first, again):
         assert run.extracted["orders"][6]["link"].startswith("http://")

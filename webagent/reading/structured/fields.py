@@ -12,7 +12,7 @@ from webagent.reading.schemas import Schema, plain_type
 _SYNONYMS = """link url href permalink website uri hyperlink
     title name headline heading subject
     description summary body content text excerpt snippet message
-    author by username user poster writer wrote creator submitter reporter
+    author by username user poster writer wrote creator submitter
     phone telephone tel
     email mail
     price cost

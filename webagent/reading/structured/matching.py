@@ -17,6 +17,7 @@ from webagent.reading.structured.values import read
 # How far a name is believed, by where it stands. Evidence from a value's form alone is at most 1.
 _TRUST = {"column": 3.0, "label": 2.5, "unit": 2.0, "link": 2.0, "markup": 1.0, "form": 0.0}
 _COVERAGE = 0.7  # what it adds to be there in every record
+_NARROWED = ("address", "phone", "email")  # these are cut out of a text that may hold others
 _NAMED = ("column", "label")
 _SAME, _WIDER, _NARROWER, _DESCRIBED = 1.0, 0.8, 0.7, 0.75  # how well a name fits a field
 _LONG_TITLE, _SHORT_DESCRIPTION = 200, 25  # characters
@@ -93,7 +94,8 @@ class _Offer:
 
     @cached_property
     def as_title(self) -> float:
-        return _as_title(self)
+        sample = (self.first, self.slots[len(self.slots) // 2], self.slots[-1])
+        return fmean(_as_title(self, slot) for slot in sample)
 
     def overlaps(self, other: "_Offer") -> bool:
         """Whether its text is, or holds, that of the other."""
@@ -123,7 +125,7 @@ def match_fields(
         is_text = field.form not in ("link", "image")
         if field.name in matched or field.name in doubtful:
             continue
-        if is_text and any(_clash(offer, other) for other in taken):
+        if is_text and field.form not in _NARROWED and any(_clash(offer, other) for other in taken):
             continue
         rivals = (rival for s, f, rival in scored if f is field and rival is not offer and rival not in taken)
         if any(_are_rivals(field, offer, rival, context) for rival in rivals):
@@ -157,14 +159,18 @@ def _are_rivals(field: WantedField, offer: _Offer, other: _Offer, context: Colle
     if one.source not in _NAMED or one.source != two.source or one.name == two.name:
         return False
     is_tied = name_fit(field, one.name, context) == name_fit(field, two.name, context) > 0
-    return is_tied and other.coverage > offer.coverage / 2 and not offer.overlaps(other)
+    return (
+        is_tied
+        and (one.source == "column" or other.coverage > offer.coverage / 2)
+        and not offer.overlaps(other)
+    )
 
 
 def _score(field: WantedField, offer: _Offer, context: Collection[str]) -> float:
     """0 for no evidence."""
     named = _by_name(field, offer, context)
     is_plain = _asks_for_the_form_alone(field, context)
-    if not named and not is_plain:
+    if not named and (not is_plain or offer.first.source in ("label", "unit")):
         return 0.0
     if not named and offer.length > _LONG_TITLE and field.form != "description":
         return 0.0
@@ -178,8 +184,8 @@ def _score(field: WantedField, offer: _Offer, context: Collection[str]) -> float
     if field.form == "title" and offer.first.source == "markup":
         named *= form  # a class called "title" is often that of a box round the title
     is_constant = offer.variety == 0 and offer.first.source == "markup" and field.form != "link"
-    # Of nested nodes that all fit, the innermost holds least else.
-    return named + form + offer.coverage * filled * _COVERAGE - 0.3 * is_constant - 0.01 * offer.order
+    is_by_position = offer.key.rpartition(" > ")[2].startswith(("div", "span"))
+    return named + form + offer.coverage * filled * _COVERAGE - 0.3 * is_constant - 0.02 * is_by_position
 
 
 def _by_name(field: WantedField, offer: _Offer, context: Collection[str]) -> float:
@@ -191,6 +197,8 @@ def _by_name(field: WantedField, offer: _Offer, context: Collection[str]) -> flo
     if slot.source == "link":
         wanted = set(field.terms) - {"link"}
         return _TRUST["link"] if wanted and wanted <= set(terms_of(slot.name)) else 0.0
+    if slot.source == "unit" and offer.coverage < 0.3:  # a phrase of some rows' prose
+        return 0.0
     if slot.source == "label" and slot.name.islower() and field.type != "string":
         return _TRUST["markup"] * name_fit(field, slot.name) / 2  # in "4 stars (90)", a unit and no label
     if slot.source != "column" and offer.coverage < 0.5 and len(offer.slots) < 2 < len(offer.records):
@@ -254,9 +262,8 @@ def _by_form(field: WantedField, offer: _Offer, values: Sequence[object]) -> flo
     return fmean(shares)
 
 
-def _as_title(offer: _Offer) -> float:
+def _as_title(offer: _Offer, slot: Slot) -> float:
     """From 0 to 1. A title is one line that differs from row to row, and a heading, a link, bold or first."""
-    slot = offer.first
     if slot.source not in ("markup", "column") or not 1 < offer.length < _LONG_TITLE:
         return 0.0
     if offer.variety < 0.2 or fmean(sum(map(str.isalpha, one.text)) > 1 for one in offer.slots) < 0.5:

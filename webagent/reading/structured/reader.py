@@ -46,7 +46,7 @@ class StructureReader:
         return rows
 
     def find_list(self, wanted: WantedList) -> ListMapping | None:
-        """The list with the best evidence for the fields, if any has some for half of them."""
+        """The list with the best evidence for the fields, if any has some for two of them, or for half."""
         best, best_score = None, 0.0
         for mapping, records in self._lists[:_TRIED_LISTS]:
             is_named = not set(terms_of(wanted.about)).isdisjoint(self._heading_terms(records))
@@ -55,7 +55,9 @@ class StructureReader:
                 matched = {wanted.name: Match(f" > {records[0][0].tag}", 1.0)}
             evidence = sum(min(match.weight, 3) for match in matched.values()) * len(matched)
             score = evidence * self._size(records) ** 0.25 * (2 if is_named else 1)
-            is_enough = 2 * len(matched) >= len(wanted.fields) or any(m.weight > 3 for m in matched.values())
+            is_enough = len(matched) >= min(2, len(wanted.fields) / 2) or any(
+                m.weight > 3 for m in matched.values()
+            )
             if score > best_score and is_enough and (is_named or not self._is_menu(records)):
                 keys = {name: match.key for name, match in matched.items()}
                 best, best_score = mapping.model_copy(update={"fields": keys}), score

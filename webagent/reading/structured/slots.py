@@ -24,7 +24,7 @@ _SEARCHED = 2000  # characters of a record, for values that have no element of t
 _LABEL_WORDS = 5
 _LONGEST_KEY = 200  # characters
 _LABELLED = re.compile(r"\s*(?P<label>[^\W\d][^:：\n]{0,40})[:：](?!//)(?P<rest>.*)", re.S)
-_COUNTED = re.compile(rf"(?:{NUMBER.pattern}) (?P<unit>[^\W\d]{{3,}})")
+_COUNTED = re.compile(rf"(?:{NUMBER.pattern})(?: out of \d+)? (?P<unit>[^\W\d]{{3,}})")
 _RANGE = re.compile(r"\d+ ?[-–] ?\d+ (?:of|/) \d+")  # "1-20 of 76" in a header changes from page to page
 _SEPARATORS = " |·•,;"
 
