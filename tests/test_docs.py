@@ -44,7 +44,7 @@ async def test_examples_run(page, tmp_path):
         done = subprocess.run(
             [*program, code],
             cwd=tmp_path,
-            env=os.environ | {"PATH": path},
+            env=os.environ | {"PATH": path, "PYTEST_ADDOPTS": "-p no:playwright"},
             capture_output=True,
             text=True,
             timeout=240,

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 import typer
 
 from readagent.cli.common import Json, command, new_app, show, show_json, tell
-from readagent.concurrency import blocking
 from readagent.evals.options import EvalOptions
 from readagent.settings import Settings
 
@@ -102,6 +101,7 @@ def evaluate(
     as_json: bool,
 ) -> None:
     """Run `benchmark` and print its tables. Exit 1 unless every item has been scored without an error."""
+    from readagent.concurrency import blocking
     from readagent.evals.evaluation import Evaluation, combined
     from readagent.evals.tables import Table, tables
 

@@ -23,6 +23,7 @@ ORDERS = f"""<style>label::after {{ content: " *" }}</style>
 <label for=note>Note</label><input id=note placeholder="Leave at the door">
 <label for=speed>Speed</label><select id=speed><option>Slow<option>Fast</select>
 <label><input type=checkbox id=gift> Gift "wrap" w/ \\</label>
+<div role=combobox tabindex=0 onclick="fetch('/couriers')">Courier<ul hidden><li>Post</ul></div>
 <table><tr><th>Order<th>State<th></tr>{"".join(map(ROW.format, ["A-12", "A-1", "A-2"]))}</table>
 <script>async function ship(button, order) {{
   if (!confirm("Sure?")) return;
@@ -44,6 +45,7 @@ steps:
   - do: Select "Fast" in Speed
   - if: {text: Speed}
     do: Tick Gift
+  - do: Click Courier
   - do: Click Ship in the row of {{order}}
   - do: Click OK
   - expect: {within: "{{order}}", text: Shipped, absent: Open, wait: 2}
@@ -71,7 +73,13 @@ async def test_the_exported_test_does_the_job(site, tmp_path, monkeypatch):
     shipped, refused = failures.values()
     assert shipped == ""
     assert '>       expect(shown(part, "Shipped"))' in refused
-    assert site.paths[:4] == ["/login", "/orders?key=sesame", "/orders", "/ship?A-1,for%20A-1,Fast,true"]
+    assert site.paths[:5] == [
+        "/login",
+        "/orders?key=sesame",
+        "/orders",
+        "/couriers",
+        "/ship?A-1,for%20A-1,Fast,true",
+    ]
     assert site.received[0].headers["Accept-Language"].startswith("de-DE")
 
 

@@ -61,7 +61,7 @@ class Gesture:
 class History(NamedTuple):
     """Of one tab."""
 
-    index: int
+    current: int  # an index into `entries`
     entries: list[dict[str, Any]]
 
 

@@ -1,6 +1,5 @@
 """`webagent doctor`."""
 
-import asyncio
 from collections.abc import Awaitable, Callable
 from functools import partial
 
@@ -14,6 +13,8 @@ from webagent.browser.settings import BrowserSettings
 
 def doctor(settings: Settings, browsing: BrowserSettings) -> None:
     """Check the browser, the local model and the chat server, and say how to mend what is wrong."""
+    import asyncio
+
     checks: dict[str, Callable[[], Awaitable[str]]] = {
         "browser": partial(_browser, browsing),
         "local model": partial(_local_model, settings),

@@ -7,7 +7,6 @@ from typing import Annotated, TypeVar
 import typer
 
 from readagent.cli.common import Json, show, show_json, tell
-from readagent.concurrency import blocking
 from readagent.errors import InputError
 from readagent.settings import DEFAULT_ENCODER, Settings
 
@@ -27,6 +26,7 @@ def fit(
     as_json: Json = False,
 ) -> None:
     """Refit the local ranker on data in Mind2Web's format, and score it on held-out sites."""
+    from readagent.concurrency import blocking
     from readagent.files import write_text
     from webagent.evals.refit import refit
     from webagent.ranker.weights import VARIABLE

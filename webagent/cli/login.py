@@ -1,6 +1,5 @@
 """`webagent login`."""
 
-import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -17,6 +16,8 @@ def login(
     proxy: Annotated[str | None, typer.Option(metavar="URL", help="As for `run`.")] = None,
 ) -> None:
     """Sign in by hand once, for later runs to load with --state."""
+    import asyncio
+
     from webagent.browser.login import log_in
     from webagent.browser.sources import as_url
 

@@ -1,6 +1,5 @@
 """`webagent look`."""
 
-import asyncio
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -31,6 +30,8 @@ def look(
     as_json: Json = False,
 ) -> None:
     """Print what the model would see of a page."""
+    import asyncio
+
     view, chunks = asyncio.run(_look(source, settings, browsing, task, opened or [], html))
     if as_json:
         sizes = {"tokens": view.tokens, "full_tokens": view.full_tokens, "seconds": view.seconds}

@@ -1,6 +1,5 @@
 """`webagent mcp`."""
 
-import asyncio
 from pathlib import Path
 from typing import Annotated
 
@@ -16,6 +15,8 @@ def mcp(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where downloads are saved.")] = None,
 ) -> None:
     """Lend the browser and the budgeted view to another agent: an MCP server on stdio."""
+    import asyncio
+
     from webagent.mcp import serve
     from webagent.reading.look import web_engine
 

@@ -1,6 +1,5 @@
 """`webagent run`."""
 
-import asyncio
 import os
 from dataclasses import replace
 from pathlib import Path
@@ -40,6 +39,8 @@ def run(
     as_json: Json = False,
 ) -> None:
     """Carry out a task in a browser, or run task files."""
+    import asyncio
+
     if options.resume and not out:
         raise InputError("--resume needs the --out of the run to resume")
     out, ask = out or new_run_folder(), ask_to_confirm if confirm else None

@@ -76,6 +76,8 @@ def _by_look(target: Fingerprint, markup: Markup, names: Names) -> str:
         return f"{_by_mark('href', target.marks['href'], names)}.filter(has_text=named({name}), visible=True)"
     if markup.name:
         name = _pattern(target.label if CHANGING in target.label else markup.name, target.loose, names)
+        if markup.role and markup.is_text:
+            return f".get_by_role({literal(markup.role)}).filter(has=page.get_by_text({name}))"
         if markup.role:
             return f".get_by_role({literal(markup.role)}, name={name})"
         is_field = markup.tag in _FIELD_TAGS or target.role == "textbox"

@@ -193,6 +193,8 @@ def _moves_between(before: History | None, now: History | None) -> list[Action]:
     known = {entry["id"] for entry in before.entries}
     new = [entry for entry in now.entries if entry["id"] not in known]
     if not new:
-        return [Action("back" if now.index < before.index else "forward")] * abs(now.index - before.index)
+        return [Action("back" if now.current < before.current else "forward")] * abs(
+            now.current - before.current
+        )
     typed = (entry for entry in new if entry["transitionType"] in ("typed", "address_bar", "auto_bookmark"))
     return [Action("goto", text=entry["userTypedURL"]) for entry in typed]

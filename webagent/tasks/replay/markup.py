@@ -21,6 +21,7 @@ class Markup(BaseModel):
     tag: str
     role: str = ""  # as ARIA has it; plain elements that listen to the mouse have none
     name: str = ""  # its accessible name; without a role, its label or its text
+    is_text: bool = False  # `name` is a text inside it, and not its accessible name
     row: str = ""  # a CSS selector that fits the row or card round it, and its siblings
     frames: int = 0  # how many iframes it is in
     opens_tab: bool = False
@@ -32,6 +33,7 @@ def markup_of(page: Structure, node: Node, variables: Mapping[str, str]) -> Mark
         tag=node.tag,
         role=_aria_role(node),
         name=unfill(_accessible_name(page, node), variables),
+        is_text=_is_known_by_text(node),
         row=_selector(row) if row and row is not node else "",
         frames=sum(above.tag == "iframe" for above in node.ancestors()),
         opens_tab=node.attrs.get("target") == "_blank",
@@ -58,6 +60,14 @@ def _accessible_name(page: Structure, node: Node) -> str:
         return node.attrs.get("title") or node.attrs.get("placeholder", "")
     name = node.text() or (first_attribute(node, "aria-label", "alt", "title") if _aria_role(node) else "")
     return name if len(name) <= MAX_LABEL else ""
+
+
+def _is_known_by_text(node: Node) -> bool:
+    """A dropdown takes no name from its content, and the pictures in a link add words to its name."""
+    if given_name(node) or node.tag in ("input", "select", "textarea") or not node.text():
+        return False
+    has_named_parts = any(inner.attrs.keys() & {"alt", "title", "aria-label"} for inner in node.below())
+    return has_named_parts or _aria_role(node) in ("combobox", "listbox", "menu")
 
 
 def _selector(row: Node) -> str:
