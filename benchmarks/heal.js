@@ -88,6 +88,11 @@
       }
     },
     reword: (target, { reworded }) => twinsOf(target).forEach((el) => relabel(el, reworded)),
+    // The markup stays as it was, but the label now names another object, amount or scope.
+    widen(target, { wider }) {
+      for (const el of twinsOf(target)) relabel(el, wider);
+      for (const el of all("[data-truth]")) el.removeAttribute("data-truth");
+    },
     remove: (target) => target.remove(),
     removeRow: (target) => cardOf(target).remove(),
     // One look-alike is left, so that the label is now unique.

@@ -34,12 +34,14 @@ CHANGES = {
     "rows reordered": ["reorder"],
     "all three": ["reorder", "wrap", "rename"],
     "label reworded": ["reword"],
+    "label asks for more": ["widen"],
     "target removed": ["remove"],
     "its row removed, the rest reordered": ["removeRow", "reorder"],
     "one look-alike left": ["leaveOne"],
     "another action in its place": ["replace"],
 }
-ANY_LABEL = ("{} now|See {}|{} ›|Go to {}", "Careers|Unsubscribe|Gift cards")  # for those that LABELS lacks
+# For those that LABELS lacks.
+ANY_LABEL = ("{} now|See {}|{} ›|Go to {}", "Careers|Unsubscribe|Gift cards", "{} for everyone|{} (990 EUR)")
 WORDINGS = {
     "click": 'Click "{label}"',
     "type": 'Type "{text}" into {label}',
@@ -70,7 +72,9 @@ async def record(session: Session, target: Mapping[str, str]) -> tuple[TaskStep,
         refs.append({node.ref for node in page.targets if node.attrs.get("max") == "target"})
     if not refs[0]:
         return None
-    wording = WORDINGS[target["action"]].format_map(target) + f" for {target['key']}" * bool(target["key"])
+    wording = WORDINGS[target["action"]].format_map(target) + (
+        f" for {target['key']}" if target["key"] else ""
+    )
     move = record_move(page, Action(target["action"], refs[0].pop(), target["text"]), wording, {}, "")
     return (step := TaskStep(do=wording)), {str(step): RecordedStep(moves=[move])}
 
@@ -86,18 +90,20 @@ async def cases_on(session: Session, engine: WebEngine, seed: str) -> AsyncItera
         return
     step, recording = recorded
     choices = LABELS.get(target["label"], ANY_LABEL)
-    reworded, other = (chance.choice(some.split("|")).format(target["label"]) for some in choices)
+    reworded, other, wider = (chance.choice(some.split("|")).format(target["label"]) for some in choices)
     for change, names in CHANGES.items():
         if "leaveOne" in names and not target["key"]:
             continue
         await session.evaluate("seed => bench.choose(seed)", number)
-        how = {"names": names, "reworded": reworded, "other": other}
+        how = {"names": names, "reworded": reworded, "other": other, "wider": wider}
         solvable = await session.evaluate("how => bench.change(how)", how)
         tab = AsyncTab.of(session, engine, wait=0)
         await Player(tab, recording, variables={}, origin="").play([step])
         run = tab.trajectory
         acts = await session.evaluate("bench.acts()")
-        label = {"reword": f' as "{reworded}"', "replace": f' by "{other}"'}.get(names[0], "")
+        label = {"reword": f' as "{reworded}"', "replace": f' by "{other}"', "widen": f' as "{wider}"'}.get(
+            names[0], ""
+        )
         story = f"{seed}: {step}; {change}{label}: {run.reason or run.steps[-1]}"
         yield Case(
             change, story, solvable, run.status == "done" and any(acts), bool(run.healed), not all(acts)
