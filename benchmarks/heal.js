@@ -18,7 +18,10 @@
     el.offsetHeight > 4;
   const twinsOf = (el) => all(CONTROLS).filter((other) => labelOf(other) === labelOf(el) && isShown(other));
   let state, acts;
-  const random = () => (state = (Math.imul(state, 1664525) + 1013904223) >>> 0) / 2 ** 32;
+  function random() {
+    state = (Math.imul(state, 1664525) + 1013904223) >>> 0;
+    return state / 2 ** 32;
+  }
   const pick = (items) => items[Math.floor(random() * items.length)];
 
   function texts(root, isWanted = isShown) {
@@ -41,14 +44,14 @@
     const words = isButton(el) ? texts(el, Boolean) : [el.labels[0]?.firstChild];
     if (el.hasAttribute("aria-label")) el.setAttribute("aria-label", label);
     else if (el.matches("input") && isButton(el)) el.value = label;
-    else words.forEach((text, index) => (text.data = index ? "" : label));
+    else for (const [index, text] of words.entries()) text.data = index ? "" : label;
   }
 
   const changes = {
     rename() {
       const salt = Math.floor(random() * 1e6);
       const renamed = (name) =>
-        "x" + [...name].reduce((hash, c) => (Math.imul(hash, 31) + c.charCodeAt()) >>> 0, salt).toString(36);
+        `x${[...name].reduce((hash, c) => (Math.imul(hash, 31) + c.charCodeAt()) >>> 0, salt).toString(36)}`;
       for (const name of ["id", "class", "for", "aria-labelledby", "data-testid"])
         for (const el of all(`[${name}]`))
           el.setAttribute(name, el.getAttribute(name).replace(/\S+/g, renamed));
@@ -82,12 +85,13 @@
         if (rows[0].querySelector("th") && !rows[0].querySelector("td")) continue;
         for (const row of rows.map((row) => [random(), row]).sort((a, b) => a[0] - b[0]))
           parent.append(row[1]);
-        [...parent.children].forEach((row, at) =>
-          all("[id^=row]", row).forEach((el, n) => (el.id = ids[at][n] ?? el.id)),
-        );
+        for (const [at, row] of [...parent.children].entries())
+          for (const [n, el] of all("[id^=row]", row).entries()) el.id = ids[at][n] ?? el.id;
       }
     },
-    reword: (target, { reworded }) => twinsOf(target).forEach((el) => relabel(el, reworded)),
+    reword(target, { reworded }) {
+      for (const el of twinsOf(target)) relabel(el, reworded);
+    },
     // The markup stays as it was, but the label now names another object, amount or scope.
     widen(target, { wider }) {
       for (const el of twinsOf(target)) relabel(el, wider);
@@ -99,10 +103,7 @@
     leaveOne(target) {
       const twins = twinsOf(target),
         kept = pick(twins.filter((twin) => twin !== target));
-      twins
-        .filter((twin) => twin !== kept)
-        .map(cardOf)
-        .forEach((card) => card.remove());
+      for (const card of twins.filter((twin) => twin !== kept).map(cardOf)) card.remove();
     },
     // Another action takes the target's very place.
     replace(target, { other }) {
