@@ -76,7 +76,9 @@ def test_another_value_finds_its_row_exactly(old, new, look_alike):
 
 
 def test_times_and_tokens_may_change_unless_the_step_names_them():
-    before = rows("Build 3f9a2c1d of Ada, 2 minutes ago!", "Build 77aa01bc of Bob, 3 minutes ago")
+    before = rows(
+        "Build 3f9a2c1d of Ada, 2 minutes ago (3 May, 10:15)!", "Build 77aa01bc of Bob, 3 minutes ago"
+    )
     after = rows("Build 0b1c2d3e of Bob, now", "Build 9e8d7c6b of Ada, 1 hour ago!")
     assert replayed("Delete the build of Ada", before, after) == "found"
     assert replayed("Delete build 3f9a2c1d", before, after) == "stopped"

@@ -1,7 +1,9 @@
 """Conditions, loops, includes, teardown and downloads."""
 
+from readagent import Settings
 from tests.servers import Reply
 from tests.webagent.tasks.running import modes, write
+from webagent import run_file
 
 ROW = "<tr><td>{0}<td id={0}>{1}<td><button data-n={0} onclick=\"{0}.textContent = 'Shipped'\">Ship</button>"
 ORDERS = f"<table>{ROW.format('A1', 'Open')}{ROW.format('B2', 'Held')}{ROW.format('C3', 'Open')}</table>"
@@ -60,3 +62,26 @@ async def test_a_download_is_waited_for_read_and_counted_once(runner, site):
     """
     run = await runner.play(html)
     assert (run.failed_step, 'no new download is called "*.csv"' in run.reason) == (3, True)
+
+
+def test_run_file_replays_a_custom_action_with_its_hooks(site, chat, tmp_path):
+    calls, asked, shown = [], [], []
+
+    def note(words: str, times: int):
+        """Note something."""
+        calls.append((words, times))
+
+    path = write(
+        tmp_path / "a.yaml", f"url: {site.add('/', 'Hello')}\nsteps: [{{do: 'Note {{{{x}}}} twice'}}]"
+    )
+    chat.script = [{"action": "note", "text": '{"words": "milk", "times": 2}'}]
+    hooks = {
+        "on_step": lambda step: shown.append(step.mode),
+        "confirm": lambda step: not asked.append(step.action),
+    }
+    for value, settings in {
+        "milk": Settings(**chat.options, encoder="none"),
+        '27", "times": "9': None,
+    }.items():
+        assert run_file(path, settings, variables={"x": value}, actions=[note], **hooks).status == "done"
+    assert (calls, asked, shown) == ([("milk", 2), ('27", "times": "9', 2)], ["note"] * 2, ["", "replayed"])

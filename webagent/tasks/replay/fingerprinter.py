@@ -67,8 +67,9 @@ class Fingerprinter:
         label = unfill(one.label, self.own)
         wanted = Fingerprint(role=one.role, label=label, rivals=self._rivals(one))
         wanted.markup = markup_of(self.page, node, self.own)
-        if one.role == "link" and not names_an_action(label):
-            wanted.label, wanted.loose = self._steady(label), self._is_loose(label)
+        if one.role in ("link", "clickable") and not names_an_action(label):  # it may be a title or a time
+            wanted.label = self._steady(label)
+            wanted.loose = one.role == "link" and self._is_loose(label)
         return self._single_out(one, wanted)
 
     def text(self, one: Located, start: int, end: int) -> Fingerprint:

@@ -18,10 +18,14 @@ HOLE = "{…}"  # where the value stands in the label of such a text
 CHANGING = "{~}"  # stands for a time or a token, which will differ next time
 IDENTITY = ("href", "data-testid", "name", "id")  # the marks that can name one element
 
-_CHANGING = re.compile(
-    r"\b(?:(?:just )?now|yesterday|last (?:week|month|year)"
+_AGO = (
+    r"(?:just )?now|yesterday|last (?:week|month|year)"
     r"|(?:\d+|an?|a few|less than an?) (?:second|minute|hour|day|week|month|year)s?(?:, \d+ \w+)? ago"
-    r"|[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,64})\b"
+)
+_TOKEN = r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,64}"
+_CHANGING = re.compile(
+    rf"\b(?:{_AGO})\b(?: \([^()]*\d:\d\d[^()]*\))?"  # with the tooltip that spells it out
+    rf"|\b(?:{_TOKEN})\b"
 )
 
 # An element is in a card with a text, under it as a heading, or just after or before it.

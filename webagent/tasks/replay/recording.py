@@ -11,6 +11,7 @@ from pydantic import Field, ValidationError
 from readagent.errors import InputError
 from readagent.files import check_version, read_utf8, write_text
 from readagent.runner import locked
+from webagent.agent.verbs import VERBS
 from webagent.errors import Mismatch
 from webagent.language.data import fill, names_in
 from webagent.reading.structured.lists import ListMapping
@@ -45,6 +46,8 @@ class Move(Record):
             return False
 
     def filled_text(self, variables: Mapping[str, str], origin: str) -> str:
+        if self.action not in VERBS and self.text.startswith('{"'):  # the arguments of a custom action
+            variables = {name: json.dumps(value)[1:-1] for name, value in variables.items()}
         is_path = self.action == "goto" and self.text.startswith("/")
         return (origin if is_path else "") + fill(self.text, variables)
 

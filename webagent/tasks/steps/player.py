@@ -83,12 +83,12 @@ class Player:
     async def _tear_down(self, steps: Sequence[TaskStep]) -> None:
         """It can fail a task, but neither mend one nor vouch for its heals."""
         trajectory = self.tab.trajectory
-        status, reason, checks = trajectory.status, trajectory.reason, self.checks
+        status, reason, ending, checks = trajectory.status, trajectory.reason, trajectory.ending, self.checks
         self._unchecked = {}
         await self._run(lambda: self._play_all(steps, "teardown step "))
         self.checks = checks
         if status != "done":
-            trajectory.status = status
+            trajectory.status, trajectory.ending = status, ending
             trajectory.reason = f"{reason}; then {trajectory.reason}" if trajectory.reason else reason
 
     async def _play_all(self, steps: Sequence[TaskStep], prefix: str) -> None:

@@ -51,7 +51,7 @@ class Worker:
         for stale in ("screenshots", "trajectory"):
             shutil.rmtree(folder / stale, ignore_errors=True)
         result = await self._attempt(job, folder)
-        while result["status"] not in ("done", "unknown") and len(failures) < retries:
+        while _may_be_retried(result) and len(failures) < retries:
             failures.append(result["reason"])
             _set_aside(folder, f"{job.id}.attempt-{len(failures)}")
             result = await self._attempt(job, folder)
@@ -106,6 +106,10 @@ class Worker:
             if job.is_setup:
                 result["state"] = await session.storage()
         return result
+
+
+def _may_be_retried(result: Result) -> bool:
+    return result["status"] not in ("done", "unknown") and result["ending"] != "refused"
 
 
 def _set_aside(folder: Path, name: str) -> None:
