@@ -249,12 +249,19 @@ class Finder:
         return marks + self.same_sides(one, wanted)
 
     def do_the_same(self, links: Sequence[Located]) -> bool:
-        """Whether all lead to one page. Those in the rows of one list, or to "#confirm", may run scripts."""
-        addresses = {self.marks(link).get("href", "") for link in links}
-        if len(addresses) > 1 or re.fullmatch("(#[^/]*)?", addresses.pop()) or is_decisive(links[0].label):
+        """Links that delete, or that stand in the rows of one list, may each run a script of their own."""
+        if not self.lead_to_one_page(links):
             return False
-        rows = set(filter(None, (self.page.row_of(link.node) for link in links)))
-        return len({row.parent for row in rows}) == len(rows)
+        return not is_decisive(links[0].label) and not self.are_in_one_list(links)
+
+    def lead_to_one_page(self, links: Sequence[Located]) -> bool:
+        """An address such as "#confirm" is no page."""
+        addresses = {self.marks(link).get("href", "") for link in links}
+        return len(addresses) == 1 and not re.fullmatch("(#[^/]*)?", addresses.pop())
+
+    def are_in_one_list(self, found: Sequence[Located]) -> bool:
+        rows = set(filter(None, (self.page.row_of(one.node) for one in found)))
+        return len({row.parent for row in rows}) < len(rows)
 
     def break_tie(self, found: list[Located], wanted: Fingerprint) -> list[Located]:
         if (wanted.alone or wanted.anchors) and self.do_the_same(found):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from webagent.language.data import plain
+from webagent.language.labels import names_an_action
 from webagent.page.tree import Node
 from webagent.page.version1 import Version1Structure
 from webagent.page.version1_labels import label_of
@@ -36,6 +37,11 @@ class Version1Finder(Finder):
         items = [node for node in (one.node, *self.page.around(one.node)) if self.page.is_item(node)]
         rows = [item for item in items if self.page.spans[item] != (one.start, one.stop)]
         return position_among_siblings((rows or items or [one.node])[0], from_end=from_end)
+
+    def do_the_same(self, links: Sequence[Located]) -> bool:
+        """Links to one page were given no anchors, even in rows. They serve unless they act on a row."""
+        acts_on_a_row = names_an_action(links[0].label) and self.are_in_one_list(links)
+        return self.lead_to_one_page(links) and not acts_on_a_row
 
     def region(self, node: Node) -> str:
         return next((above.kind for above in node.ancestors() if above.kind in _REGIONS), "")
