@@ -43,6 +43,8 @@ class Pieces:
         for child in node.children:
             if isinstance(child, str):
                 self._run.append(child)
+            elif child.tag.startswith("::") and not self._alt_text:  # version 1 saw no drawn text either
+                continue
             elif child.block or child.ref or child.tag == "label" or self._alt(child):
                 self._cut(holder)
                 self._enclose(child)

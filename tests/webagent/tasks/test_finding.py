@@ -97,3 +97,34 @@ def test_two_writers_of_a_recording_keep_each_others_steps(tmp_path):
     recording.save(path, found | {"other": step}, since=found)
     assert recording.load(path).keys() == {"old", "one", "other"}
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_plain_text_is_found_by_its_words_and_a_cell_by_its_row_and_column():
+    def stock(*items):
+        cells = "".join(f"<tr><td>{name}<td>{count}" for name, count in items)
+        return parse_html(f"<table><tr><th>Item<th>Quantity{cells}</table>")
+
+    def lent(tree, words, ref):
+        [node] = [node for node in tree.walk() if node.tag == "td" and node.text() == words]
+        node.ref, node.attrs = ref, {":lent": words}
+        return ref
+
+    def found(move, **variables):
+        finder = Finder(Structure(stock(("Nails", 95), ("Bolts", 12), ("Hinges", 3))), variables, "")
+        return [one.label for one in move.find(finder)]
+
+    tree = stock(("Bolts", 40), ("Hinges", 12))
+    edit = Action("double_click", lent(tree, "12", "e1"))
+    move = record_move(Structure(tree), edit, "Double-click the Quantity of {{x}}", {"x": "Hinges"}, "")
+    assert (found(move, x="Hinges"), found(move, x="Nails")) == (["3"], ["95"])
+
+    tree = stock(("Bolts", 40), ("Hinges", 12))
+    drag = Action("drag_above", lent(tree, "Hinges", "e1"), lent(tree, "Bolts", "e2"))
+    move = record_move(Structure(tree), drag, "Drag {{x}} above Bolts", {"x": "Hinges"}, "")
+    assert found(move, x="Nails") == ["Nails", "Bolts"]
+
+
+def test_a_version_1_link_that_every_row_has_is_still_found():
+    link = Move(action="click", target={"role": "link", "label": "admin", "marks": {"href": "/admin"}})
+    page = Structure(parse_html(rows("Ada", "Bob", control="<a href=/admin {}>admin</a>")))
+    assert link.is_on(Finder(page, {}, ""))
