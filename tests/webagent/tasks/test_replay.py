@@ -93,6 +93,23 @@ async def test_the_first_row_is_whichever_is_first_today(runner):
     assert (run.status, runner.clicks) == ("done", ["Bo Chen"])
 
 
+async def test_a_row_that_takes_scrolling_replays_for_rows_before_and_after_it(runner):
+    runner.steps = "- do: Click Close in the row of {{ticket}}"
+    html = """<div id=pane style="height: 200px; overflow: auto">
+    <div style="height: 2000px; position: relative">
+    <ul id=list style="position: absolute; margin: 0"></ul></div></div><script>
+    (pane.onscroll = () => {
+      const first = Math.floor(pane.scrollTop / 50);
+      list.style.top = `${first * 50}px`;
+      list.innerHTML = [0, 1, 2, 3, 4].map((n) => `T-${first + n}`).map((name) =>
+        `<li style="height: 50px"><span>${name}</span> <button data-n=${name}>Close</button>`).join("");
+    })()</script>"""
+    await runner.play(html, ticket="T-9")
+    for ticket in ("T-1", "T-14"):
+        run = await runner.play(html, frozen=True, ticket=ticket)
+        assert (run.reason, run.healed, runner.clicks) == ("", [], [ticket])
+
+
 async def test_editing_a_step_drops_its_recording_alone(runner):
     runner.steps = SEND
     await runner.play(FORM.format("Send"), note="a")
@@ -164,7 +181,9 @@ async def test_a_goal_replays_and_heals_from_where_it_broke(runner, site, chat):
 
 
 async def test_the_model_is_asked_only_for_the_move_that_broke(runner, chat):
-    runner.steps = '- goal: Send the note "{{note}}"\n- expect: {field: Note, value: "{{note}}"}'
+    runner.steps = (
+        '- goal: Click to compose and type "{{note}}" and send it\n- expect: {field: Note, value: "{{note}}"}'
+    )
     page = "<button>{}</button> <label>Note <input></label> <button>Send</button>"
     moves = [choose("click", "Compose"), choose("type", "Note", text="a"), choose("click", "Send"), DONE]
     await runner.play(page.format("Compose"), chat=moves, note="a")

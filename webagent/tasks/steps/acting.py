@@ -9,7 +9,7 @@ from webagent.agent.instructions import TRIES
 from webagent.agent.trajectory import Step
 from webagent.errors import Mismatch, Stopped
 from webagent.language.actions import Action
-from webagent.language.data import fill, require_values
+from webagent.language.data import PLACEHOLDER, fill, require_values, says
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
 from webagent.tasks.replay import guards
@@ -80,6 +80,8 @@ class ActionStep(PlayedStep):
             if move.action not in self.agent.verbs:
                 raise Stopped(f"the recording has the action {move.action!r}, which this run lacks")
         for at in range(len(moves)):
+            if await self._is_needless_scroll(moves, at):
+                continue
             try:
                 is_finished = await self._reach(moves, at)
             except Mismatch as mismatch:
@@ -96,6 +98,13 @@ class ActionStep(PlayedStep):
     def _keep_moves(self) -> None:
         if self._made:
             self.recorded = RecordedStep(moves=self._made).bind(self.step.wording, self.variables)
+
+    async def _is_needless_scroll(self, moves: Sequence[Move], at: int) -> bool:
+        """One that was only in search of a row would carry a list past today's row, if that comes sooner."""
+        if moves[at].action != "scroll" or not self.step.do or says(self.step.do, "scroll"):
+            return False
+        sought = next((move for move in moves[at:] if move.action != "scroll"), None)
+        return sought is not None and sought.is_on(self.finder(Structure(await self.agent.snapshot())))
 
     async def _reach(self, moves: Sequence[Move], at: int) -> bool:
         """Make one recorded move. Returns whether the whole step had to be carried out for it."""
@@ -125,8 +134,8 @@ class ActionStep(PlayedStep):
             return False
         if self.agent.engine.chat:  # which makes one move, and so would not scroll to it
             return target.position is not None
-        has_scrolled = any(move.action in guards.ON_THE_WAY for move in moves[:at])
-        return target.position is not None or has_scrolled or target.has_new_values(self.variables)
+        has_a_way = any(move.action in guards.ON_THE_WAY for move in moves[:-1])
+        return target.position is not None or has_a_way or target.has_new_values(self.variables)
 
     async def _make(self, move: Move, seconds: float) -> None:
         async with self.agent.step(self.task) as step:
@@ -182,11 +191,11 @@ class ActionStep(PlayedStep):
         if self.step.goal and at == len(moves) - 1:  # no later move would show that it has worked
             await self._finish_goal(move)
             return True
-        request = f"Make this one move on whatever has replaced its element: {move}. It is part of: {wording}"
+        instruction, variables = (wording, self.variables) if len(moves) == 1 else self._request_for(move)
         self._has_tried = False
         try:
             with self._guarded(lambda finder, action: guards.unless_stand_in(finder, action, move, wording)):
-                await self.tab.do(wording if len(moves) == 1 else request, self.variables, wait=0)
+                await self.tab.do(instruction, variables, wait=0)
         except Stopped:
             if self.step.do or self._has_tried:
                 raise
@@ -197,6 +206,14 @@ class ActionStep(PlayedStep):
             if move.is_on(finder) and not moves[at + 1].is_on(finder):  # the model only cleared the way
                 await self._make(move, 0)
         return False
+
+    def _request_for(self, move: Move) -> tuple[str, dict[str, str]]:
+        """An instruction for one move. Its words go in a variable, so that they are not cut into clauses."""
+        action = f'{move.action}, with "enter": true,' if move.enter else move.action
+        words = f"One move of: {self.task}. Now {action} on whatever has replaced the {move.target}"
+        request = PLACEHOLDER.sub(r"\1", fill(words, self.variables))  # only the text may name a secret
+        text = f' with the text "{move.text}"' if move.text else ""
+        return "{{_request}}" + text, self.variables | {"_request": request}
 
     async def _finish_goal(self, lost: Move) -> None:
         done = fill("; ".join(map(str, self._made[-RECALLED_MOVES:])), self.variables)
