@@ -6,13 +6,13 @@ from tests.webagent.tasks.running import modes, write
 from webagent import run_file
 
 ROW = "<tr><td>{0}<td id={0}>{1}<td><button data-n={0} onclick=\"{0}.textContent = 'Shipped'\">Ship</button>"
-ORDERS = f"<table>{ROW.format('A1', 'Open')}{ROW.format('B2', 'Held')}{ROW.format('C3', 'Open')}</table>"
+ORDERS = f"<table><tr><th>Order<th>State<th>{ROW.format('A1', 'Open')}{ROW.format('B2', 'Held')}{ROW.format('C3', 'Open')}</table>"
 
 
-async def test_each_extracted_row_is_played_if_it_applies_and_only_the_first_is_decided(runner, chat):
+async def test_each_extracted_row_is_played_if_it_applies_and_only_the_first_is_decided(runner):
     runner.steps = """
-    - extract: {schema: {type: array, items: {type: object, properties: {order: {type: string}}}}}
-    - for_each: items
+    - extract: {orders: [{order: The order}]}
+    - for_each: orders
       if: {within: "{{order}}", text: Open, wait: 0}
       steps:
         - do: Click Ship in the row of {{order}}
@@ -20,8 +20,7 @@ async def test_each_extracted_row_is_played_if_it_applies_and_only_the_first_is_
       else:
         - expect: {within: "{{order}}", text: Held}
     """
-    listed = {"items": [{"order": order} for order in ("A1", "B2", "C3")]}
-    run = await runner.play(ORDERS, chat=[listed, {"action": "click", "ref": "e1"}])
+    run = await runner.play(ORDERS)
     assert (run.status, runner.clicks, modes(run)[1:]) == ("done", ["A1", "C3"], ["decided", "replayed"])
     assert [step.result for step in run.steps if step.action == "if"] == ["yes", "no", "yes"]
 

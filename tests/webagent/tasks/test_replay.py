@@ -173,7 +173,7 @@ async def test_a_goal_replays_and_heals_from_where_it_broke(runner, site, chat):
     site.add("/two", "<button>Pay</button>")
     await runner.play(start, chat=[choose("click", "Onward"), choose("click", "Pay"), DONE])
     assert modes(await runner.play(start)) == ["replayed"] * 2
-    site.add("/two", "<button>Settle up</button>")
+    site.add("/two", "<button onclick=this.remove()>Settle up</button>")
     run = await runner.play(start, chat=[choose("click", "Settle up"), DONE])
     assert modes(run) == ["replayed", "healed"]
     assert 'Already done: click link "Onward"' in chat.prompts[-1]
@@ -195,9 +195,11 @@ async def test_the_model_is_asked_only_for_the_move_that_broke(runner, chat):
 @pytest.mark.parametrize("kind", ["do", "goal"])
 async def test_not_even_the_chat_model_may_pay_another_amount(runner, kind):
     runner.steps = f"- {kind}: Click Pay"
-    await runner.play("<button id=b>Pay (10 EUR)</button>", chat=[choose("click", "Pay"), DONE])
+    await runner.play(
+        "<button onclick=this.remove()>Pay (10 EUR)</button>", chat=[choose("click", "Pay"), DONE]
+    )
     before = runner.recorded.read_text()
-    run = await runner.play("<button id=b>Pay (990 EUR)</button>", chat=[choose("click", "Pay"), DONE])
+    run = await runner.play("<button>Pay (990 EUR)</button>", chat=[choose("click", "Pay"), DONE])
     assert (run.status, runner.clicks, runner.recorded.read_text()) == ("failed", [], before)
     assert 'recorded: button "Pay (10 EUR)" | now: button "Pay (990 EUR)"' in run.reason
 
