@@ -6,7 +6,8 @@ from tests.webagent.tasks.running import modes, write
 from webagent import run_file
 
 ROW = "<tr><td>{0}<td id={0}>{1}<td><button data-n={0} onclick=\"{0}.textContent = 'Shipped'\">Ship</button>"
-ORDERS = f"<table><tr><th>Order<th>State<th>{ROW.format('A1', 'Open')}{ROW.format('B2', 'Held')}{ROW.format('C3', 'Open')}</table>"
+STATES = {"A1": "Open", "B2": "Held", "C3": "Open"}
+ORDERS = "<table><tr><th>Order<th>State<th>" + "".join(ROW.format(*row) for row in STATES.items())
 
 
 async def test_each_extracted_row_is_played_if_it_applies_and_only_the_first_is_decided(runner):
