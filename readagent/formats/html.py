@@ -155,6 +155,8 @@ class _Writer:
         text = "".join(self._pieces)
         if not self._open_pres:
             text = re.sub(" +", " ", text).replace("\n ", "\n")
+        if self._level:
+            text = text.rstrip("¶ ")  # the usual link to the heading itself
         if text := tidy(text):
             self.blocks.append(
                 heading(text, self._level, self._page) if self._level else Block(text, self._page)

@@ -4,14 +4,17 @@ Its weights come as safetensors, and the forward pass is short enough for numpy.
 """
 
 import logging
+import os
 from collections.abc import Sequence
-from functools import cache
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 from safetensors import SafetensorError
 from safetensors.numpy import load_file
+from threadpoolctl import ThreadpoolController
 
 from readagent.cache import Cache
 from readagent.errors import SetupError
@@ -35,16 +38,18 @@ class Reranker:
         self._identity = str(weights)
         self._weights = {name.removeprefix("bert."): array for name, array in load_file(weights).items()}
         self._tokenizer = Tokenizer(vocabulary, MAX_TOKENS)
+        self._blas = ThreadpoolController()
+        self._threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
 
     def rate(self, question: str, passages: Sequence[str], cache: Cache) -> Scores:
         """The log-odds, from about -11 to 11, that each passage answers `question`."""
         keys = [f"rating {self._identity} {(question, passage)!r}" for passage in passages]
         known = cache.get(keys)
-        fresh = {
-            key: str(self._rate(question, passage)).encode()
-            for key, passage in zip(keys, passages, strict=True)
-            if key not in known
-        }
+        missing = {key: passage for key, passage in zip(keys, passages, strict=True) if key not in known}
+        # A thread for each passage: BLAS's own threads spin while they wait, which is dear on a busy machine.
+        with self._blas.limit(limits=1):
+            ratings = self._threads.map(partial(self._rate, question), missing.values())
+            fresh = {key: str(rating).encode() for key, rating in zip(missing, ratings, strict=True)}
         cache.put(fresh)
         known |= fresh
         return np.array([float(known[key]) for key in keys])
