@@ -25,8 +25,6 @@ _SPREAD = np.exp(np.where(_REACH < 0, _REACH / 2, -_REACH / 4))
 _SHARPNESS = 0.8  # how far one strong match outweighs several weak ones
 _OWN_MATCH = 0.2  # keeps the page that holds a lone match ahead of its neighbours
 _SUBSTANCE = 0.2  # a passage of many different words is likelier to matter than one of small talk
-_EXAMPLES = 6  # how many of the best passages stand for the subject
-_FEEDBACK = 0.5  # how much likeness to them counts
 
 
 def sections(page: str) -> list[str]:
@@ -69,17 +67,6 @@ def relevance(query: str, passages: Sequence[str], embed: Embed | None) -> Score
     return standardised(scores)
 
 
-def _likeness_to_best(scores: Scores, passages: Sequence[str], embed: Embed) -> Scores:
-    """How close each passage is to the best few, whose words say more about the subject than a query does."""
-    read = np.argsort(-scores, kind="stable")[:SHORTLIST]
-    vectors = embed([passages[index] for index in read])
-    vectors = vectors - vectors.mean(axis=0)  # what the whole text has in common tells nothing
-    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True) + 1e-9
-    likeness = np.zeros(len(passages))
-    likeness[read] = standardised(vectors @ vectors[:_EXAMPLES].mean(axis=0))
-    return likeness
-
-
 class Bm25Scorer:
     def score(self, query: str, pages: Sequence[Page]) -> list[float]:
         return list(_index(tuple(page.content for page in pages)).search(terms(query)))
@@ -105,8 +92,6 @@ class HybridScorer:
     def score(self, query: str, pages: Sequence[Page]) -> list[float]:
         passages, starts = passages_of(tuple(page.content for page in pages))
         scores = relevance(query, passages, self.embed) + _SUBSTANCE * _substance(passages)
-        if self.embed:
-            scores += _FEEDBACK * _likeness_to_best(scores, passages, self.embed)
         weights = np.exp(_SHARPNESS * standardised(scores))
         spread = np.convolve(weights, _SPREAD)[_REACH[-1] : -_REACH[-1]]
         around = np.add.reduceat(spread, starts) / np.diff(starts, append=len(passages))

@@ -1,6 +1,7 @@
 """PDF and Word files that a tab opens or downloads."""
 
 import pytest
+from pydantic import BaseModel
 
 from tests.documents import SCAN, docx, lines, paragraph, pdf
 from tests.servers import Reply
@@ -22,7 +23,12 @@ INLINE = {"Content-Type": "application/pdf", "Content-Security-Policy": "default
 ATTACHED = {"Content-Type": "application/octet-stream", "Content-Disposition": "attachment"}
 
 
-async def test_checks_read_a_pdf_behind_a_login(site, monkeypatch, tmp_path):
+class Line(BaseModel):
+    item: str
+    price: float
+
+
+async def test_checks_and_extraction_read_a_pdf_behind_a_login(site, monkeypatch, tmp_path):
     monkeypatch.setenv("PASSWORD", "hunter2-hunter2")
     site.add("/17", lambda got: Reply(INVOICE, headers=INLINE) if got.headers["Cookie"] else "Sign in")
     site.add("/17.pdf", Reply(INVOICE, headers=ATTACHED))
@@ -33,11 +39,12 @@ async def test_checks_read_a_pdf_behind_a_login(site, monkeypatch, tmp_path):
         await tab.do("Click View")
         await tab.expect(text="Total: 128.50", absent="Archive")
         await tab.expect(text="8.50", within="Wicks", absent="120.00")
+        assert await tab.extract(list[Line]) == [Line(item="Oil", price=120), Line(item="Wicks", price=8.5)]
         assert "Your password is {{PASSWORD}}" in (await tab.look()).text
         await tab.do("Go back")
         await tab.do("Click Save")
         await tab.expect(download="17.pdf", text="Total: 128.50")
-        await tab.expect(text="Total: 128.50")
+        assert await tab.extract({"total": "The total"}) == {"total": "128.50"}
         await tab.do("Click Archive")
         await tab.expect(absent="Total")
 
