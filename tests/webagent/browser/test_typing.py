@@ -12,19 +12,27 @@ async def test_a_value_that_is_cut_changed_or_put_back_fails_and_a_masks_formatt
     session = await visit(r"""<input aria-label=Reference maxlength=8>
       <input aria-label=Price oninput="value = value.replace(/\D/g, '')">
       <input aria-label=Locked value=old oninput="setTimeout(() => value = 'old', 200)">
+      <input aria-label=Seats onchange="value = Math.min(value, 10)">
+      <input aria-label=Start id=start onchange="if (!/^[\d-]+$/.test(value)) value = ''">
       <input aria-label=Phone id=phone oninput="value = value.replace(/\D/g, '').replace(/(...)(...)(.+)/, '($1) $2-$3')">
       <input aria-label=Due id=due placeholder=DD.MM.YYYY><input type=date aria-label=Day id=day>""")
     for label, text, problem in [
         ("Reference", "INV-2026-0042", 'it holds "INV-2026"'),
         ("Price", "12.50", 'it holds "1250"'),
+        ("Seats", "70", 'it holds "10"'),
         ("Locked", "new", "put the old one back"),
     ]:
         with pytest.raises(UnconfirmedAction, match=problem):
             await act(session, "type", label, text)
-    for label, text in [("Phone", "555 123 4567"), ("Due", "March 4, 2027"), ("Day", "4 March 2027")]:
+    for label, text in [
+        ("Phone", "555 123 4567"),
+        ("Due", "March 4, 2027"),
+        ("Day", "4 March 2027"),
+        ("Start", "4 Mar 2027"),
+    ]:
         await act(session, "type", label, text)
-    held = await session.evaluate("[phone.value, due.value, day.value]")
-    assert held == ["(555) 123-4567", "04.03.2027", "2027-03-04"]
+    held = await session.evaluate("[phone.value, due.value, day.value, start.value]")
+    assert held == ["(555) 123-4567", "04.03.2027", "2027-03-04", "2027-03-04"]
 
 
 async def test_append_and_insert_keep_the_rest_of_a_field(visit):

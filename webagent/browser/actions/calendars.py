@@ -28,15 +28,18 @@ async def pick_day(session: Session, field: Field, text: str) -> None:
     if day is None:
         raise ActionError("it is read-only; a click may open a picker")
     await mouse.click_on(session.page, field.element)
-    for _ in range(MAX_MONTHS + 1):
+    farthest = MAX_MONTHS
+    while True:
         await session.tabs.settle()
         calendar, first = _calendar_in(await session.snapshot())
         distance = (day.year - first.year) * 12 + day.month - first.month
-        if not distance or abs(distance) > MAX_MONTHS:
+        if not distance:
             break
-        await _click(session, _arrow(calendar, _FORWARD if distance > 0 else _BACK))
-    if distance:
-        raise ActionError(f"its calendar shows {first:%B %Y}, and was not turned to {day:%B %Y}")
+        arrows = _arrows(calendar, _FORWARD if distance > 0 else _BACK)
+        if not arrows or abs(distance) > farthest:
+            raise ActionError(f"its calendar shows {first:%B %Y}, and cannot be turned to {day:%B %Y}")
+        farthest = abs(distance) - 1  # each turn must bring it nearer
+        await _click(session, arrows[0] if distance > 0 else arrows[-1])  # the inner one is for months
     await _click(session, _cell_of(calendar, day))
     await session.tabs.settle()
     held = await field.element.call("content")
@@ -83,14 +86,7 @@ def _arrows(calendar: Node, way: re.Pattern[str]) -> list[Node]:
 
     controls = [node for node in calendar.walk() if node.ref and not re.search(r"\d", node.text())]
     pointing = [node for node in controls if any(map(way.search, names(node)))]
-    return [node for node in pointing if not any(map(_BY_YEAR.search, names(node)))]
-
-
-def _arrow(calendar: Node, way: re.Pattern[str]) -> Node:
-    arrows = _arrows(calendar, way)
-    if not arrows:
-        raise ActionError("its calendar cannot be turned that far")
-    return arrows[0]
+    return [node for node in pointing if not any(map(_BY_YEAR.search, names(node)))] or pointing
 
 
 async def _click(session: Session, node: Node) -> None:

@@ -10,8 +10,14 @@ from urllib.parse import urlsplit
 from webagent.browser.actions import mouse
 from webagent.browser.actions.identity import find_again, last_seen
 from webagent.browser.actions.keyboard import focused_field
-from webagent.browser.actions.options import is_chosen, needs_confirming, option_named, options_in, remover_of
-from webagent.browser.actions.scrolling import scroller_of
+from webagent.browser.actions.options import (
+    is_chosen,
+    needs_confirming,
+    option_named,
+    options_in,
+    remover_of,
+    tags_of,
+)
 from webagent.browser.actions.writing import Field, overwrite
 from webagent.browser.documents import Element
 from webagent.browser.session import Session
@@ -116,36 +122,42 @@ class Dropdown:
         self._was_opened = False
 
     async def choose(self, label: str, wanted: bool) -> None:
-        """Look for the option; failing that, search for it, or else scroll through the list."""
         session = self._session
-        node = last_seen(session, self._ref)
-        if not wanted and node and (remover := remover_of(node, label)):
-            await self._click(remover)
+        opener = last_seen(session, self._ref)
+        remover = remover_of(opener, label) if opener else None
+        if remover:  # it is chosen already
+            if not wanted:
+                await self._click(remover)
             return
         await self._open()
+        await self._set(await self._find(label), wanted, is_shown=bool(opener and tags_of(opener, label)))
+
+    async def _find(self, label: str) -> Node:
+        """Among the options that show; failing that, by searching, or else by scrolling through them."""
+        session = self._session
         focused = await focused_field(self._opener.document)
+        is_searched = bool(focused and await focused.call("content"))
+        if option := option_named(self.options, label, by_parts=not is_searched):
+            return option
+        seen = self._labels()
         search = await Field.of(focused) if focused else None
-        is_highlighted = bool(focused and await focused.call("content"))
-        seen: list[str] = []
-        for _ in range(MAX_SCREENS):
-            if option := option_named(self.options, label, by_parts=not is_highlighted):
-                await self._set(option, wanted)
-                return
-            labels = [describe(option).label for option in self.options]
-            if search:
-                await overwrite(session, search, label, by_keys=search.hears_keys)
-                search, is_highlighted = None, True
-            elif set(labels) <= set(seen) or not await self._scroll_on():
-                break
-            seen += labels
-            await session.tabs.settle()
+        if search:
+            await overwrite(session, search, label, by_keys=search.wants_keys)
             await self._look()
-        if focused and is_highlighted:
+        for screen in range(MAX_SCREENS):
+            if option := option_named(self.options, label, by_parts=not search):
+                return option
+            seen += self._labels()
+            if not await self._scroll(to_top=screen == 0):
+                break
+            await self._look()
+        if search:
             with suppress(ActionError):  # what is left there might be taken for a new option
-                await overwrite(session, await Field.of(focused), "")
-        if wanted and node and remover_of(node, label):  # some lists leave out what is chosen
-            return
-        raise _no_option(label, seen + [describe(option).label for option in self.options])
+                await overwrite(session, search, "")
+        raise _no_option(label, seen)
+
+    def _labels(self) -> list[str]:
+        return [describe(option).label for option in self.options]
 
     async def close(self) -> None:
         """Some lists save only as they close, and any that is left open may cover the page."""
@@ -176,7 +188,6 @@ class Dropdown:
         if not is_open:
             self._shown_before = {node.ref for node in before.walk()}
             await mouse.click_on(session.page, self._opener)
-            await session.tabs.settle()
         self._was_opened = True
         await self._look()
 
@@ -191,16 +202,23 @@ class Dropdown:
         return False
 
     async def _look(self) -> None:
+        await self._session.tabs.settle()
         tree = await self._session.snapshot()
         self.options = options_in(tree, self._shown_before, tree.with_ref(self._ref))
 
-    async def _scroll_on(self) -> bool:
-        area = await scroller_of(self._session.snapshots.element(self.options[-1].ref))
-        return bool(await area.call("scrollOn", False, 1))
+    async def _scroll(self, *, to_top: bool) -> bool:
+        """Whether it moved. A list may open at its middle."""
+        if not self.options:
+            return False
+        option = self._session.snapshots.element(self.options[len(self.options) // 2].ref)
+        area = Element(option.document, await option.call("scrollerAround"))
+        if area.id and to_top and await area.call("scrollToShare", 0):
+            return True
+        return bool(area.id and await area.call("scrollOn", False, 1))
 
-    async def _set(self, option: Node, wanted: bool) -> None:
+    async def _set(self, option: Node, wanted: bool, *, is_shown: bool) -> None:
         """In a list that takes several, a click on a chosen option would take it out again."""
-        if is_chosen(option) == wanted:
+        if is_chosen(option, is_shown=is_shown) == wanted:
             return
         await self._click(option)
         if not await self._is_open():

@@ -1,4 +1,4 @@
-// What kind of field an element is, and what it holds. The page's half of fields.py and writing.py.
+// What kind of field an element is, and what it holds. The page's half of writing.py and its users.
 
 const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const STEPPERS = "[role=slider], [role=spinbutton]";
@@ -13,7 +13,7 @@ const isShortBox = (el) =>
 // The boxes of a code that is split over several, from this one on; or else none.
 function codeBoxesFrom(el) {
   if (!isShortBox(el)) return [];
-  for (const around of upFrom(parentOf(el)).take(3)) {
+  for (const around of upFrom(parentOf(el)).take(4)) {
     const inputs = [...elementsIn(around).filter((inner) => takesText(inner) && isInSight(inner))];
     if (inputs.length > 1) return inputs.every(isShortBox) ? inputs.slice(inputs.indexOf(el)) : [];
   }
@@ -84,7 +84,12 @@ Object.assign(calls, {
       is_readonly: el.readOnly === true,
       is_password: isPassword(el),
       is_day_first: dateParts.indexOf("day") < dateParts.indexOf("month"),
-      hears_keys: hears(el, "keys"),
+      is_passing: holds(el, focusedElement()) && !labelInSight(el),
+      suggests: safe(el).matches(
+        "[role=combobox], [aria-autocomplete], [list], [type=search], [role=searchbox]",
+      ),
+      wants_keys: hears(el, "keys") && kindOfField(el) === "plain",
+      is_combobox: safe(el).matches("[role=combobox]"),
       boxes: codeBoxesFrom(el).map(idOf),
     };
   },
@@ -96,6 +101,7 @@ Object.assign(calls, {
 
   drawnText: (el) => (upFrom(el).find((up) => editorInput(up) === el) ?? el).textContent,
   textAround: (el) => visibleText(widgetOf(el)),
+  lineCount: () => document.body.innerText.split(/\n+/).length,
   selectContent: (el) => el.select(),
   hasFocus: (el) => holds(el, focusedElement()),
   isAllSelected: (el) =>

@@ -1,7 +1,8 @@
 """The options of a dropdown that is no select: which they are, which one a name means, which are chosen."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from itertools import takewhile
 
 from webagent.language.data import plain
 from webagent.page.controls import describe, role_of
@@ -10,6 +11,7 @@ from webagent.page.regions import is_modal, is_popup
 from webagent.page.tree import CLOSED, Node
 
 _OPTION_ROLES = ("option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem")
+_WIDGET_DEPTH = 4  # ancestors of a dropdown's field, within which its tags stand
 _CONFIRMING = re.compile(r"ok|apply|done|save|confirm", re.IGNORECASE)
 _REMOVING = re.compile(r"[×✕✖x]|.*\b(remove|delete|close|clear|cancel|cross|deselect)\b.*", re.IGNORECASE)
 
@@ -47,12 +49,12 @@ def option_named(options: Sequence[Node], name: str, *, by_parts: bool) -> Node 
     return None
 
 
-def is_chosen(option: Node) -> bool:
-    """Whether it is ticked. Without a tick, aria-selected may only mean that it is under the mouse."""
+def is_chosen(option: Node, *, is_shown: bool = False) -> bool:
+    """Unless the dropdown shows it as its value, aria-selected may only mean that it is under the mouse."""
     if any("checked" in describe(node).states for node in option.walk() if node.ref):
         return True
     takes_several = any(above.attrs.get("aria-multiselectable") == "true" for above in option.ancestors())
-    return takes_several and option.attrs.get("aria-selected") == "true"
+    return (takes_several or is_shown) and option.attrs.get("aria-selected") == "true"
 
 
 def needs_confirming(options: Sequence[Node]) -> bool:
@@ -62,17 +64,37 @@ def needs_confirming(options: Sequence[Node]) -> bool:
     return any(control.role == "button" and _CONFIRMING.fullmatch(control.label) for control in controls)
 
 
+def tags_of(opener: Node, name: str) -> list[Node]:
+    """What shows `name` as chosen, in the widget round `opener`."""
+    widget = opener
+    for above in list(opener.ancestors())[:_WIDGET_DEPTH]:
+        if sum(describe(node).typed for node in above.walk() if node.ref) > 1 or _holds_other_list(
+            above, widget
+        ):
+            break
+        widget = above
+    tags = (node for node in widget.below() if plain(node.text().strip("×✕✖ ")) == plain(name))
+    return [tag for tag in tags if not any(map(_is_list_part, (tag, *_between(tag, widget))))]
+
+
 def remover_of(opener: Node, name: str) -> Node | None:
-    """The cross on the tag that shows a chosen option, in the widget round `opener`."""
-    for widget in [opener, *opener.ancestors()][:4]:
-        for tag in widget.below():
-            if tag.kind in _OPTION_ROLES or plain(tag.text().strip("×✕✖ ")) != plain(name):
-                continue
-            for node in tag.below():
-                words = (describe(node).label, describe(node).icon) if node.ref else ()
-                if any(map(_REMOVING.fullmatch, words)):
-                    return node
-    return None
+    """The cross on the tag of a chosen option."""
+    controls = (describe(node) for tag in tags_of(opener, name) for node in tag.below() if node.ref)
+    crosses = (one for one in controls if _REMOVING.fullmatch(one.label) or _REMOVING.fullmatch(one.icon))
+    return next((cross.node for cross in crosses), None)
+
+
+def _holds_other_list(above: Node, widget: Node) -> bool:
+    others = (node for child in above.elements() if child is not widget for node in child.walk())
+    return any(node.tag == "select" or node.kind == "combobox" for node in others)
+
+
+def _between(node: Node, top: Node) -> Iterator[Node]:
+    return takewhile(lambda above: above is not top, node.ancestors())
+
+
+def _is_list_part(node: Node) -> bool:
+    return node.kind in _OPTION_ROLES or _is_layer(node)
 
 
 def _is_layer(node: Node) -> bool:

@@ -75,6 +75,12 @@ Object.assign(calls, {
     return { id: idOf(found), frame: frame && idOf(frame) };
   },
 
+  // The list that an option scrolls in; 0 if it does not scroll.
+  scrollerAround(el) {
+    const found = upFrom(el).find((up) => up !== pageScroller() && canScroll(up, false));
+    return found ? idOf(found) : 0;
+  },
+
   // A screen at a time until something new shows: what is rendered is in the view without scrolling.
   async scrollOn(el, sideways, sign) {
     const state = () => `${roomIn(el, sideways)} ${contentOf(el)}`;

@@ -40,7 +40,8 @@ async def scroll(session: Session, action: Action) -> str:
     if way is None:
         raise ActionError('scroll goes "down", "up", "left", "right", "top", "bottom" or to a share: "40%"')
     if action.ref:
-        area = await scroller_of(session.snapshots.element(action.ref), sideways=way.sideways)
+        element = session.snapshots.element(action.ref)
+        area = Element(element.document, (await element.call("scroller", way.sideways))["id"])
     else:
         area = await _main_scroller(await session.top_document(), way.sideways)
     if share:
@@ -50,10 +51,6 @@ async def scroll(session: Session, action: Action) -> str:
     else:
         moved = await area.call("scrollOn", way.sideways, way.sign)
     return "" if moved else AT_END
-
-
-async def scroller_of(element: Element, *, sideways: bool = False) -> Element:
-    return Element(element.document, (await element.call("scroller", sideways))["id"])
 
 
 async def _main_scroller(document: Document, sideways: bool) -> Element:

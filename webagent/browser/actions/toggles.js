@@ -49,12 +49,12 @@ Object.assign(calls, {
 
   isInTree: (el) => safe(el).matches("[role=treeitem], [role=row]"),
 
-  // How much shows in what follows a title, and inside it, apart from its own first line.
-  sectionLength(title) {
+  // How much shows in the section that follows a title, and round both.
+  sectionSizes(title) {
     const near = [...upFrom(title).take(3)];
     const next = near.map((up) => safe(up).nextElementSibling).find((el) => safe(el)?.textContent.trim());
-    const inside = safe(title).innerText?.replace(/.*/, "") ?? "";
-    return inside.length + (next ? visibleText(next).length : 0);
+    const sizeOf = (el) => (el ? visibleText(el).length : 0);
+    return { id: next && idOf(next), section: sizeOf(next), around: sizeOf(near.at(-1)) };
   },
 
   dialogCount: () =>

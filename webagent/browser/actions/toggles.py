@@ -1,6 +1,7 @@
 """Checking and expanding. Each is clicked once at most, and then read back."""
 
 import asyncio
+import re
 import time
 
 from webagent.browser.actions import mouse
@@ -9,11 +10,14 @@ from webagent.browser.documents import Element
 from webagent.browser.session import Session
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.language.actions import Action
+from webagent.page.controls import describe
 from webagent.page.tree import Node
 
 EFFECT_SECONDS = 8  # for a switch that waits for its server
 
 ALREADY = "it was so already"
+
+_ARROW = re.compile(r"caret|chevron|triangle|expand|collapse", re.IGNORECASE)
 
 
 async def check(session: Session, action: Action) -> str:
@@ -58,7 +62,7 @@ async def _set_expanded(session: Session, ref: str, *, wanted: bool) -> str:
     if state is wanted:
         return ALREADY
     if state is None:
-        return await _toggle_by_sight(session, element, wanted)
+        return await _toggle_by_sight(session, element, node, wanted)
     dialogs = await element.call("dialogCount")
     if await element.call("isInTree"):  # a click on a tree's item may only select it
         await mouse.reach(session.page, element)
@@ -71,21 +75,35 @@ async def _set_expanded(session: Session, ref: str, *, wanted: bool) -> str:
     return await _read_back(session, element, node, "isExpanded", wanted, dialogs)
 
 
-async def _toggle_by_sight(session: Session, title: Element, wanted: bool) -> str:
+async def _toggle_by_sight(session: Session, title: Element, node: Node | None, wanted: bool) -> str:
     """For a section that does not say whether it is open: more shows under its title when it is."""
-    before = await title.call("sectionLength")
-    await mouse.click_on(session.page, title)
+    arrow = _arrow_beside(node) if node else None
+    button = session.snapshots.element(arrow.ref) if arrow else title
+    before = await title.call("sectionSizes")
+    await mouse.click_on(session.page, button)
     await session.tabs.settle()
     try:
-        after = await title.call("sectionLength")
+        after = await title.call("sectionSizes")
     except ActionError:  # it has been drawn anew
         after = before
-    if after == before:
+    growth = after["section"] - before["section"] if after.get("id") == before.get("id") else 0
+    growth = growth or after["around"] - before["around"]  # opening one section may close a longer one
+    if not growth:
         return "it was clicked, but does not say whether it is open"
-    if (after > before) == wanted:
+    if (growth > 0) == wanted:
         return ""
-    await mouse.click_on(session.page, title)
+    await mouse.click_on(session.page, button)
     return ALREADY
+
+
+def _arrow_beside(title: Node) -> Node | None:
+    """In a tree, a click on the title may only select it."""
+    line = title
+    while line.parent and line.parent.text() == title.text():
+        line = line.parent
+    controls = [describe(node) for node in line.below() if node.ref and not node.text()]
+    arrows = [control.node for control in controls if _ARROW.search(f"{control.icon} {control.label}")]
+    return arrows[0] if len(arrows) == 1 else None
 
 
 async def _read_back(

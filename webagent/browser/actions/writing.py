@@ -34,7 +34,10 @@ class Field:
     is_readonly: bool
     is_password: bool
     is_day_first: bool  # in the browser's own date fields
-    hears_keys: bool
+    is_passing: bool  # it has the keyboard already and no label, as when a name is edited in place
+    suggests: bool
+    wants_keys: bool  # it listens to each
+    is_combobox: bool
     boxes: list[int]  # the ids of this box and those after it, if they may be one code's
 
     @classmethod
