@@ -45,7 +45,10 @@ async def append(session: Session, action: Action) -> str:
         await field.element.call("selectContent")
         await session.page.keyboard.press("ArrowRight")
     await write(session, field, entry.text, by_keys=field.wants_keys)
-    told = await readback.confirm(session, replace(entry, text=before + entry.text))
+    try:
+        told = await readback.confirm(session, replace(entry, text=before + entry.text))
+    except ActionError as error:  # whatever went wrong, another try would add the text twice
+        raise UnconfirmedAction(str(error)) from None
     if action.enter:
         await session.page.keyboard.press("Enter")
     return told
