@@ -19,7 +19,7 @@ async def look_at(
     """`before` is the same page before the last action; what has changed since is pinned."""
     with collector_paused():
         layout = lay_out(tree)
-    ranker = Ranker(layout, engine.embed, brief.history, weights)
+    ranker = Ranker(layout, engine.embed, brief.performed, weights)
     return await Look.of(engine, layout, brief, ranker, before)
 
 

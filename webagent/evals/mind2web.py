@@ -170,7 +170,12 @@ async def solve(engine: WebEngine, step: SavedStep, weights: Weights | None = No
 async def _predict(engine: WebEngine, seen: Observation, weights: Weights | None) -> tuple[Layout, Result]:
     """The agent's choice. It is made without the label."""
     tree = parse_mind2web(seen.cleaned_html, seen.unshown)
-    sight = await look_at(engine, tree, Brief(seen.task, seen.history, verbs=OPERATIONS), weights=weights)
+    sight = await look_at(
+        engine,
+        tree,
+        Brief(seen.task, seen.history, verbs=OPERATIONS, performed=seen.performed),
+        weights=weights,
+    )
     reading = await decide(sight)
     decision, view, controls = reading.response, reading.view, sight.layout.controls
     ref = decision.action.ref if decision.action else ""

@@ -15,10 +15,14 @@ from pydantic import BeforeValidator, Field, model_validator
 from readagent.errors import InputError
 from readagent.evals.records import Record, Text, checked
 from webagent.page.mind2web import unshown_nodes
+from webagent.reading.brief import PastAction
 
 _SUFFIXES = (".json", ".json.gz", ".parquet")
 _SPLIT = re.compile(r"test_(?:task|website|domain)|(?<![a-z])train(?![a-z])")
 _BUFFER = 8 << 20  # the JSON parser starts a string again each time that a buffer ends inside it
+
+# As in `[link]  Careers -> CLICK` and `[textbox]  City -> TYPE: Leeds`.
+_ACTION_REPR = re.compile(r"\[\w*\] *(?P<label>.*?) -> [A-Z]+(?:: (?P<value>.*))?", re.S)
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,11 @@ class Observation:
     history: tuple[str, ...]
     cleaned_html: str
     unshown: frozenset[str]
+
+    @property
+    def performed(self) -> list[PastAction]:
+        found = filter(None, map(_ACTION_REPR.fullmatch, self.history))
+        return [PastAction(action["label"], action["value"] or "") for action in found]
 
 
 @dataclass(frozen=True)

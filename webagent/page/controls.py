@@ -104,9 +104,7 @@ def role_of(node: Node) -> str:
 def describe(node: Node) -> Control:
     """The control that a node with a ref is."""
     attrs = node.attrs
-    role = role_of(node) or (
-        "bare" if ":bare" in attrs else "scrollable" if ":scroll" in attrs else "clickable"
-    )
+    role = role_of(node) or attrs.get(":role", "scrollable" if ":scroll" in attrs else "clickable")
     control = Control(node, role, "")
     content = _read_content(control)
     control.states = _states(control)
@@ -116,7 +114,7 @@ def describe(node: Node) -> Control:
     if control.is_field:
         control.label = _with_caption(control)
     control.label = control.label[:MAX_LABEL]
-    if not control.label and role not in ("bare", "scrollable"):
+    if not control.label and role not in ("", "scrollable"):
         control.label, control.named = _looks(control), False
     return control
 
@@ -144,7 +142,7 @@ def _read_content(control: Control) -> str:
     else:
         content = node.text()
         inside = list(node.below())
-        is_large = control.role in ("bare", "scrollable") or len(content) > MAX_LABEL
+        is_large = control.role in ("", "scrollable") or len(content) > MAX_LABEL
         control.wraps = is_large or any(inner.ref for inner in inside)
         if not control.wraps:
             control.closed = [

@@ -22,7 +22,7 @@ _OUTER_REGIONS = ("header", "footer", "aside", "dialog", "modal")  # these stay 
 _INNER_REGIONS = ("form", "search", "options", "toolbar")  # these stay under the headings before them
 _OWN_LINES = 3  # a block with more after its heading holds all that the heading speaks of
 _SHORTEST_LIST = 5  # items, of a list that lines say they are in
-_WRAPPERS = ("menuitem", "clickable", "bare", "link", "button", "tab")
+_WRAPPERS = ("menuitem", "clickable", "", "link", "button", "tab")
 _LEADS = ("label", "legend", "dt", "caption", "summary")  # these explain what follows them
 _OPENS_REGION, _OPENS_ITEM = 0.9, 0.2
 
@@ -77,7 +77,6 @@ class Layout:
     lines: list[Line] = field(default_factory=list)
     controls: dict[str, Control] = field(default_factory=dict)  # by ref, in page order
     spans: dict[Node, slice] = field(default_factory=dict)  # the lines of each block
-    cards: set[Node] = field(default_factory=set)  # those of the structure's items that have lines
 
 
 def lay_out(root: Node) -> Layout:
@@ -216,7 +215,6 @@ class _Writer:
         self.opens = max(self.opens, _OPENS_ITEM)
         self.block(node, depth)
         if span := self.layout.spans.get(node):
-            self.layout.cards.add(node)
             lines = self.layout.lines[span]
             if len(lines) > 1 and sum(line.tokens for line in lines) <= CARD_TOKENS:
                 for line in lines[1:]:

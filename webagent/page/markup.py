@@ -33,8 +33,8 @@ def render(control: Control) -> str:
         return f"[{control.ref} {plain(label)}]"  # most controls of most long pages
     if control.wraps:
         label = "" if control.node.text() else label
-    words = "" if control.role in ("link", "bare") else control.role + ":" * bool(label)
-    words += f" {label}"
+    role = "" if control.role == "link" else control.role
+    words = f"{role}: {label}" if role and label else f"{role} {label}"
     if control.value:
         words += f' = "{control.value}"' if len(control.value) <= MAX_VALUE else " = the text that follows"
     notes = list(control.states)

@@ -64,7 +64,7 @@ def parse_mind2web(cleaned_html: str, unshown: Collection[str] = ()) -> Node:
 
 
 def _mark(node: Node, unshown: Collection[str], *, in_control: bool) -> bool:
-    """Mark what is hidden and what is a bare target; True if anything in `node` is shown."""
+    """Mark what is hidden and what is a target with no role; True if anything in `node` is shown."""
     if node.tag == "option":  # an option has no box even when its select has
         return False
     children = [child for child in node.children if isinstance(child, Node) and child.tag != "text"]
@@ -77,5 +77,5 @@ def _mark(node: Node, unshown: Collection[str], *, in_control: bool) -> bool:
     worded = node.tag in _WORDED_TAGS and own and (not children or any(map(str.isalnum, own)))
     iconic = node.tag in _ICON_TAGS and not own and not children
     if not inside and (iconic or (worded and len(own) <= _LONGEST.get(node.tag, MAX_LABEL))):
-        node.ref, node.attrs = "?", {**node.attrs, ":bare": ""}
+        node.ref, node.attrs = "?", {**node.attrs, ":role": ""}
     return True

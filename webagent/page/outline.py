@@ -202,7 +202,7 @@ def _region(line: Line) -> str:
 
 
 def _tells(control: Control) -> bool:
-    return control.role != "bare" and control.named and not _SHORTCUT.match(control.label)
+    return bool(control.role) and control.named and not _SHORTCUT.match(control.label)
 
 
 def _label(control: Control) -> str:

@@ -14,7 +14,7 @@ from typing import NamedTuple
 #   :note    a remark of ours for the reader, which is no text of the page
 #   :icon, :ligature, :colour, :tooltip   what it shows in place of words
 #   :editor  it is a code editor that takes keys through a hidden field
-#   :bare    it has a ref, but nothing shows it to be a control
+#   :role    its role where markup gives none; "" if nothing shows it to be a control
 ATTRIBUTES = frozenset(
     """id class role type name href src alt title placeholder value checked selected disabled readonly
     required multiple min max for open contenteditable draggable data-testid aria-label aria-labelledby

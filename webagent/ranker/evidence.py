@@ -4,11 +4,13 @@ import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import cycle, pairwise
+from os.path import commonprefix
 
 import numpy as np
 from numpy.typing import NDArray
 
 from readagent.lexical import STOPWORDS, stem, words
+from webagent.language.dates import MONTHS
 from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.layout import Layout
 from webagent.page.markup import REMEMBERED, without_refs
@@ -18,10 +20,8 @@ Matrix = NDArray[np.float32]
 
 MAX_TERMS = 48
 NEAR_TOKENS = 600  # a larger block does not tie its parts together
-# "4 October" may be written "10/04". These are the stems of the months, long and short.
-_MONTHS = "januari/jan februari/feb march/mar april/apr may june/jun juli/jul august/aug"
-_MONTHS += " septemb/sep/sept octob/oct novemb/nov decemb/dec"
-_NUMBERS = {name: n for n, names in enumerate(_MONTHS.split(), 1) for name in names.split("/")}
+# "4 October" may be written "10/04".
+_NUMBERS = {stem(form): n for n, name in enumerate(MONTHS, 1) for form in (name, name[:3])} | {"sept": 9}
 _NUMBERS |= {form: n for n in range(1, 32) for form in (f"{n}", f"{n:02}", f"{n}th")}
 _NUMBERS |= {f"{n}{end}": n for n, end in zip((1, 2, 3, 21, 22, 23, 31), cycle(["st", "nd", "rd"]))}
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -66,7 +66,7 @@ class Subject:
         step = 1 if control.role in CHECKED_ROLES else -1
         beside = after.partition("]")[2].partition("[")[0] if step > 0 else before.rpartition("]")[2]
         if not words(beside) and 0 <= (index := control.line + step) < len(lines):
-            is_text = all(other.role == "bare" for other in lines[index].controls)
+            is_text = not any(other.role for other in lines[index].controls)
             beside = without_refs(lines[index].text) if is_text and lines[index].tokens < 30 else ""
         return beside.strip(" |#-")
 
@@ -74,8 +74,10 @@ class Subject:
         if control.is_field and not control.named:
             column = self.layout.structure.column(control.node)
             caption = "" if column.isdigit() else column
-            return f"{caption or self.caption(control)} {_CAMEL.sub(' ', control.label)}".strip()
-        return control.label
+            return (
+                f"{caption or self.caption(control)} {_CAMEL.sub(' ', control.label or control.hint)}".strip()
+            )
+        return control.label if control.named else control.label or _CAMEL.sub(" ", control.hint)
 
 
 class _Matcher(dict[str, bytes]):
@@ -140,8 +142,8 @@ class Evidence:
         texts = [" ".join([_spoken(region), *(text for _, text in headings)]) for region, headings in paths]
         found = self.find(texts)[[numbers[line.place.region, line.place.headings] for line in layout.lines]]
         matching = self.lines.sum(1) > 0
-        for card in layout.cards:
-            if matching[(span := layout.spans[card]).start]:
+        for node, span in layout.spans.items():
+            if matching[span.start] and layout.structure.is_item(node):
                 np.maximum(found[span], self.lines[span.start], out=found[span])
         return found[self.subject.line_of]
 
@@ -176,8 +178,12 @@ def _likeness(word: str, term: str) -> float:
     if word == term:
         return 1.0
     if word in _NUMBERS and _NUMBERS[word] == _NUMBERS.get(term):
-        return 0.8 if word.isalpha() == term.isalpha() else 0.5 * term.isalpha() * (len(word) == 2)
-    shared = next((i for i, (a, b) in enumerate(zip(f"{word}<", f"{term}>", strict=False)) if a != b), 0)
+        if word.isalpha() == term.isalpha():
+            return 0.8
+        return 0.5 if term.isalpha() and len(word) == 2 else 0.0  # the task's month, as the page's "04"
+    shared = len(commonprefix([word, term]))
     if shared < 3 or not (word + term).isalpha():
         return 0.0
-    return 0.7 if shared >= 5 else 0.4 if shared == min(len(word), len(term)) else 0.0
+    if shared >= 5:
+        return 0.7
+    return 0.4 if shared == min(len(word), len(term)) else 0.0

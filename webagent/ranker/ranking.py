@@ -1,6 +1,5 @@
 """A page's controls ranked for a task, which also scores the chunks that hold them."""
 
-import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -23,15 +22,10 @@ from webagent.ranker.matching.planner import next_move
 from webagent.ranker.signals import Signals
 from webagent.ranker.values import likeliest_option
 from webagent.ranker.weights import Model, Weights, default_weights
+from webagent.reading.brief import PastAction
 
 REPEAT_PENALTY = 3.0  # in log odds, for a control that the history has already acted on
 TEXT_SHARE = 0.1  # of the probability goes to chunks by their words alone: a task may only need to read
-
-# Mind2Web's `[link]  Careers -> CLICK`, and our own `type textbox "Email": "ada@example.com"`.
-_PAST = (
-    re.compile(r"\[\w*\] *(?P<label>.*?) -> [A-Z]+(?:: (?P<value>.*))?", re.S),
-    re.compile(r'\w+ \w+ "(?P<label>[^"]*)"(?:: "(?P<value>[^"]*)")?.*', re.S),
-)
 
 
 @dataclass(frozen=True)
@@ -52,14 +46,17 @@ class Ranking:
 
 class Ranker:
     def __init__(
-        self, layout: Layout, embed: Embed | None, history: Sequence[str] = (), weights: Weights | None = None
+        self,
+        layout: Layout,
+        embed: Embed | None,
+        past: Sequence[PastAction] = (),
+        weights: Weights | None = None,
     ) -> None:
         self.layout = layout
         self.embed = embed
         self.weights = weights or default_weights()
-        past = [match for entry in history for form in _PAST if (match := form.fullmatch(entry))]
-        self.used = {" ".join(words(match["label"])) for match in past} - {""}
-        self.typed = {match["value"].casefold() for match in past if match["value"]}
+        self.used = {" ".join(words(action.label)) for action in past} - {""}
+        self.typed = {action.value.casefold() for action in past if action.value}
         self._rankings: dict[str, Ranking] = {}
         self._moves: dict[Words, Move | None] = {}
 

@@ -20,6 +20,14 @@ CLOSED_SHARE = 0.7  # of a label's match, which a closed menu lends to its opene
 
 SEMANTIC = ("meaning", "meaning of the opening", "meaning of the missing words", "like the other labels")
 
+_FIELD_SIGNALS = (
+    "select",
+    "share of an option",
+    "words in an option",
+    "field",
+    "field to search",
+    "field for a value",
+)
 _PHONE = re.compile(r"(?:\d[ ().-]{0,2}){9}")
 _CALL = re.compile(r"\b(?:call|phone|ring|dial|telephone)\b", re.I)
 
@@ -61,7 +69,7 @@ def lexical(evidence: Evidence, task: str) -> Signals:
         "twins": np.log(twins) / 3,
         "words near a twin": (twins > 1) * (beyond_label(around) @ weights),
         "length": np.log1p(size) / 3,
-        "bare": _column(control.role == "bare" for control in subject.controls),
+        "bare": _column(not control.role for control in subject.controls),
         "phone number to call": _column(calls and bool(_PHONE.search(text)) for text in labels),
         **_fields(evidence, task, weights),
     }
@@ -70,24 +78,19 @@ def lexical(evidence: Evidence, task: str) -> Signals:
 def _fields(evidence: Evidence, task: str, weights: Matrix) -> Signals:
     controls, labels = evidence.subject.controls, evidence.subject.labels
     searches, has_code = bool(SEARCH.search(task)), any(len(number) > 4 for number in NUMBER.findall(task))
-    found = np.zeros((6, len(controls)), np.float32)
+    found = {name: np.zeros(len(controls), np.float32) for name in _FIELD_SIGNALS}
     for index, control in enumerate(controls):
         if control.options:
             option, share = likeliest_option(control, task)
-            found[:3, index] = 1, share, evidence.find([option])[0] @ weights
+            found["select"][index] = 1
+            found["share of an option"][index] = share
+            found["words in an option"][index] = evidence.find([option])[0] @ weights
         elif control.typed:
             kind = f"{labels[index]} {control.role} {control.node.attrs.get('type')}".lower()
-            has_value = "@" in task if "mail" in kind else has_code
-            found[3:, index] = 1, searches and "search" in kind, has_value
-    names = (
-        "select",
-        "share of an option",
-        "words in an option",
-        "field",
-        "field to search",
-        "field for a value",
-    )
-    return dict(zip(names, found, strict=True))
+            found["field"][index] = 1
+            found["field to search"][index] = searches and "search" in kind
+            found["field for a value"][index] = "@" in task if "mail" in kind else has_code
+    return found
 
 
 def semantic(evidence: Evidence, task: str, embed: Embed, found: Signals) -> Signals:

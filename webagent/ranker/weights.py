@@ -38,7 +38,6 @@ class Weights(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     version: int = FORMAT_VERSION
-    encoder: str = ""  # the one that it was fitted with
     steps: int = 0
     sites: int = 0
     lexical: Model  # for when there is no encoder

@@ -9,6 +9,12 @@ from webagent.page.tree import Node
 
 
 @dataclass(frozen=True)
+class PastAction:
+    label: str  # of the control that it was done to
+    value: str = ""  # that was typed or chosen
+
+
+@dataclass(frozen=True)
 class Brief:
     task: str
     history: Sequence[str] = ()  # past actions and their results, oldest first
@@ -17,6 +23,7 @@ class Brief:
     verbs: Mapping[str, Signature] = field(default_factory=dict)  # empty: the local reader may use any
     single: bool = False  # the task is one instruction
     words: Words = ()  # of that instruction, read before its variables were filled in
+    performed: Sequence[PastAction] = ()  # the past for the ranker, oldest first
     # Of a goal:
     steps: Sequence[str] = ()  # its past, in place of the history, and within a budget already
     plan: str = ""

@@ -27,7 +27,7 @@ from webagent.page.changes import changes_between
 from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
 from webagent.ranker import Ranker
-from webagent.reading.brief import Brief, Decision
+from webagent.reading.brief import Brief, Decision, PastAction
 from webagent.reading.fold import answer_from_all
 from webagent.reading.look import Look
 
@@ -54,6 +54,7 @@ class _Goal:
         self.past, self.claims, self.repeats = Past(), ClaimChecker(goal), RepeatDetector()
         self.hints = hints_for(goal, agent.session.url, agent.hints) if agent.hints else []
         self.plan = ""
+        self.performed: list[PastAction] = []
         self.objections: list[Objection] = []
         self.last_step = len(agent.trajectory.steps) + agent.limits.max_steps
         # What the last reply asked for, which the next prompt alone carries.
@@ -92,6 +93,7 @@ class _Goal:
             facts=facts,
             verbs=self._verbs(),
             steps=await self.past.steps(int(STEPS_SHARE * budget)),
+            performed=tuple(self.performed),
             plan=self.plan,
             hints=self.hints,
             recalled=self.recalled,
@@ -184,6 +186,8 @@ class _Goal:
         repeats, url = self.repeats.count(step, layout), self.agent.session.url
         if repeats.in_vain == MAX_REPEATS and step.action != DONE.name:
             raise Stopped(f"repeated without changing anything: {step}", ending="stuck")
+        if step.ref in layout.controls and not step.error:
+            self.performed.append(PastAction(layout.controls[step.ref].label, step.text))
         told = replace(step, target=_with_its_row(step, layout))
         self.past.add_step(str(told), _path(step.url), step.action)
         if repeats.ever > 1:

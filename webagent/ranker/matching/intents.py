@@ -58,8 +58,7 @@ def _takes_tick(one: Candidate) -> bool:
 def _is_pressed(one: Candidate) -> bool:
     """Whether naming it says what to do. A field needs a value too."""
     return one.control is not None and (
-        one.is_hidden
-        or not (one.control.typed or one.control.options or one.role in ("", "bare", "scrollable"))
+        one.is_hidden or not (one.control.typed or one.control.options or one.role in ("", "scrollable"))
     )
 
 

@@ -449,7 +449,7 @@ class Matcher:
         return Merit(
             understood=-fit.unknown,
             is_named=naming.quality >= Quality.BY_SYNONYM,
-            is_control=candidate.control is not None and candidate.role not in ("", "bare"),
+            is_control=candidate.control is not None and bool(candidate.role),
             name_length=len(naming.used) if naming.quality > Quality.BY_KIND else 0,
             places=fit.places,
             is_shown=not candidate.is_hidden,
