@@ -237,9 +237,8 @@ def _title(item: Sequence[Line], shared: Sequence[str]) -> str:
         for control in line.controls:
             if control.role == "checkbox" or without_echo(_label(control), controls) in shared:
                 text = text.replace(render(control), "")
-        text = _words(text)
-        if _WORDED.search(text):
-            return text
+        if title := next(filter(_WORDED.search, map(_words, text.split(" | "))), ""):
+            return title
     return ""
 
 

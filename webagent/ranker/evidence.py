@@ -4,7 +4,6 @@ import re
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from itertools import cycle, pairwise
-from os.path import commonprefix
 
 import numpy as np
 from numpy.typing import NDArray
@@ -181,7 +180,7 @@ def _likeness(word: str, term: str) -> float:
         if word.isalpha() == term.isalpha():
             return 0.8
         return 0.5 if term.isalpha() and len(word) == 2 else 0.0  # the task's month, as the page's "04"
-    shared = len(commonprefix([word, term]))
+    shared = next((n for n in range(len(word), 0, -1) if term.startswith(word[:n])), 0)
     if shared < 3 or not (word + term).isalpha():
         return 0.0
     if shared >= 5:

@@ -124,10 +124,12 @@ async def test_a_gist_counts_a_list_and_says_what_each_item_offers():
 def events(count):
     row = (
         "<tr><td><input type=checkbox aria-label=Select><td><a href=/>{0}</a>"
-        "<button aria-label=\"More options for '{0}'\"></button><td>2 days ago<td>Event page<td><a href=/>Live</a>"
+        "<button aria-label=\"More options for '{0}'\"></button>"
+        "<td>2 days ago<td>Event page<td><a href=/>Live</a>"
     )
     rows = "".join(row.format(f"Harbour Fair {n}") for n in range(count))
-    return f"<table><thead><tr><th><th>Title<th>Updated<th>Type<th>Status</thead>{rows}</table><a href=/>Next</a>"
+    head = "<thead><tr><th><th>Title<th>Updated<th>Type<th>Status</thead>"
+    return f"<table>{head}{rows}</table><a href=/>Next</a>"
 
 
 async def view_of(html):
