@@ -224,6 +224,9 @@ class Walk {
     const el = safe(node);
     const attrs = attributesOf(el);
     const scrolls = visit.scroller !== parent.scroller;
+    for (const name of this.details ? ["href", "src"] : []) {
+      if (attrs[name] && typeof node[name] === "string") attrs[name] = node[name];
+    }
     if (attrs.alt && !visit.control && !visit.isSeen) delete attrs.alt;
     if (tag === "img") visit.scroller.add(visit.box);
     if (tag === "dialog" && el.matches(":modal")) attrs[":modal"] = "";
