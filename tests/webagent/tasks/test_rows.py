@@ -7,6 +7,7 @@ import pytest
 
 from readagent.errors import InputError
 from tests.webagent.tasks.running import plan, write
+from webagent import run_file
 from webagent.tasks.files.rows import read_rows
 
 TASK = "url: https://shop.example/\nvars: {product: kettle}\nsteps: [{do: 'Send {{product}} to {{name}}'}]"
@@ -94,3 +95,8 @@ def test_a_workbook_gives_what_its_cells_show(tmp_path):
         read_rows(path, names)
     with pytest.raises(InputError, match="is not an XLSX workbook"):
         read_rows(write(path, "zip\n1"), names)
+
+
+def test_run_file_refuses_a_file_of_many_rows(tmp_path):
+    with pytest.raises(InputError, match="more than one task"):
+        run_file(write(tmp_path / "task.yaml", f"data: rows.csv\n{TASK}"))

@@ -11,6 +11,7 @@ from readagent.settings import Settings
 from webagent.agent.tab import WAIT_SECONDS, TabOptions
 from webagent.agent.trajectory import FILE_NAME, Trajectory
 from webagent.browser.settings import BrowserSettings
+from webagent.tasks.files.taskfile import TaskFile
 from webagent.tasks.suite.options import ScriptOptions, is_ci
 from webagent.tasks.suite.run import run_suite
 from webagent.tasks.suite.worker import Reporter, Worker
@@ -26,8 +27,8 @@ async def run_one_file(
     tab_options: TabOptions,
     report: Reporter,
 ) -> Trajectory:
-    if path.is_dir() or path.suffix.lower() == ".json":
-        raise InputError(f"{path} is not one task file; run many with the `webagent run` command")
+    if path.is_dir() or path.suffix.lower() == ".json" or TaskFile.load(path).task.data:
+        raise InputError(f"{path} is more than one task; run many with the `webagent run` command")
     options = ScriptOptions(
         var=tuple(f"{name}={value}" for name, value in (variables or {}).items()),
         wait=tab_options.get("wait", WAIT_SECONDS),
