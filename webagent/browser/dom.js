@@ -35,9 +35,9 @@ const askedHosts = new WeakSet();
 let possibleHosts = [];
 function notePossibleHost(el, tag) {
   const isCustom = tag.includes("-");
-  if (!isCustom && (el.firstElementChild || !/^(div|span|section|aside|main|p)$/.test(tag))) return;
+  if (!isCustom && (el.firstChild || !/^(div|span|section|aside|main|p)$/.test(tag))) return;
   if (askedHosts.has(el)) return;
-  const isDrawn = isCustom ? el.matches(":defined") : !el.textContent.trim() && boxOf(el).height > 0;
+  const isDrawn = isCustom ? el.matches(":defined") : boxOf(el).height > 0;
   if (isDrawn) possibleHosts.push(el);
 }
 
@@ -68,7 +68,10 @@ function childrenOf(el, tag, shadowRoot) {
   if (NO_CONTENT.has(tag)) return [];
   if (tag === "details" && !el.open) return [...el.children];
   if (tag === "slot" && el.assignedNodes?.().length) return el.assignedNodes();
-  return (shadowRoot ?? el).childNodes;
+  const children = []; // much quicker than `childNodes`
+  for (let child = (shadowRoot ?? el).firstChild; child; child = safe(child).nextSibling)
+    children.push(child);
+  return children;
 }
 
 const squeezed = (text) => text.replace(/\s+/g, " ").trim();

@@ -6,6 +6,7 @@ const END = 0;
 const keptAttributes = new Set(vocabulary.attributes);
 const silentTags = new Set(vocabulary.silentTags);
 const PLAIN_INLINE = new Set(["span", "b", "i", "em", "strong", "code", "small", "u", "font"]);
+const STROKES = new Set(["path", "line", "polyline"]); // of an icon
 const LANDMARKS = new Set(
   "header nav main aside footer form dialog banner navigation complementary contentinfo toolbar".split(" "),
 );
@@ -119,7 +120,8 @@ class Walk {
   enter(node, parent) {
     const el = safe(node);
     const tag = el.localName;
-    if (silentTags.has(tag)) return;
+    if (silentTags.has(tag) || (STROKES.has(tag) && parent.control?.takesHiddenName && !el.firstChild))
+      return;
     if (tag === "option") return this.option(el);
     if (parent.isInEditor && el.ariaHidden === "true") return;
     const style = getComputedStyle(node);

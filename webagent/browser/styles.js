@@ -4,6 +4,8 @@
 
 const PSEUDO = /::?(before|after)\b/g;
 const READABLE = /[\p{L}\p{N}\p{Sc}%✓✔✗✘×]/u; // no bullet, quote mark or glyph of an icon font
+// A longer list comes from a compiler, which flattens nested rules, and asking for them is slow.
+const MAX_NESTING_RULES = 500;
 
 // The selectors of one style sheet's rules that matter to us.
 class SheetRules {
@@ -24,19 +26,27 @@ class SheetRules {
   }
 
   read(rules, outer) {
-    for (const rule of rules) {
-      let selector = rule.selectorText ?? outer;
-      if (outer && rule.selectorText) selector = selector.replaceAll("&", `:is(${outer})`);
-      if (selector.includes(":") && rule.style) this.note(selector, rule.style);
-      if (rule.styleSheet) this.readSheet(rule.styleSheet);
-      else if (rule.cssRules?.length) this.read(rule.cssRules, selector);
+    const { length } = rules;
+    for (let index = 0; index < length; index++) {
+      const rule = rules[index];
+      if (rule instanceof CSSStyleRule) this.readStyleRule(rule, outer, length <= MAX_NESTING_RULES);
+      else if (rule instanceof CSSGroupingRule) this.read(rule.cssRules, outer);
+      else if (rule instanceof CSSImportRule) this.readSheet(rule.styleSheet);
+      else if (outer && rule.style) this.note(outer, rule.style);
     }
+  }
+
+  readStyleRule(rule, outer, mayNest) {
+    const selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
+    if (/:(before|after|hover)/.test(selector)) this.note(selector, rule.style);
+    if (mayNest) this.read(rule.cssRules, selector);
   }
 
   note(selector, style) {
     const element = selector.replace(PSEUDO, "");
     if (element !== selector) {
-      if (/^(attr|var)\(/.test(style.content) || READABLE.test(quotedText(style.content))) {
+      const { content } = style;
+      if (READABLE.test(content) && (/(attr|var)\(/.test(content) || READABLE.test(quotedText(content)))) {
         this.drawing.push(element.replace(/(^|[,>+~ ])\s*(?=,|$)/g, "$1*"));
       }
     } else if (/:hover\b[^,]*[ >+~*]/.test(selector)) {
