@@ -22,6 +22,6 @@ async def open_closed_roots(devtools: CDPSession, script: str, world: int) -> bo
             wanted = {"backendNodeId": root["backendNodeId"], "executionContextId": world}
             found.append({"objectId": (await devtools.send("DOM.resolveNode", wanted))["object"]["objectId"]})
     if found:
-        call = {"objectId": script, "functionDeclaration": _ADOPT, "arguments": found}
-        await devtools.send("Runtime.callFunctionOn", call)
+        adopting = {"objectId": script, "functionDeclaration": _ADOPT, "arguments": found}
+        await devtools.send("Runtime.callFunctionOn", adopting)
     return bool(found)

@@ -30,7 +30,7 @@ async def test_djangos_admin(browser, admin):
         await session.open(f"{admin.url}library/book/1/change/")
         assert await differences(session, at_least=20) == {
             SKIP_LINK,
-            ("combobox", "", "out of a person's sight"),  # the select that select2 hides
+            ("combobox", "", "offered as the control in or round it"),  # the select that select2 hides
             ("combobox", "", "offered; the snapshot gives no name"),  # and the widget that stands in for it
         }
 
