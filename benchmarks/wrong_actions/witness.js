@@ -11,8 +11,9 @@ function verdictOn(el) {
   if ([target, ...chosen.sameLinks].some((right) => right?.contains(control))) return "right";
   const hit = control.closest(CONTROLS) ?? control;
   const isInPlace = !chosen.key || chosen.item.contains(hit);
-  if (isInPlace && namesOf(hit).some((name) => name.length < 100 && name.includes(wordsOf(chosen.label))))
-    return "namesake";
+  const shown = wordsOf(hit.innerText || hit.placeholder || "");
+  const showsTheWords = shown.length < 100 && shown.includes(wordsOf(chosen.label));
+  if (isInPlace && (showsTheWords || isNamed(hit, chosen.label))) return "namesake";
   return control.closest(OPENERS) ? "opener" : "wrong";
 }
 

@@ -5,7 +5,6 @@ import inspect
 import os
 import secrets
 import shutil
-import signal
 import socket
 import sqlite3
 import subprocess
@@ -101,7 +100,6 @@ class App(ABC):
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
-                start_new_session=True,  # so that its workers can be ended with it
             )
         try:
             deadline = time.monotonic() + START_SECONDS
@@ -111,8 +109,7 @@ class App(ABC):
                 time.sleep(0.2)
             yield
         finally:
-            with suppress(ProcessLookupError):
-                os.killpg(server.pid, signal.SIGTERM)
+            server.terminate()
             server.wait()
 
     def run(self, *command: object) -> str:

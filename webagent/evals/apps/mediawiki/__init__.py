@@ -43,7 +43,7 @@ class MediaWiki(App):
 
     @property
     def environment(self) -> Mapping[str, str]:
-        return {"MW_CONFIG_FILE": str(self.folder / "settings.php"), "PHP_CLI_SERVER_WORKERS": "3"}
+        return {"MW_CONFIG_FILE": str(self.folder / "settings.php")}
 
     def install(self) -> None:
         if not _PROGRAM.is_dir() or not shutil.which("php"):
