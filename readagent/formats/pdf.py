@@ -86,10 +86,10 @@ class _Letters:
         if len(text) != count:  # PDFium left some out, so the indices would not match
             text = "".join(chr(min(raw.FPDFText_GetUnicode(self._handle, i), 0x10FFFF)) for i in range(count))
         self._text = re.sub("[\x02\ufffe]", SOFT_HYPHEN, text)  # its marks for a hyphen that ends a line
-        self._rect, self._matrix = raw.FS_RECTF(), raw.FS_MATRIX()
+        self._first, self._last, self._matrix = raw.FS_RECTF(), raw.FS_RECTF(), raw.FS_MATRIX()
         self._x, self._y = ctypes.c_double(), ctypes.c_double()
         # Most of the text says which way is up: a wide table may lie on its side.
-        samples = [word.start() for word in _WORD.finditer(self._text)][::20]
+        samples = [index for index in range(0, count, 1 + count // 20) if not self._text[index].isspace()]
         turns = [self._quarter_turns(index) for index in samples]
         self._turns = max(turns, key=turns.count, default=0)
 
@@ -97,8 +97,7 @@ class _Letters:
         """Words that follow each other closely on one line."""
         run = None
         for word in _WORD.finditer(self._text):
-            first, last = self._edges(word.start()), self._edges(word.end() - 1)
-            left, right = min(*first, *last), max(*first, *last)
+            left, right = self._extent(word.start(), word.end() - 1)
             baseline, text = self._baseline(word.start()), _plain(word[0])
             if run and run.is_continued_at(left, right, baseline):
                 if len(run.text) <= 3:  # so far perhaps only a bullet, or a footnote's raised mark
@@ -115,12 +114,20 @@ class _Letters:
 
     def upright(self, x: float, y: float) -> tuple[float, float]:
         """The point as a reader holds the page: x to the right and y down."""
-        return ((x, -y), (y, x), (-x, y), (-y, -x))[self._turns]
+        if not self._turns:
+            return x, -y
+        return ((y, x), (-x, y), (-y, -x))[self._turns - 1]
 
-    def _edges(self, index: int) -> tuple[float, float]:
-        rect = self._rect
-        raw.FPDFText_GetLooseCharBox(self._handle, index, rect)
-        return self.upright(rect.left, rect.top)[0], self.upright(rect.right, rect.bottom)[0]
+    def _extent(self, start: int, end: int) -> tuple[float, float]:
+        """The left and right of the word whose first and last letters these are."""
+        first, last = self._first, self._last
+        raw.FPDFText_GetLooseCharBox(self._handle, start, first)
+        raw.FPDFText_GetLooseCharBox(self._handle, end, last)
+        if self._turns % 2:
+            edges = first.bottom, first.top, last.bottom, last.top
+        else:
+            edges = first.left, first.right, last.left, last.right
+        return (min(edges), max(edges)) if self._turns < 2 else (-max(edges), -min(edges))
 
     def _baseline(self, index: int) -> float:
         raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
