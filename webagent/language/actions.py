@@ -71,11 +71,16 @@ class Signature:
     ref: Need = "unused"
     text: Need = "unused"
 
-    def __str__(self) -> str:
+    @property
+    def takes(self) -> str:
+        """Such as "ref text?", where "?" marks what is optional. Users' prompt templates read it."""
         marks = {"required": "", "optional": "?"}
         needs = {"ref": self.ref, "text": self.text}
-        arguments = ", ".join(name + marks[need] for name, need in needs.items() if need != "unused")
-        return f"{self.name}({arguments}): {self.help}" if self.help else f"{self.name}({arguments})"
+        return " ".join(name + marks[need] for name, need in needs.items() if need != "unused")
+
+    def __str__(self) -> str:
+        call = f"{self.name}({', '.join(self.takes.split())})"
+        return f"{call}: {self.help}" if self.help else call
 
     def action(self, ref: str, text: str, enter: bool) -> Action:
         """An action as a model wrote it: "[e7]" and "7" mean e7; fields that the verb lacks are dropped."""
