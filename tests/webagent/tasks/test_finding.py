@@ -128,3 +128,9 @@ def test_a_version_1_link_that_every_row_has_is_still_found():
     link = Move(action="click", target={"role": "link", "label": "admin", "marks": {"href": "/admin"}})
     page = Structure(parse_html(rows("Ada", "Bob", control="<a href=/admin {}>admin</a>")))
     assert link.is_on(Finder(page, {}, ""))
+
+
+@pytest.mark.parametrize("later", ["21m ago", "2 hr. ago", "now"])
+def test_a_label_that_holds_its_age_is_found_when_it_is_older(later):
+    files = "<ul><li><a href=# max=it>todo.txt {0}</a><li><a href=#>notes.txt {0}</a></ul>"
+    assert replayed("Open todo.txt", files.format("20m ago"), files.format(later)) == "found"

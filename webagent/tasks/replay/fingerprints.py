@@ -21,6 +21,7 @@ IDENTITY = ("href", "data-testid", "name", "id")  # the marks that can name one 
 _AGO = (
     r"(?:just )?now|yesterday|last (?:week|month|year)"
     r"|(?:\d+|an?|a few|less than an?) (?:second|minute|hour|day|week|month|year)s?(?:, \d+ \w+)? ago"
+    r"|\d+ ?(?:[smhdwy]|sec|min|hr|wk|mo|yr)s?\.? ago"
 )
 _TOKEN = r"[\da-f]{8}(?:-[\da-f]{4}){3}-[\da-f]{12}|(?=\d*[a-f])(?=[a-f]*\d)[\da-f]{7,64}"
 _CHANGING = re.compile(
