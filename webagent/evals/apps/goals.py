@@ -55,6 +55,7 @@ class AppGoals(Benchmark[Goal]):
             "Prompt tokens": "prompt_tokens",
             "ARIA tokens": "aria_tokens",
             "ARIA characters": "aria_characters",
+            "ARIA missed": "aria_missed",
         }
 
     def method(self) -> Mapping[str, object]:
@@ -67,7 +68,7 @@ class AppGoals(Benchmark[Goal]):
         return (goal for goal in self.goals if goal.id in ids)
 
     def blank(self, job: Goal) -> Result:
-        counts = {"actions": 0, "aria_tokens": 0, "aria_characters": 0}
+        counts = {"actions": 0, "aria_tokens": 0, "aria_characters": 0, "aria_missed": 0}
         return {"app": job.app, "said_done": False, "holds": False, "stray": [], "verdict": "", **counts}
 
     @asynccontextmanager
@@ -92,6 +93,7 @@ class AppGoals(Benchmark[Goal]):
             "prompt_tokens": _total(usages, "prompt_tokens"),
             "aria_tokens": _total(results, "aria_tokens"),
             "aria_characters": _total(results, "aria_characters"),
+            "aria_missed": _total(results, "aria_missed"),
             **uncached_cost(usages, len(usages), "goal"),
         }
 
@@ -133,6 +135,7 @@ class AppGoals(Benchmark[Goal]):
             "actions": len(snapshots) - 1,
             "aria_tokens": sum(map(count_tokens, snapshots)),
             "aria_characters": sum(map(len, snapshots)),
+            "aria_missed": snapshots.count(""),
         }
 
 
@@ -142,9 +145,10 @@ def is_answer(given: str, right: str) -> bool:
 
 
 async def _aria_snapshot(session: Session) -> str:
-    """What an agent that is shown the whole page would get now."""
-    with suppress(PlaywrightError):  # a dialog is open, or the page is on its way to another
-        return await session.page.aria_snapshot(mode="ai", timeout=10_000)
+    """What an agent that is shown the whole page would get now. Empty if none can be taken."""
+    if not session.dialogs.open.is_set():
+        with suppress(PlaywrightError):  # the page is on its way to another
+            return await session.page.aria_snapshot(mode="ai", timeout=120_000)
     return ""
 
 
