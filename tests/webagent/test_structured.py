@@ -72,6 +72,12 @@ def test_the_name_of_a_list_chooses_between_two():
     assert rows(html, "guests", name=TEXT) == [("Cy",)]
 
 
+def test_a_cell_that_names_its_column_gives_the_value_alone():
+    assert rows(table("Status|Note", "Order status: paid|Warning: late"), status=TEXT, note=TEXT) == [
+        ("paid", "Warning: late")
+    ]
+
+
 def test_a_sites_menu_is_not_the_list():
     assert rows("<nav><li><a href=/a>About</a><li><a href=/b>Blog</a></nav>", title=TEXT, link=TEXT) is None
 

@@ -71,7 +71,7 @@ class _Extractor:
             rows = self.done.values[wanted.name]
             goes_on = await self._follow(wanted, reader, pages, limit)
             if goes_on or len(rows) > (limit or len(rows)):
-                self.done.remarks.append(f"the list goes on after these {len(rows[:limit]):,} items")
+                self.done.remarks.append(f"more may follow these {len(rows[:limit]):,} items")
             self.done.values[wanted.name] = rows[:limit]
             self.done.remarks += wanted.gaps(rows[:limit])
         return self.done

@@ -7,6 +7,7 @@ from readagent.loop import Reader, Reading
 from webagent.page.layout import Layout, lay_out
 from webagent.page.tree import Node, collector_paused
 from webagent.ranker import LocalReader, Ranker, Weights
+from webagent.ranker.weights import check_encoder
 from webagent.reading.brief import Brief, Decision
 from webagent.reading.chat_reader import ChatReader
 from webagent.reading.look import Look, WebEngine
@@ -20,6 +21,8 @@ async def look_at(
     with collector_paused():
         layout = lay_out(tree)
     ranker = Ranker(layout, engine.embed, brief.performed, weights)
+    if engine.embed:
+        check_encoder(ranker.weights.encoder, engine.settings.encoder)
     return await Look.of(engine, layout, brief, ranker, before)
 
 

@@ -58,7 +58,7 @@ async def refit(paths: Sequence[Path], settings: Settings, folds: int, progress:
     # Sites without an example come last, so that every fold leaves some to fit on.
     fold_of = {site: index % folds for index, site in enumerate([*sorted(usable), *sorted(sites - usable)])}
     held_out = {
-        fold: fit_weights([one for one in examples if fold_of[one.site] != fold])
+        fold: fit_weights([one for one in examples if fold_of[one.site] != fold], settings.encoder)
         for fold in set(fold_of.values())
     }
     engines = {name: web_engine(replace(settings, lookup=name), engine.cache) for name in LOOKUPS}
@@ -68,7 +68,7 @@ async def refit(paths: Sequence[Path], settings: Settings, folds: int, progress:
             result = await solve(reading, step, held_out[fold_of[step.website]])
             results[name].append(_kept(result) | {"site": step.website})
     metrics = {"budget": engine.budget, "folds": len(held_out), **_measure(results)}
-    return Refit(fit_weights(examples), metrics)
+    return Refit(fit_weights(examples, settings.encoder), metrics)
 
 
 def _examples(engine: WebEngine, step: SavedStep) -> list[Example]:

@@ -118,8 +118,9 @@ class _Writer:
         self.content(node, depth + 1)
         self.end_line(depth)
         for note in filter(None, map(node.attrs.get, (":more", ":unread"))):
-            self.run.append(f"({note})")
-            self.end_line(depth)
+            if not self.layout.lines or self.layout.lines[-1].text != f"({note})":
+                self.run.append(f"({note})")
+                self.end_line(depth)
         self.preformatted = was_preformatted
         end = len(self.layout.lines)
         if is_scope:

@@ -138,7 +138,9 @@ def _text_phrases(texts: Sequence[str]) -> Iterator[_Phrase]:
 
 def _rows(items: Sequence[Sequence[Line]]) -> Iterator[_Phrase]:
     """A few rows that repeat their controls are told by what sets each apart."""
-    shared = _shared_labels(items, len(items) - 1) if len(items) > 1 else []
+    shared = _shared_labels(items, len(items) - 1)
+    if len(items) == 1:  # with no other to compare, only a label that echoes the title is known to repeat
+        shared = [label for label in shared if "…" in label]
     if shared:
         region = _region(items[0][0])
         yield from (_Phrase(_title(item, shared), _LIST, region, PHRASE_TOKENS + 2) for item in items)

@@ -29,10 +29,11 @@ class Example:
         return cls(site, ranker.rank(task).signals, ranker.prior, right)
 
 
-def fit_weights(examples: Sequence[Example]) -> Weights:
+def fit_weights(examples: Sequence[Example], encoder: str) -> Weights:
     names = list(examples[0].signals)
     lexical = [name for name in names if name not in SEMANTIC]
     return Weights(
+        encoder=encoder if names != lexical else "",
         steps=len(examples),
         sites=len({example.site for example in examples}),
         lexical=_fit_model(examples, lexical),

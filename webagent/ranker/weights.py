@@ -1,7 +1,8 @@
 """The fitted model, and the file that holds it."""
 
+import logging
 import os
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -38,6 +39,7 @@ class Weights(BaseModel):
     model_config = ConfigDict(frozen=True)
 
     version: int = FORMAT_VERSION
+    encoder: str = ""  # the one that it was fitted with
     steps: int = 0
     sites: int = 0
     lexical: Model  # for when there is no encoder
@@ -51,6 +53,14 @@ class _Versioned(BaseModel):
 def log_odds(probability: float) -> float:
     bounded = min(max(probability, 1e-4), 1 - 1e-4)
     return float(np.log(bounded / (1 - bounded)))
+
+
+@cache  # so that it warns once
+def check_encoder(fitted_with: str, in_use: str) -> None:
+    """Another encoder's scores are on another scale. A folder goes by its last name."""
+    if fitted_with and Path(fitted_with).name != Path(in_use).name:
+        message = "the ranker's weights were fitted with the encoder %s, not %s; see `webagent fit`"
+        logging.getLogger(__name__).warning(message, fitted_with, in_use)
 
 
 def default_weights() -> Weights:

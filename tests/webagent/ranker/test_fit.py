@@ -11,7 +11,8 @@ from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.ranker import Ranker
 from webagent.ranker.signals import SEMANTIC
-from webagent.ranker.weights import SHIPPED, VARIABLE, read_weights
+from webagent.ranker.weights import SHIPPED, VARIABLE, check_encoder, read_weights
+from webagent.reading.brief import PastAction
 
 FRUITS = ["apples", "pears", "plums", "figs"]
 
@@ -91,3 +92,17 @@ def test_bad_weights_are_refused_by_name(tmp_path, content, message):
     (tmp_path / "weights.json").write_text(content)
     with pytest.raises(InputError, match=message):
         read_weights(tmp_path / "weights.json")
+
+
+def test_weights_warn_of_another_encoder(caplog):
+    check_encoder("hub/small", "/models/small")
+    assert not caplog.text
+    check_encoder("hub/small", "hub/large")
+    assert "fitted with the encoder hub/small, not hub/large" in caplog.text
+
+
+def test_a_control_that_was_acted_on_ranks_lower():
+    layout = lay_out(parse_html("<button>Add tea</button><button>Add milk</button>"))
+    for done, best in (("Add tea", "e2"), ("Add milk", "e1")):
+        chances = Ranker(layout, None, [PastAction(done)]).rank("Add tea and milk").chances
+        assert max(chances, key=chances.get) == best

@@ -108,7 +108,7 @@ async def test_a_list_is_followed_to_its_end_with_no_model(runner, html):
 async def test_a_list_that_is_cut_short_says_so(runner):
     runner.steps = "- extract: {orders: [{code: Its code}]}\n  pages: 9\n  limit: 4"
     run = await runner.play(PAGED)
-    assert (len(run.extracted["orders"]), run.steps[-1].note) == (4, "the list goes on after these 4 items")
+    assert (len(run.extracted["orders"]), run.steps[-1].note) == (4, "more may follow these 4 items")
 
 
 async def test_the_model_reads_one_page_and_its_mapping_reads_the_rest_and_replays(runner, chat):

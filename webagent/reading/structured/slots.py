@@ -71,7 +71,7 @@ def slots_of(page: Structure, record: Sequence[Node]) -> Slots:
             text = shown(page, node)
         if is_cell(node) and node.parent in record:
             name = plain_column(page.column(node))
-            key = add(f"column {name}", Slot(text, node, "column", name))
+            key = add(f"column {name}", Slot(_without_column(text, name), node, "column", name))
             scope = f"{key}: "
         else:
             key = add(f"{above} > {node.tag}", Slot(text, node, "markup"))
@@ -185,6 +185,12 @@ def _has_content(content: Content) -> bool:
     return any(
         part.strip(":： \n\t\xa0") if isinstance(part, str) else not part.is_blank() for part in content
     )
+
+
+def _without_column(text: str, column: str) -> str:
+    """A cell may name its column again, for screen readers or narrow screens: "Order status: paid"."""
+    found = _LABELLED.fullmatch(text)
+    return found["rest"].strip() if found and found["label"].casefold().endswith(column.casefold()) else text
 
 
 def _without_buttons(node: Node) -> str:
