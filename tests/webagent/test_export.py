@@ -94,6 +94,11 @@ def test_each_verb_is_exported_or_refused_with_a_reason(verb, tmp_path):
         assert ast.parse("\n".join(actions.lines(move))).body
 
 
+def test_a_date_is_written_as_playwright_takes_it():
+    move = Move(action="type", text="12/15/2031", target=Fingerprint(role="date", label="Due"))
+    assert Actions(Names(()), {}).lines(move) == ['page.get_by_label(named("Due")).fill("2031-12-15")']
+
+
 @given(st.text() | st.text("\"'\\\n\r\x00{}a"))
 def test_text_stays_text(text):
     assert ast.literal_eval(literal(text)) == text

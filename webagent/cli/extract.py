@@ -1,6 +1,5 @@
 """`webagent extract`."""
 
-import asyncio
 import csv
 import io
 import json
@@ -44,6 +43,8 @@ def extract(
     ] = None,
 ) -> None:
     """Read a list, or labelled values, off a page. It needs no model."""
+    import asyncio
+
     from readagent.files import write_text
 
     chosen = format or (out.suffix.lower().removeprefix(".") if out else "json")

@@ -8,6 +8,7 @@ from pathlib import Path
 from webagent.export.literals import CannotExport, Names, literal
 from webagent.export.locators import locator, markup_for
 from webagent.language.actions import key_combination
+from webagent.language.dates import dates_of
 from webagent.tasks.replay.recording import Move
 
 # The verbs that are one call. {target} is a locator, and {text} the move's text.
@@ -71,6 +72,8 @@ class Actions:
                 return [f"{target}.select_option(label=[{labels}])"]
             case "select":
                 return [f"choose({target}, {self.names.source(label)})" for label in move.text.split(" | ")]
+            case "type" if move.target and move.target.role == "date" and move.text and "{{" not in move.text:
+                return [f"{target}.fill({literal(_iso_date(move.text))})"]
             case "type":
                 return [f"fill({target}, {text})"]
             case "insert":
@@ -107,6 +110,14 @@ class Actions:
 
 
 _DROP_HEIGHTS = {"drag": 0.5, "drag_above": 0.1, "drag_below": 0.9}
+
+
+def _iso_date(text: str) -> str:
+    """Playwright takes a date in no other form."""
+    dates = dates_of(text)
+    if len(dates) != 1:
+        raise CannotExport(f"write the date {text} as YYYY-MM-DD")
+    return min(dates).isoformat()
 
 
 def _pixels(move: Move) -> int:
