@@ -117,10 +117,6 @@ class _Writer:
         is_scope = self.place is not outer or is_section(node)
         self.content(node, depth + 1)
         self.end_line(depth)
-        for note in filter(None, map(node.attrs.get, (":more", ":unread"))):
-            if not self.layout.lines or self.layout.lines[-1].text != f"({note})":
-                self.run.append(f"({note})")
-                self.end_line(depth)
         self.preformatted = was_preformatted
         end = len(self.layout.lines)
         if is_scope:
