@@ -1,11 +1,14 @@
 """`webagent eval apps`. The tests on a real app install JupyterLab the first time that they run."""
 
+from dataclasses import replace
+
 import pytest
 
 from readagent.errors import InputError, SetupError
 from tests.readagent.evals.running import evaluate, predictions
 from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
+from webagent.evals.apps.flows import AppFlows
 from webagent.evals.apps.gitea import Gitea
 from webagent.evals.apps.goals import AppGoals, is_answer
 from webagent.evals.apps.jobs import APPS, all_flows, all_goals, chosen
@@ -70,8 +73,22 @@ def test_a_missing_program_is_named(tmp_path, monkeypatch):
         pass
 
 
+async def test_a_flow_on_a_real_app_holds_and_an_idle_one_is_a_false_success(tmp_path):
+    [flow] = chosen(all_flows(), ["jupyterlab/dark-theme"])
+    (idle := tmp_path / "idle.yaml").write_text("url: /lab\nsteps:\n  - expect: {text: todo.txt}")
+    flows, told = [flow, replace(flow, name="idle", file=idle)], []
+    found = await evaluate(
+        AppFlows(flows, False, 60, BrowserSettings(), tmp_path / "out", told.append), tmp_path / "out"
+    )
+    assert told == [
+        "jupyterlab/dark-theme: ok",
+        "jupyterlab/idle: FALSE SUCCESS; there is no theme",
+    ]
+    assert (found["finished"], found["false_successes"]) == (1, 1)
+    assert (found["steps_done"], found["steps_tried"], found["steps_written"]) == (3, 3, 3)
+
+
 async def test_a_goal_with_the_wrong_answer_is_falsely_done(tmp_path, chat):
-    chat.script = [{"action": "goto", "text": "/lab/tree/quotes"}]
     chat.default = {"action": "done", "text": "north"}
     goals = chosen(all_goals(), ["jupyterlab/cheapest-quote"])
     benchmark = AppGoals(goals, Limits(), 5, BrowserSettings(), tmp_path, print)
