@@ -10,14 +10,16 @@ from webagent.agent.goals import GIVE_UP
 from webagent.agent.looking import decide
 from webagent.agent.trajectory import Step
 from webagent.browser.actions.scrolling import AT_END
+from webagent.browser.selectors import mark_selected
 from webagent.errors import Mismatch, Stopped
 from webagent.language.actions import Action, Signature
 from webagent.language.data import fill
 from webagent.language.instruction import first_clause, readings
-from webagent.language.words import Words, split_words, wording_of
+from webagent.language.words import Word, Words, split_words, wording_of
 from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
-from webagent.page.tree import Node
+from webagent.page.tree import PICKED, Node
+from webagent.ranker import LocalReader
 from webagent.ranker.matching.intents import ANYTHING
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.suggestions import offers
@@ -58,8 +60,8 @@ async def _run_clause(agent: Agent, task: str, words: Words, wait: float) -> tup
     progress = _Progress(time.monotonic() + wait)
     while True:
         async with agent.step(task) as step:
-            tree = await agent.snapshot()
-            decision = await _decide(agent, step, tree, words, progress.failures)
+            tree, bound = await _snapshot_for(agent, words)
+            decision = await _decide(agent, step, tree, bound, progress.failures)
             if not decision.sure and decision.is_absent and (scroll := _next_scroll(tree, progress)):
                 decision = Decision(scroll, rest=words, is_on_the_way=True)
                 step.reason = "looking further down the list"
@@ -86,11 +88,33 @@ async def _run_clause(agent: Agent, task: str, words: Words, wait: float) -> tup
             return step, decision.rest
 
 
+async def _snapshot_for(agent: Agent, words: Words) -> tuple[Node, Words]:
+    """The page, and the words with each selector and each "it" tied to its element."""
+    marks = {
+        word.text: await mark_selected(agent.session, word.text)
+        for word in words
+        if word.source == "selector"
+    }
+    tree = await agent.snapshot()
+    last_ref = next(
+        (step.ref for step in reversed(agent.trajectory.steps) if step.action not in ("", "expect")), ""
+    )
+
+    def node_of(word: Word) -> Node | None:
+        if word.source == "selector":
+            return next((node for node in tree.walk() if node.attrs.get(PICKED) == marks[word.text]), None)
+        return tree.with_ref(last_ref) if word.key == "it" else None
+
+    return tree, tuple(word._replace(node=node_of(word)) for word in words)
+
+
 async def _decide(agent: Agent, step: Step, tree: Node, words: Words, failures: list[str]) -> Decision:
     verbs = {**agent.offered_verbs, GIVE_UP.name: GIVE_UP}
     brief = Brief(step.task, failures, (), await agent.session.facts(), verbs, single=True, words=words)
     if not agent.engine.chat:
         return await agent.decide(step, await agent.look(brief, tree))
+    if any(word.source == "selector" for word in words):
+        return LocalReader((await agent.look(brief, tree)).scorer, brief).decide()
     # A model answers with one action, so it is given one clause.
     split = first_clause(words, tree.text())
     if split.rest:
@@ -135,9 +159,9 @@ async def find_control(agent: Agent, description: str, wait: float) -> str:
     description = agent.session.secrets.redact(description)
     deadline = time.monotonic() + wait
     while True:
-        tree = await agent.snapshot()
+        tree, words = await _snapshot_for(agent, split_words(description))
         matcher = Matcher(lay_out(tree))
-        found = matcher.find(split_words(description), ANYTHING)
+        found = matcher.find(words, ANYTHING)
         candidates = found.candidates if found else []
         if len(candidates) == 1:
             one = candidates[0]

@@ -63,7 +63,8 @@ FORMS = [
     ),
     Form("wait_gone", f"{_WAIT} VALUE {_GOES}", 'Wait until "Saving" disappears'),
     Form("wait_for", f"{_WAIT} VALUE {_SHOWS}", 'Wait until "Saved" appears'),
-    Form("wait_for", f"{_WAIT} [the page says|the page shows|it says|it shows] VALUE", 'Wait for "Saved"'),
+    Form("wait_for", f"{_WAIT} [PURPOSE] (says|shows|reads) VALUE", 'Wait until the page says "Saved"'),
+    Form("wait_for", f"{_WAIT} VALUE", 'Wait for "Saved"'),
     # Scrolling
     Form("scroll", "scroll [the page] [back] VALUE [a bit|a little|more|further|the page]", "Scroll down"),
     Form("scroll", f"{_SCROLL} to [the] [very] VALUE [of the page]", "Scroll to the bottom"),
@@ -77,6 +78,11 @@ FORMS = [
         "double_click", "(double-click|double click|doubleclick|double-tap) [on] TARGET", "Double-click Ada"
     ),
     Form("right_click", "(right-click|right click|rightclick) [on] TARGET", "Right-click Ada"),
+    Form(
+        "double_click",
+        "(open|edit) TARGET (by double-clicking|with a double-click) [on] [it]",
+        "Open Ada by double-clicking it",
+    ),
     Form("right_click", "open the context menu (of|for|on) TARGET", "Open the context menu of Ada"),
     Form("click_with", "(shift-click|shift+click|shift click) [on] TARGET", "Shift-click Ada", value="Shift"),
     Form(
@@ -123,6 +129,7 @@ FORMS = [
     Form("check", "(turn|switch|toggle) on TARGET", "Turn on Gift wrap"),
     Form("check", "(turn|switch|toggle) TARGET on", "Switch Gift wrap on"),
     Form("check", "mark TARGET as (done|complete|completed)", "Mark Ada as done"),
+    Form("check", "mark (it|this) as TARGET", "Mark it as Gift wrap"),
     Form("expand", "(expand|unfold|unfurl) TARGET", "Expand Advanced"),
     Form("collapse", "(collapse|fold|fold up) TARGET", "Collapse Advanced"),
     # Text
@@ -154,15 +161,20 @@ FORMS = [
         "(fill|populate|complete|replace|overwrite) [in|out] TARGET (with|as|:) VALUE",
         'Fill in Notes with "Hi"',
     ),
+    Form("replace", "(replace|change) OTHER (with|by|to) VALUE", 'Replace "tea" with "milk"'),
     Form("append", "append VALUE (to|in|into|at) [the end of] TARGET", 'Append " please" to Notes'),
     Form(
         "append",
         "(add|type|write|insert) VALUE (to|at) the end of TARGET",
         'Add " please" to the end of Notes',
     ),
-    Form("type", f"{_TYPE} VALUE {_INTO} TARGET", 'Type "Hi" into Notes'),
+    Form("type", f"{_TYPE} VALUE [again] {_INTO} TARGET", 'Type "Hi" into Notes'),
     Form("type", f"{_TYPE} TARGET [as|:|of] VALUE", "Enter the quantity 3"),
     Form("type", "(add|use) VALUE (as|for|in|into|to) TARGET", 'Use "Hi" as the notes'),
+    Form("type", "(add|give it) TARGET [as|:|of] VALUE", 'Give it the notes "Hi"'),
+    Form(
+        "type", "(write|type|enter|leave) TARGET (saying|that says|reading) VALUE", 'Write a note saying "Hi"'
+    ),
     Form("insert", "insert VALUE [at the cursor|at the caret]", 'Insert "Hi"'),
     Form("type", "(type|enter|write|paste|input) [in] VALUE", 'Type "Hi"'),
     Form("select_text", f"(select|highlight) {_THE_TEXT} TARGET", "Select all the text in Notes"),
@@ -187,6 +199,7 @@ FORMS = [
         "Select Large from the Size list",
     ),
     Form("deselect", "(deselect|unselect) VALUE (from|in) TARGET", "Deselect Tue in Days"),
+    Form("state", "TARGET (:|=|is|should be|must be) VALUE", "Size: Large"),
     Form("choose", f"{_CHOOSE} TARGET", "Choose Express"),
     Form("sort", "(sort|filter|order|group) [PURPOSE] by VALUE", "Sort by price"),
     # Clicks and keys
@@ -196,6 +209,7 @@ FORMS = [
     Form("open", f"{_OPEN} TARGET", "Open Help"),
     Form("click", "use TARGET to PURPOSE", "Use the Save button to finish"),
     Form("click", "PURPOSE by (clicking|pressing|choosing|selecting) [on] TARGET", "Finish by clicking Save"),
+    Form("click", "confirm with TARGET", "Confirm with Save"),
     Form("click_named", "PURPOSE (with|using|via) TARGET", "Submit the form with the Save button"),
     Form("press", "(press|hit|push|tap|use) VALUE", "Press Escape"),
     Form("press", "(press|hit|push|tap|use) VALUE (in|on|inside) TARGET", "Press Enter in Notes"),

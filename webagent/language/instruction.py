@@ -167,9 +167,17 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
         value = _value(form, said, bool(target)) if said else form.value
         if value is None or any(word.key in _SEPARATORS for word in purpose):
             continue
+        if form.intent == "wait_for" and any(word.is_data for word in purpose):
+            continue  # the text would be looked for everywhere, not only there
+        if (
+            form.intent == "state"
+            and clause[0].key in VERBS
+            and not any(word.key == ":" for word in clause[1:4])
+        ):
+            continue
         if place and not target:  # "In Notes, type hello"
-            if form.intent in ("type", "search", "press", "scroll", "upload", "select_text"):
-                yield Reading(form.intent, place[1:], value, said)
+            if form.intent in ("type", "search", "press", "scroll", "upload", "select_text", "replace"):
+                yield Reading(form.intent, place[1:], value, said, slots.get("OTHER", ()))
             elif form.intent == "sort":
                 yield Reading("sort", (Word(clause[0].key), *place), value, said)
             continue
@@ -215,7 +223,11 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
         return None
     if joined and has_preposition and form.intent != "sort":
         return None
+    if form.intent == "replace" and has_preposition:
+        return None
     if form.intent.startswith("wait"):
+        if not {"is", "says", "shows", "to", "has"}.isdisjoint(keys):
+            return None
         named = [word for word in words if word.key not in ARTICLES | TEXT_NOUNS and word.key not in KINDS]
         return text_of(named) if any(word.is_data for word in named) else None
     if form.intent in ("type", "insert", "upload"):

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
 from webagent.language.data import PLACEHOLDER, plain
+from webagent.page.tree import Node
 
 Source = Literal["prose", "quotation", "variable", "selector"]
 
@@ -18,7 +19,7 @@ _TOKEN = re.compile(
     rf"(?P<gap>\s*)(?:(?P<quotation>{QUOTED.pattern})|['’]s\b|[,;:]|\S+?(?=(?:['’]s)?[,;:]?(?:\s|$)|\.(?:\s|$)))",
     re.DOTALL,
 )
-_SELECTOR = re.compile(r"(?:css|xpath)=\S")
+_SELECTOR = re.compile(r"(?:css|xpath|role|text|data-testid)=\S")
 _MARK_OF_DATA = re.compile(r"\d|\w[@./_]\w")
 
 
@@ -26,6 +27,7 @@ class Word(NamedTuple):
     text: str
     source: Source = "prose"
     gap: str = " "  # the space before it
+    node: Node | None = None  # what a selector, or "it", stands for on the page in hand
 
     @property
     def is_literal(self) -> bool:

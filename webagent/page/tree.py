@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+PICKED = "data-webagent-picked"  # marks the element that an instruction's selector selects
 # The attributes that a tree keeps. A source may add facts that it has worked out:
 #   :name    the text of the element's labels        :focus   it has the keyboard
 #   :modal   it blocks the rest of the page          :scroll  it scrolls on its own
@@ -16,7 +17,8 @@ from typing import NamedTuple
 #   :editor  it is a code editor that takes keys through a hidden field
 #   :role    its role where markup gives none; "" if nothing shows it to be a control
 ATTRIBUTES = frozenset(
-    """id class role type name href src alt title placeholder value checked selected disabled readonly
+    f"""{PICKED}
+    id class role type name href src alt title placeholder value checked selected disabled readonly
     required multiple min max for open contenteditable draggable data-testid aria-label aria-labelledby
     aria-controls aria-expanded aria-checked aria-selected aria-pressed aria-disabled aria-invalid aria-level
     aria-modal aria-valuenow aria-current colspan rowspan aria-colspan aria-rowspan aria-colindex

@@ -19,7 +19,7 @@ _NAMING = (":name", "aria-label", "placeholder", "aria-placeholder", "title")
 @dataclass(frozen=True, eq=False)
 class Candidate:
     node: Node
-    role: str  # a control's role, or "cell" or "text"
+    role: str  # a control's role, or "cell", "text" or "element"
     labels: tuple[str, ...]  # each text that it goes by
     asides: tuple[str, ...] = ()  # other texts that it shows, such as a dropdown's choice
     control: Control | None = None
@@ -97,7 +97,11 @@ def _texts(page: Structure, control: Control) -> tuple[tuple[str, ...], tuple[st
     node = control.node
     labels = [control.label if control.named else "", *(node.attrs.get(name, "") for name in _NAMING)]
     shown = [] if control.typed or control.options else _own_texts(page, control)
-    asides = [control.value] if control.options else shown[1:]
+    asides = (
+        [control.value]
+        if control.options or ":editor" in node.attrs or "contenteditable" in node.attrs
+        else shown[1:]
+    )
     labels += shown[:1]
     if control.is_field and not (column := page.column(node)).isdecimal():
         labels.append(column)

@@ -124,7 +124,11 @@ def _click(matcher: Matcher, reading: Reading) -> Iterator[Move]:
 def _may_be_clicked(matcher: Matcher, found: Found, said: Words) -> bool:
     """A heading or a label that is left over from a control must not stand in for it."""
     target = found.candidates[0]
-    if target.control or any(word.key in ("text", "heading", "cell", "row") for word in said):
+    if (
+        target.control
+        or target.role == "element"
+        or any(word.key in ("text", "heading", "cell", "row") for word in said)
+    ):
         return True
     around = (target.node, *target.node.ancestors())
     is_listed = any(map(matcher.page.is_item, around)) or matcher.around.layer_of(target.node) is not None
@@ -259,8 +263,13 @@ def _replace(matcher: Matcher, reading: Reading) -> Iterator[Move]:
     old = literal_in(reading.other)
     if old is None and not all(word.is_data for word in reading.other):
         return
-    found = matcher.find(reading.target, TYPED._replace(takes_text=False))
-    for move in _on(found, "select_text", text_of(reading.other) if old is None else old):
+    text = text_of(reading.other) if old is None else old
+    holding = Wanted(
+        lambda one: _takes_text(one) and one.control is not None and says(one.control.value, text),
+        is_field=True,
+    )
+    found = matcher.find(reading.target, holding)
+    for move in _on(found, "select_text", text):
         yield replace(move, then=(Word("insert"), Word(reading.value, "quotation")))
 
 
@@ -366,6 +375,8 @@ def _among_options(matcher: Matcher, said: Words) -> Iterator[Move]:
 def _set(matcher: Matcher, reading: Reading) -> Iterator[Move]:
     found = matcher.find(reading.target, SET)
     target = found.candidates[0] if found else None
+    if found and reading.intent == "state" and not found.merit.is_named:
+        return
     if target and target.role in ("checkbox", "switch") and reading.value.lower() in _SWITCHES:
         yield from _on(found, _SWITCHES[reading.value.lower()])
     elif target and _is_dropdown(target) and not (_takes_text(target) and dates_of(reading.value)):
@@ -411,6 +422,7 @@ _INTENTS: dict[str, Callable[[Matcher, Reading], Iterator[Move]]] = {
     "search": _search,
     "select_text": _select_text,
     "set": _set,
+    "state": _set,
     "sort": _sort,
     "submit": _submit,
     "upload": _upload,

@@ -66,6 +66,9 @@ class Merit(NamedTuple):
     suits_the_verb: bool
 
 
+_BEYOND_DOUBT = Merit(0, True, True, 1, 0, True, True, False, Quality.EXACTLY, 0, 0, 0, True)
+
+
 @dataclass
 class _Fit:
     candidate: Candidate
@@ -115,8 +118,8 @@ class Matcher:
         return _Index(texts_of(self.page))
 
     def find(self, words: Words, wanted: Wanted) -> Found | None:
-        if words and words[0].source == "selector":
-            return None
+        if any(word.source == "selector" for word in words) or [word.key for word in words] == ["it"]:
+            return self._pointed_at(words)
         found = self._best(self._controls, words, wanted)
         if wanted.takes_text and not (found and found.merit.is_named and not found.merit.understood):
             found = max(
@@ -125,6 +128,13 @@ class Matcher:
                 default=None,
             )
         return found
+
+    def _pointed_at(self, words: Words) -> Found | None:
+        node = words[0].node
+        if node is None or len(words) > 1:
+            return None
+        control = next((one for one in self.controls if one.node is node), None)
+        return Found([control or Candidate(node, "element", ())], _BEYOND_DOUBT)
 
     def _best(self, index: _Index, words: Words, wanted: Wanted) -> Found | None:
         fits = [fit for fit in self._fits(index, words, wanted) if self._holds(fit, wanted)]
