@@ -48,6 +48,7 @@ class Description:
     qualifiers: list[Qualifier] = field(default_factory=list)
     purpose: Words = ()
     is_understood: bool = True
+    name_length: int = 0  # in words, without articles
     is_proper: bool = False  # the name is written as one: capitalised, quoted or a code
     is_indirect: bool = False  # the name follows a preposition: "the link to Help"
 
@@ -62,6 +63,7 @@ def describe(words: Words, named: Collection[int], *, is_aim: bool = False) -> D
     end = _purpose_starts(words, max(named, default=0))
     description = Description(purpose=words[end + 1 :])
     description.is_understood = not any(word.key in ("and", "then", ";", "not") for word in words[end:])
+    description.name_length = sum(words[at].key not in ARTICLES for at in named)
     description.is_proper = any(words[at].is_data for at in named)
     description.is_indirect = bool(named) and any(word.key in PREPOSITIONS for word in words[:start])
     is_described = any(word.key in ARTICLES or word.key == "'s" for word in words[:start])

@@ -123,6 +123,7 @@ FORMS = [
         "(uncheck|un-check|untick|un-tick|deselect|unselect|clear|disable) TARGET",
         "Untick Gift wrap",
     ),
+    Form("check_all", "(select|check|tick) all [PURPOSE]", "Select all people"),
     Form("uncheck", "(turn|switch|toggle) off TARGET", "Turn off Gift wrap"),
     Form("uncheck", "(turn|switch|toggle) TARGET off", "Switch Gift wrap off"),
     Form("check", "(check|tick|enable|mark|check off|tick off) TARGET", "Tick Gift wrap"),
@@ -204,7 +205,9 @@ FORMS = [
     Form("sort", "(sort|filter|order|group) [PURPOSE] by VALUE", "Sort by price"),
     # Clicks and keys
     Form("click", f"{_CLICK} TARGET", "Click Help"),
-    Form("click", "(toggle|focus|focus on|click in|click into|click inside) TARGET", "Click into Notes"),
+    Form("click", "(focus|focus on|click in|click into|click inside) TARGET", "Click into Notes"),
+    Form("toggle", "toggle TARGET", "Toggle Gift wrap"),
+    Form("start", "(start|begin|make|file|write) (a|an) TARGET", "Start a new order"),
     Form("open", f"{_GO} TARGET", "Go to the Help page"),
     Form("open", f"{_OPEN} TARGET", "Open Help"),
     Form("click", "use TARGET to PURPOSE", "Use the Save button to finish"),

@@ -167,6 +167,10 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
         value = _value(form, said, bool(target)) if said else form.value
         if value is None or any(word.key in _SEPARATORS for word in purpose):
             continue
+        if form.intent == "start" and target[0].key != "new":
+            continue
+        if form.intent == "check_all" and any(word.is_data or word.key in PREPOSITIONS for word in purpose):
+            continue
         if form.intent == "wait_for" and any(word.is_data for word in purpose):
             continue  # the text would be looked for everywhere, not only there
         if (

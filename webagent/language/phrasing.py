@@ -92,6 +92,7 @@ _LOOKS = """
     gear, cog, cogwheel, gears: settings, preferences, configure
     trash, bin, trash can, trashcan, rubbish bin, garbage, dustbin, wastebasket, 🗑: delete, remove
     three dots, three-dot, three-dots, dots, ellipsis, kebab, ..., ⋮, ⋯: more, overflow, actions, options
+    actions menu, options menu, overflow menu, more menu: actions, options, overflow, more, dots, kebab
     x, cross, times, xmark, ×, ✕, ✖: close, dismiss
     plus, +, plus sign: add, new, create
     minus, -, −: decrease

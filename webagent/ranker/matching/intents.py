@@ -8,7 +8,7 @@ from webagent.language.actions import Action
 from webagent.language.data import says
 from webagent.language.dates import dates_of
 from webagent.language.instruction import Reading, is_list_of_literals, literal_in
-from webagent.language.phrasing import PREPOSITIONS, sense_of
+from webagent.language.phrasing import PLACES, PREPOSITIONS, sense_of
 from webagent.language.words import Word, Words, split_words, text_of
 from webagent.page.controls import CHECKED_ROLES
 from webagent.page.regions import heading_level
@@ -67,8 +67,13 @@ def _is_choice(one: Candidate) -> bool:
 
 
 ANYTHING = Wanted(lambda one: not one.is_hidden, lambda one: one.role != "scrollable", takes_text=True)
-CLICKED = Wanted(lambda one: one.role != "scrollable", lambda one: not _takes_text(one), takes_text=True)
+CLICKED = Wanted(
+    lambda one: one.role != "scrollable",
+    lambda one: not _takes_text(one) and one.role != "clickable",
+    takes_text=True,
+)
 OPENED = CLICKED._replace(suits=lambda one: one.role in ("link", "tab", "treeitem", "menuitem"))
+TOGGLED = CLICKED._replace(suits=lambda one: one.role in CHECKED_ROLES)
 CHOSEN = Wanted(lambda one: _is_pressed(one) or one.role == "text", _is_choice, takes_text=True)
 AIMED = Wanted(_is_pressed, lambda one: one.role != "link", is_aim=True)
 TYPED = Wanted(
@@ -116,7 +121,7 @@ def _in_the_browser(_: Matcher, reading: Reading) -> Iterator[Move]:
 
 
 def _click(matcher: Matcher, reading: Reading) -> Iterator[Move]:
-    found = matcher.find(reading.target, OPENED if reading.intent == "open" else CLICKED)
+    found = matcher.find(reading.target, {"open": OPENED, "toggle": TOGGLED}.get(reading.intent, CLICKED))
     if found and _may_be_clicked(matcher, found, reading.target):
         yield from _on(found, "click")
 
@@ -244,8 +249,9 @@ def _type(matcher: Matcher, reading: Reading) -> Iterator[Move]:
         return
     focused = next((one for one in matcher.controls if ":focus" in one.node.attrs and _is_shown(one)), None)
     if focused and _takes_text(focused):
-        # In a longer text, typing goes on at the caret.
-        is_whole = focused.node.tag == "input" and reading.intent == "type"
+        # Where there is text already, typing goes on at the caret, or over what is selected.
+        is_empty = focused.control is not None and not focused.control.value
+        is_whole = is_empty and focused.node.tag == "input" and reading.intent == "type"
         yield Move(Action("type" if is_whole else "insert", focused.node.ref, reading.value, reading.enter))
     else:
         yield from _on(
@@ -298,6 +304,21 @@ def _upload(matcher: Matcher, reading: Reading) -> Iterator[Move]:
 def _tick(matcher: Matcher, reading: Reading) -> Iterator[Move]:
     found = matcher.find(reading.target, TICKED)
     return _on(found or _box_of_row(matcher, reading.target), reading.intent)
+
+
+def _tick_all(matcher: Matcher, reading: Reading) -> Iterator[Move]:
+    def ticks_all(one: Candidate) -> bool:
+        is_for_all = re.search(r"(?:select|check|toggle) all\b", one.label, re.IGNORECASE)
+        return _is_shown(one) and one.role == "checkbox" and bool(is_for_all)
+
+    found = matcher.find((), Wanted(ticks_all, is_field=True))
+    named = found and found._replace(merit=found.merit._replace(is_named=True, quality=Quality.EXACTLY))
+    if (
+        not reading.other
+        or matcher.around.anchors(list(reading.other), "")
+        or reading.other[-1].key in PLACES
+    ):
+        yield from _on(named, "check")
 
 
 def _box_of_row(matcher: Matcher, row: Words) -> Found | None:
@@ -405,7 +426,7 @@ def _sort(matcher: Matcher, reading: Reading) -> Iterator[Move]:
 
 
 _INTENTS: dict[str, Callable[[Matcher, Reading], Iterator[Move]]] = {
-    **dict.fromkeys(["click", "open"], _click),
+    **dict.fromkeys(["click", "open", "toggle", "start"], _click),
     **dict.fromkeys(["hover", "double_click", "right_click", "click_with"], _point),
     **dict.fromkeys(["drag", "drag_above", "drag_below"], _drag),
     **dict.fromkeys(["expand", "collapse"], _unfold),
@@ -413,6 +434,7 @@ _INTENTS: dict[str, Callable[[Matcher, Reading], Iterator[Move]]] = {
     **dict.fromkeys(["check", "uncheck"], _tick),
     **dict.fromkeys(["select", "deselect"], _select),
     "aim": _aim,
+    "check_all": _tick_all,
     "choose": _choose,
     "confirm": _confirm,
     "dismiss": _dismiss,

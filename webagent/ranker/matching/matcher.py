@@ -5,13 +5,15 @@ from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from webagent.language.description import AFTER_NAME, BEFORE_NAME, OWNER, Description, Qualifier, describe
-from webagent.language.phrasing import KINDS, PREPOSITIONS, STRICT_KINDS, sense_of, terms_of
+from webagent.language.phrasing import KINDS, PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
 from webagent.language.words import Word, Words, text_of
 from webagent.page.layout import Layout
 from webagent.page.tables import cells_of, is_row
+from webagent.page.tree import Node
 from webagent.ranker.matching.candidates import Candidate, controls_of, opens_something, texts_of
 from webagent.ranker.matching.names import (
     Namer,
@@ -31,7 +33,7 @@ MAX_UNKNOWN = 3  # words that the page does not explain; with more, the instruct
 
 # Whatever their object, a page has one thing that these can be done to.
 _COMMITS = frozenset(
-    "save submit publish confirm accept reject next finish search run login preview pay".split()
+    "save submit publish confirm accept reject next finish search run login logout preview pay".split()
 )
 _GENERIC_OBJECTS = frozenset(terms_of("changes edits selection selected it them work"))
 # Before a field's name, these tell it from another field.
@@ -69,7 +71,7 @@ class Merit(NamedTuple):
 _BEYOND_DOUBT = Merit(0, True, True, 1, 0, True, True, False, Quality.EXACTLY, 0, 0, 0, True)
 
 
-@dataclass
+@dataclass(eq=False)
 class _Fit:
     candidate: Candidate
     naming: Naming
@@ -77,6 +79,7 @@ class _Fit:
     unknown: int = 0
     places: int = 0
     hints: int = 0
+    number: int | None = None
     near: list[Nearness] = field(default_factory=list)
 
 
@@ -114,6 +117,10 @@ class Matcher:
         return [one for one in self.controls if one.role == "select"]
 
     @cached_property
+    def _field_names(self) -> set[str]:
+        return {name_key(label) for one in self.controls if one.is_field for label in one.labels}
+
+    @cached_property
     def _texts(self) -> _Index:
         return _Index(texts_of(self.page))
 
@@ -144,6 +151,10 @@ class Matcher:
         merits = [self._merit(fit, wanted, nearest) for fit in fits]
         best = max(merits)
         tied = [fit for fit, merit in zip(fits, merits, strict=True) if merit == best]
+        if self._is_one_of_many(tied[0].candidate) and not tied[0].near and not best.is_on_top:
+            # Nothing says which row, so no mere preference may.
+            alike = (fit for fit, merit in zip(fits, merits, strict=True) if merit[:-2] == best[:-2])
+            tied += [fit for fit in alike if self._is_one_of_many(fit.candidate) and fit not in tied[:1]]
         candidates = self._pick(list(dict.fromkeys(fit.candidate for fit in tied)), tied[0], wanted)
         return Found(candidates, best) if candidates else None
 
@@ -204,6 +215,8 @@ class Matcher:
         description, candidate = fit.description, fit.candidate
         if not description.is_understood or not self._may_be_of_the_kind(fit, wanted):
             return False
+        if self._miscounts(fit):
+            return False
         doubted = [one for one in description.qualifiers if not self._is_true(one, fit, wanted)]
         if not all(self._is_phrasing(one, fit, wanted) for one in doubted):
             return False
@@ -212,6 +225,19 @@ class Matcher:
             return False
         fit.hints += len(terms_of(text_of(description.purpose)) & terms_of(" ".join(candidate.labels)))
         return fit.unknown <= MAX_UNKNOWN
+
+    def _miscounts(self, fit: _Fit) -> bool:
+        """In "the last issue", neither the link "Last" nor the link "Issues" is meant."""
+        description, label = fit.description, name_key(fit.candidate.label)
+        if not fit.naming.used or description.is_proper:
+            return False
+        if description.number:
+            return (
+                not description.kinds and self._label_counts[fit.candidate.label] < 2
+            ) or fit.naming.quality == Quality.REWORDED
+        return bool(ordinal(label)) and any(
+            one.name or "page" not in one.places for one in description.qualifiers
+        )
 
     def _may_be_of_the_kind(self, fit: _Fit, wanted: Wanted) -> bool:
         candidate, kinds = fit.candidate, fit.description.kinds
@@ -234,7 +260,8 @@ class Matcher:
             return True
         if "tab" in kinds and role == "link":
             around = [node, *list(node.ancestors())[:4]]
-            return any(re.search(r"tab(?!le|index)", above.attrs.get("class", "")) for above in around)
+            is_marked = any(re.search(r"tab(?!le|index)", above.attrs.get("class", "")) for above in around)
+            return is_marked or _stands_beside_current(node)
         if "button" in kinds and role in ("link", "clickable"):
             return bool(re.search("button|btn", node.attrs.get("class", "")))
         return any(role in KINDS[kind] for kind in kinds)
@@ -267,15 +294,19 @@ class Matcher:
             fit.places += is_outside and "main" in self.page.regions_around(candidate.node)
             return is_outside
         if qualifier.number is not None and not around.number_of(candidate.node, qualifier.number):
-            return False
+            # What forms no list, as a lone comment, is counted by its controls.
+            is_counted = not around.record_of(candidate.node) and not qualifier.is_data
+            fit.number = qualifier.number
+            return is_counted and around.is_about(text_of(qualifier.name), candidate)
         in_places = [around.is_in(place, candidate) for place in qualifier.places]
         fit.places += sum(in_places)
+        fit.hints += sum(around.is_marked_as(place, candidate.node) for place in qualifier.places)
         if not qualifier.name:
             return all(in_places)
         near = next(filter(None, self._nearnesses(qualifier, fit, wanted)), None)
         if (
             near
-            and (wanted.is_aim or fit.naming.quality == Quality.BY_KIND)
+            and (wanted.is_aim or candidate.is_field or fit.naming.quality == Quality.BY_KIND)
             and self._names_a_neighbour(near, fit, qualifier)
         ):
             return False
@@ -392,6 +423,8 @@ class Matcher:
             return False
         if not said:
             return not is_destructive(candidate.label)
+        if candidate.is_field and qualifier.relation == BEFORE_NAME and name_key(said) in self._field_names:
+            return False  # "the owner name" is about the field "Owner"
         if self.around.is_about(said, candidate) and _CONTRASTS.isdisjoint(said.split()):
             fit.hints += 1
             return (
@@ -445,6 +478,8 @@ class Matcher:
             candidate.role != "link" or is_action(candidate.label)
         ):
             return True
+        if record is candidate.node or (candidate.control and candidate.control.wraps):
+            return False  # it is the row
         is_listed = is_row(record) or record.tag in ("li", "article")
         return (
             is_listed
@@ -460,7 +495,7 @@ class Matcher:
             understood=-fit.unknown,
             is_named=naming.quality >= Quality.BY_SYNONYM,
             is_control=candidate.control is not None and bool(candidate.role),
-            name_length=len(naming.used) if naming.quality > Quality.BY_KIND else 0,
+            name_length=fit.description.name_length,
             places=fit.places,
             is_shown=not candidate.is_hidden,
             is_of_the_kind=self._is_of_the_kind(candidate, fit.description.kinds),
@@ -476,7 +511,7 @@ class Matcher:
         """Among equals, the one that a number or a side picks; and one of each set of twins."""
         inner = {above for one in tied for above in one.node.ancestors()}
         tied = [one for one in tied if one.node not in inner]
-        if number := fit.description.number:
+        if number := fit.description.number or fit.number:
             if wanted.is_field and (
                 len(tied) < 2
                 or fit.naming.quality in (Quality.IN_PART, Quality.BY_MARKUP)
@@ -499,6 +534,17 @@ class Matcher:
             filter(self.page.is_item, (candidate.node, *candidate.node.ancestors())), None
         )
         return item.parent if item else candidate.node.parent
+
+
+def _stands_beside_current(link: Node) -> bool:
+    """Links look like tabs where one of a few is marked as the current one."""
+    holder = next((above for above in link.ancestors() if len(above.elements()) > 1), link)
+    nodes = islice(holder.below(), 100)
+    return any(
+        "aria-current" in one.attrs
+        or re.search(r"\b(?:active|selected|current)\b", one.attrs.get("class", ""))
+        for one in nodes
+    )
 
 
 def _without_noun(name: list[Word], has_article: bool) -> Iterator[tuple[Word, list[Word]]]:

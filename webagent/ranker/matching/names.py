@@ -27,6 +27,7 @@ from webagent.language.words import Words, text_of
 from webagent.ranker.matching.candidates import Candidate
 
 MAX_NAME_WORDS = 30
+SENTENCE = 7  # words
 MAX_PARTLY_NAMED = 16  # words of a label that a few of them may stand for
 
 _ORNAMENT = r"[^\w\x00-\x7f$€£¥₹]"
@@ -163,7 +164,9 @@ class Namer:
                 quality := self._loosely(span, candidate, exact, trimmed | shortened)
             ):
                 yield Naming(quality, span.used)
-            elif _starts_long_label(span, candidate):
+            elif _starts_long_label(span, candidate) and not (
+                candidate.is_field and setting.is_in_record and span.is_literal
+            ):
                 yield Naming(Quality.IN_PART, span.used)
         for name in exact | trimmed | shortened:
             if used := self._with_gaps(name):
@@ -310,8 +313,9 @@ def _starts_long_label(span: _Span, candidate: Candidate) -> bool:
     name = plain(candidate.label)
     if name.endswith("...") and len(name) > 15 and span.key.startswith(name[:-3].rstrip()):
         return span.is_literal
-    is_long = len(span.key.split()) >= 3 and candidate.role in ("checkbox", "switch")
-    return is_long and says(name, span.key) and _is_part_of(span.key, name, candidate)
+    is_sentence = len(name.split()) >= SENTENCE and candidate.role in ("checkbox", "switch")
+    is_its_start = len(span.key.split()) >= 3 and name.startswith(f"{span.key} ")
+    return is_sentence and is_its_start and _is_part_of(span.key, name, candidate)
 
 
 def markup_of(candidate: Candidate) -> str:

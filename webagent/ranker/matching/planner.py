@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 from webagent.language.actions import Action
 from webagent.language.instruction import Reading, Split, readings, splits
-from webagent.language.words import Word, Words, split_words
+from webagent.language.words import Word, Words, split_words, text_of
 from webagent.ranker.matching.candidates import Candidate, is_open, opens_something
 from webagent.ranker.matching.intents import UNFOLDED, Move, moves
-from webagent.ranker.matching.matcher import Matcher, Wanted
-from webagent.ranker.matching.names import Quality, name_key
+from webagent.ranker.matching.matcher import Found, Matcher, Wanted
+from webagent.ranker.matching.names import Quality, is_action, name_key
 
 _IN_THE_MENU = split_words("in the open popup")
-_OVERFLOWS = [split_words(f"the {name}") for name in ("three dots", "actions menu", "more menu")]
+_OVERFLOWS = [split_words(f"the {name}") for name in ("three dots", "actions menu")]
+_HOLDING = ("in", "from", "under", "on", "inside", "for", "of", "next")
 
 
 class _Strength(NamedTuple):
@@ -110,29 +112,39 @@ def _checked(move: Move) -> Move:
 
 
 def _uncovering(matcher: Matcher, reading: Reading) -> Iterator[Move]:
-    """For "Delete in the Actions menu", where no Delete shows yet: open what is said to hold it."""
-    if reading.intent not in ("click", "open", "choose"):
-        return
-    said = reading.target
-    for at in range(1, len(said) - 1):
-        if said[at].key not in ("in", "from", "under", "on", "inside", "for", "of", "next"):
-            continue
-        name, place = said[:at], said[at + 1 :]
+    """For "Delete in the Actions menu", where no Delete shows yet: open what should hold it."""
+    for name, place in _names_and_places(reading):
         is_a_menu = any(word.key in ("menu", "dropdown") for word in place)
-        openers = Wanted(lambda one, menu=is_a_menu: _may_open(one, menu), UNFOLDED.suits)  # type: ignore[misc]
-        found = matcher.find(place, openers)
-        if found is None and not any(
-            name_key(one.label) == name_key(name[-1].text) for one in matcher.controls
-        ):
-            overflows = (matcher.find((*overflow, *said[at:]), openers) for overflow in _OVERFLOWS)
-            found = next(
-                (one for one in overflows if one and matcher.around.record_of(one.candidates[0].node)), None
-            )
-        if found and len(found.candidates) == 1 and not found.merit.understood:
+        openers = Wanted(partial(_may_open, is_called_a_menu=is_a_menu), UNFOLDED.suits)
+        found = matcher.find(place[1:], openers) if reading.intent != "aim" else None
+        is_overflow = found is None
+        if is_overflow:
+            found = _overflow_of_row(matcher, name, place, openers)
+        if found and len(found.candidates) == 1:
             node = found.candidates[0].node
-            is_section = node.tag == "summary" or not (is_a_menu or "aria-haspopup" in node.attrs)
+            is_section = node.tag == "summary" or not (
+                is_overflow or is_a_menu or "aria-haspopup" in node.attrs
+            )
             then = () if is_section else (Word("click"), *name, *_IN_THE_MENU)
             yield Move(Action("expand", node.ref), found, then=then, is_on_the_way=True)
+
+
+def _names_and_places(reading: Reading) -> Iterator[tuple[Words, Words]]:
+    said = reading.target
+    if reading.intent == "aim" and len(said) > 1 and is_action(said[0].text):
+        yield (Word(said[0].text.title()),), (Word("for"), *said[1:])
+    elif reading.intent in ("click", "open", "choose"):
+        cuts = (at for at in range(1, len(said) - 1) if said[at].key in _HOLDING)
+        yield from ((said[:at], said[at:]) for at in cuts if any(word.is_data for word in said[:at]))
+
+
+def _overflow_of_row(matcher: Matcher, name: Words, row: Words, openers: Wanted) -> Found | None:
+    """A row's "⋯", unless other rows show that control openly: then this row just lacks it."""
+    key = name_key(text_of(name))
+    if any(name_key(one.label) == key and matcher.around.record_of(one.node) for one in matcher.controls):
+        return None
+    found = (matcher.find((*overflow, *row), openers) for overflow in _OVERFLOWS)
+    return next((one for one in found if one and matcher.around.record_of(one.candidates[0].node)), None)
 
 
 def _may_open(one: Candidate, is_called_a_menu: bool) -> bool:

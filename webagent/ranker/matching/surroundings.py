@@ -129,12 +129,17 @@ class Surroundings:
             return True
         if place in ("menu", "dialog") and (self.layer_of(node) or (place == "menu" and candidate.is_hidden)):
             return True
-        if any(region_of(above) in _REGIONS[place] for above in around):
-            return True
-        parts = (above for above in around if above.tag not in ("body", "html"))
-        if any(re.search(_MARKUP.get(place, place), _markup(above)) for above in parts):
-            return True
-        return place == "sidebar" and self._is_in_margin(node)
+        return self.is_marked_as(place, node) or (place == "sidebar" and self._is_in_margin(node))
+
+    def is_marked_as(self, place: str, node: Node) -> bool:
+        """Whether the markup round it calls itself that place, by a landmark or by a name."""
+        if place not in _REGIONS:
+            return False
+        parts = [above for above in node.ancestors() if above.tag not in ("body", "html")]
+        pattern = _MARKUP.get(place, place)
+        return any(
+            region_of(above) in _REGIONS[place] or re.search(pattern, _markup(above)) for above in parts
+        )
 
     def _is_in_margin(self, node: Node) -> bool:
         box, window = node.box, self.page.root.box
