@@ -39,6 +39,7 @@ to vanish|is hidden|is no longer shown|is no longer visible|is not visible) [fro
 _SCROLL = "scroll [the page] [back] [all the way] [down|up]"
 _DRAG = "(drag|move|drag and drop)"
 _THE_TEXT = "[all] [the] (text|content|contents|value|code|everything) (in|of|inside|from)"
+NAME_THEN_VALUE = "TARGET [as|:|of] VALUE"
 
 FORMS = [
     # The browser
@@ -170,9 +171,9 @@ FORMS = [
         'Add " please" to the end of Notes',
     ),
     Form("type", f"{_TYPE} VALUE [again] {_INTO} TARGET", 'Type "Hi" into Notes'),
-    Form("type", f"{_TYPE} TARGET [as|:|of] VALUE", "Enter the quantity 3"),
+    Form("type", f"{_TYPE} {NAME_THEN_VALUE}", "Enter the quantity 3"),
     Form("type", "(add|use) VALUE (as|for|in|into|to) TARGET", 'Use "Hi" as the notes'),
-    Form("type", "(add|give it) TARGET [as|:|of] VALUE", 'Give it the notes "Hi"'),
+    Form("type", f"(add|give it) {NAME_THEN_VALUE}", 'Give it the notes "Hi"'),
     Form(
         "type", "(write|type|enter|leave) TARGET (saying|that says|reading) VALUE", 'Write a note saying "Hi"'
     ),

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 from webagent.language.actions import key_combination
 from webagent.language.data import says
-from webagent.language.grammar import FORMS, VERBS, Form, fits
+from webagent.language.grammar import FORMS, NAME_THEN_VALUE, VERBS, Form, fits
 from webagent.language.phrasing import ARTICLES, KINDS, PREPOSITIONS, PURPOSE, TEXT_NOUNS
 from webagent.language.words import Word, Words, split_words, text_of
 
@@ -167,6 +167,10 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
         value = _value(form, said, bool(target)) if said else form.value
         if value is None or any(word.key in _SEPARATORS for word in purpose):
             continue
+        if form.pattern.endswith(NAME_THEN_VALUE) and any(
+            word.key in ("into", "in", "to", "for", "on") for word in target[-1:]
+        ):
+            continue
         if form.intent == "start" and target[0].key != "new":
             continue
         if form.intent == "check_all" and any(word.is_data or word.key in PREPOSITIONS for word in purpose):
@@ -236,7 +240,7 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
         return text_of(named) if any(word.is_data for word in named) else None
     if form.intent in ("type", "insert", "upload"):
         is_one_value = len(words) == 1 and words[0].is_data
-        needs_marking = form.pattern.endswith("[as|:|of] VALUE") or form.pattern.startswith("(add")
+        needs_marking = form.pattern.endswith(NAME_THEN_VALUE) or form.pattern.startswith("(add")
         if (needs_marking or form.intent == "upload") and not is_one_value:
             return None
         if not has_target and (has_preposition or keys[0] in ARTICLES):

@@ -275,6 +275,8 @@ def _replace(matcher: Matcher, reading: Reading) -> Iterator[Move]:
         is_field=True,
     )
     found = matcher.find(reading.target, holding)
+    if found is None and reading.target:
+        found = matcher.find(reading.target, TYPED._replace(takes_text=False))
     for move in _on(found, "select_text", text):
         yield replace(move, then=(Word("insert"), Word(reading.value, "quotation")))
 

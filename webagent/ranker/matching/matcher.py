@@ -252,7 +252,7 @@ class Matcher:
 
     def _is_of_the_kind(self, candidate: Candidate, kinds: set[str]) -> bool:
         node, role = candidate.node, candidate.role
-        if kinds & {"editor", "textarea"}:
+        if kinds & {"editor", "textarea"} or ("cell" in kinds and role == "textbox"):  # a notebook's cell
             return node.tag == "textarea" or ":editor" in node.attrs or "contenteditable" in node.attrs
         if kinds & {"icon", "symbol", "image", "logo", "picture"}:
             return role in KINDS["icon"] and not any(map(str.isalpha, node.text()))
@@ -269,7 +269,7 @@ class Matcher:
     def _leads_its_item(self, candidate: Candidate) -> bool:
         """Whether it is what a click on "the first result" means: the item's longest link, or the item."""
         node = candidate.node
-        if candidate.role in ("option", "menuitem", "treeitem") or (node.ref and self.page.is_item(node)):
+        if candidate.role in ("option", "menuitem", "treeitem") or self.around.is_record(node):
             return True
         item = self.around.record_of(node) or next(filter(self.page.is_item, node.ancestors()), None)
         if (
@@ -277,6 +277,8 @@ class Matcher:
             or candidate.role != "link"
             or {"nav", "header", "footer"} & {*self.page.regions_around(node)}
         ):
+            return False
+        if item.tag != "li" and not self.around.is_record(item):
             return False
         links = (inner for inner in item.walk() if inner.tag == "a" and inner.ref)
         return node is next(
@@ -296,6 +298,7 @@ class Matcher:
         if qualifier.number is not None and not around.number_of(candidate.node, qualifier.number):
             # What forms no list, as a lone comment, is counted by its controls.
             is_counted = not around.record_of(candidate.node) and not qualifier.is_data
+            is_counted &= not wanted.is_aim or is_action(candidate.label)
             fit.number = qualifier.number
             return is_counted and around.is_about(text_of(qualifier.name), candidate)
         in_places = [around.is_in(place, candidate) for place in qualifier.places]
@@ -435,7 +438,14 @@ class Matcher:
         if terms_of(said) <= _GENERIC_OBJECTS:
             return True
         fit.unknown += len(qualifier.name)
+        if candidate.is_field and not candidate.labels and self._is_alone_in_its_dialog(candidate):
+            return True
         return self._is_harmless(qualifier, fit, wanted, bool(is_picked))
+
+    def _is_alone_in_its_dialog(self, candidate: Candidate) -> bool:
+        dialog = self.around.layer_of(candidate.node)
+        inside = (self.page.control(node) for node in dialog.below() if node.ref) if dialog else ()
+        return sum(control.typed for control in inside) == 1
 
     def _is_harmless(self, qualifier: Qualifier, fit: _Fit, wanted: Wanted, is_picked: bool) -> bool:
         """Whether unknown words are unlikely to be the name of something that is not there."""
@@ -478,8 +488,11 @@ class Matcher:
             candidate.role != "link" or is_action(candidate.label)
         ):
             return True
-        if record is candidate.node or (candidate.control and candidate.control.wraps):
-            return False  # it is the row
+        is_first = self.around.index(candidate.node) == self.around.index(record) and bool(
+            candidate.node.text()
+        )
+        if is_first and candidate.node.tag != "button" and candidate.role != "cell":
+            return False  # it is the row's name
         is_listed = is_row(record) or record.tag in ("li", "article")
         return (
             is_listed
