@@ -1,6 +1,6 @@
 """The next move of an instruction. Where its words have several readings, the page decides."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
@@ -32,9 +32,15 @@ class _Strength(NamedTuple):
 
 def next_move(matcher: Matcher, words: Words) -> Move | None:
     """Its `then` is all that is left of the instruction afterwards. None if nothing on the page fits."""
+    return _first_fitting(matcher, words, _move_for) or _first_fitting(matcher, words, _reworded_move_for)
+
+
+def _first_fitting(
+    matcher: Matcher, words: Words, move_for: Callable[[Matcher, Words], Move | None]
+) -> Move | None:
     doubtful = None
     for split in splits(words):
-        move = _move_for(matcher, split.clause)
+        move = move_for(matcher, split.clause)
         if move is None or not (split.is_certain or _is_doable(matcher, split)):
             continue
         left = split.clause if move.is_on_the_way and not move.then else move.then
@@ -65,6 +71,23 @@ def _move_for(matcher: Matcher, clause: Words) -> Move | None:
         elif _are_rivals(reading, move, other_reading, other):
             return replace(move, problem=f"this may mean to {_told(move)}, or to {_told(other)}")
     return _checked(move)
+
+
+def _reworded_move_for(matcher: Matcher, clause: Words) -> Move | None:
+    """With a verb set aside, every other word must be borne out by the page."""
+    for plain, rewording in rewordings(clause):
+        move = _move_for(matcher, plain)
+        if move is None or move.found is None or move.target is None or move.target.control is None:
+            continue
+        merit, target = move.found.merit, move.target
+        is_command = target.role == "button" or is_action(target.label)
+        if (
+            merit.understood == 0
+            and (merit.is_named or target.is_field)
+            and (is_command or not rewording.only_commands)
+        ):
+            return move
+    return None
 
 
 def _strength(move: Move) -> _Strength:
