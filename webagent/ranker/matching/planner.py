@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from webagent.language.actions import Action
 from webagent.language.instruction import Reading, Split, readings, splits
+from webagent.language.rewording import rewordings
 from webagent.language.words import Word, Words, split_words, text_of
 from webagent.ranker.matching.candidates import Candidate, is_open, opens_something
 from webagent.ranker.matching.intents import UNFOLDED, Move, moves
