@@ -1,0 +1,80 @@
+"""What must hold of any data."""
+
+import re
+
+import pytest
+from hypothesis import assume, example, given, settings
+from hypothesis import strategies as st
+
+from tests.webagent.ranker.outcomes import decisions, outcome, ranker_of
+from webagent.language.actions import Action
+
+NAMES = ["Ann Lee", "ann@example.com", "A+", "report.pdf", "Invoice 7", "Pro", "omar", "v2.0"]
+LOOKALIKES = ["Mary {}", "{} Plus", "old-{}", "{}-2", "{}.bak", "x{}", "{}0", "not {}", "{} again", "{}/docs"]
+ACTS_ON_A_NAME = [
+    'Click "{{name}}"',
+    "Click {{name}}",
+    "Open {{name}}",
+    "Delete {{name}}",
+    "Click Delete in the row of {{name}}",
+    'Click Delete next to "{{name}}"',
+    "Tick {{name}}",
+    "Select {{name}}",
+    "Select {{name}} from Owner",
+    "Double-click {{name}}",
+]
+
+
+def list_of(names):
+    rows = "".join(
+        f"<tr><td><input type=checkbox><td><a href=/{n}>{name}</a><td><button>Delete</button>"
+        for n, name in enumerate(names)
+    )
+    options = "".join(f"<option>{name}" for name in names)
+    return ranker_of(f"<table>{rows}</table><label>Owner <select>{options}</select></label>")
+
+
+@pytest.fixture(scope="module")
+def form():
+    return ranker_of("<label>Product <input></label><label>Notes <input></label><button>Save</button>")
+
+
+@settings(derandomize=True, deadline=None, max_examples=60)
+@given(value=st.text(), wording=st.sampled_from(['Type "{{v}}" into Product', "Set Product to {{v}}"]))
+@example(value='27" monitor', wording='Type "{{v}}" into Product')
+@example(value='a" into Notes and press Enter', wording='Type "{{v}}" into Product')
+@example(value=" x and click Save. ", wording="Set Product to {{v}}")
+@example(value="{{SECRET}} {{v}}", wording="Set Product to {{v}}")
+@example(value="css=#a", wording="Set Product to {{v}}")
+def test_any_variable_is_typed_exactly(form, value, wording):
+    made = [(decision.action, decision.sure) for decision in decisions(form, wording, v=value)]
+    assert made == [(Action("type", "e1", value), True)]
+
+
+@settings(derandomize=True, deadline=None, max_examples=80)
+@given(st.sampled_from(NAMES), st.lists(st.sampled_from(LOOKALIKES), min_size=1, max_size=3, unique=True))
+def test_a_name_that_is_not_on_the_page_is_never_acted_on(name, lookalikes):
+    assume(not ("@" in name or name == "v2.0") or all(" " not in form for form in lookalikes))  # a code is whole beside any word
+    page = list_of(["Zed", *(form.format(name) for form in lookalikes)])
+    assert [wording for wording in ACTS_ON_A_NAME if outcome(page, wording, name=name) != "unsure"] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_name_among_its_lookalikes_is_found(name):
+    page = list_of([name, *(form.format(name) for form in LOOKALIKES)])
+    for wording in ACTS_ON_A_NAME:
+        (decision,) = decisions(page, wording, name=name)
+        assert decision.sure, wording
+        assert decision.action.ref in ("e1", "e2", "e3") or decision.action.text == name, wording
+
+
+def test_an_empty_variable_names_nothing():
+    page = list_of(["Zed"])
+    assert {outcome(page, wording, name="") for wording in ACTS_ON_A_NAME} == {"unsure"}
+
+
+def test_a_stop_offers_an_instruction_for_each_candidate():
+    page = list_of(["Ann", "Bob"])
+    (stop,) = decisions(page, "Click Delete")
+    offered = re.findall(r"\((Click .*?)\)", stop.reason)
+    assert [next(decisions(page, instruction)).action.ref for instruction in offered] == ["e3", "e6"]
