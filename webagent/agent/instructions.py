@@ -20,8 +20,8 @@ from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
 from webagent.page.tree import PICKED, Node
 from webagent.ranker import LocalReader
-from webagent.ranker.matching.intents import ANYTHING
 from webagent.ranker.matching.matcher import Matcher
+from webagent.ranker.matching.moves import ANYTHING
 from webagent.ranker.matching.suggestions import offers
 from webagent.reading.brief import Brief, Decision
 

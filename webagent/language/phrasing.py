@@ -76,7 +76,8 @@ PLACES = _groups(
     toolbar, ribbon
     header, banner, masthead
     footer
-    nav, navigation, navbar, menubar, breadcrumb, breadcrumbs, tabs
+    nav, navigation, navbar, menubar, tabs
+    breadcrumb, breadcrumbs
     form
     column
     section, panel, pane, area, group, block, box, bar, tab, widget, part, heading, fieldset, side, corner

@@ -16,8 +16,8 @@ from webagent.page.markup import refs_in
 from webagent.page.tree import collector_paused
 from webagent.ranker import signals
 from webagent.ranker.evidence import Evidence, Matrix, Subject
-from webagent.ranker.matching.intents import Move
 from webagent.ranker.matching.matcher import Matcher
+from webagent.ranker.matching.moves import Proposal
 from webagent.ranker.matching.planner import next_move
 from webagent.ranker.signals import Signals
 from webagent.ranker.values import likeliest_option
@@ -58,7 +58,7 @@ class Ranker:
         self.used = {" ".join(words(action.label)) for action in past} - {""}
         self.typed = {action.value.casefold() for action in past if action.value}
         self._rankings: dict[str, Ranking] = {}
-        self._moves: dict[Words, Move | None] = {}
+        self._moves: dict[Words, Proposal | None] = {}
 
     @cached_property
     def subject(self) -> Subject:
@@ -69,7 +69,7 @@ class Ranker:
         return Matcher(self.layout)
 
     @collector_paused()
-    def move_for(self, instruction: Words) -> Move | None:
+    def move_for(self, instruction: Words) -> Proposal | None:
         """What the instruction names outright."""
         if instruction not in self._moves:
             self._moves[instruction] = next_move(self.matcher, instruction) if instruction else None

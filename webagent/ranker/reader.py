@@ -10,7 +10,7 @@ from webagent.language.words import Words, split_words
 from webagent.page.markup import refs_in
 from webagent.ranker.aims import guess
 from webagent.ranker.matching.candidates import Candidate
-from webagent.ranker.matching.intents import Move
+from webagent.ranker.matching.moves import Proposal
 from webagent.ranker.matching.suggestions import offers
 from webagent.ranker.ranking import Ranker
 from webagent.reading.brief import Brief, Decision
@@ -43,7 +43,7 @@ class LocalReader:
         move = self.ranker.move_for(self._words)
         return self._allowed(self._named(move) if move else self._guessed())
 
-    def _named(self, move: Move) -> Decision:
+    def _named(self, move: Proposal) -> Decision:
         action, target = move.action, move.target
         if move.problem:
             tied = move.found.candidates if move.found else []

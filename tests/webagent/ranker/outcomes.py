@@ -18,7 +18,7 @@ def decisions(ranker, wording, **variables):
     """Up to the end of the instruction, a stop, or an action that would uncover more of the page."""
     words = split_words(wording, lambda word: fill(word, variables))
     while words:
-        decision = LocalReader(ranker, Brief(fill(wording, variables), single=True, words=words)).decide()
+        decision = LocalReader(ranker, Brief(fill(wording, variables), words=words)).decide()
         yield decision
         words = decision.rest if decision.sure and not decision.is_on_the_way else ()
 

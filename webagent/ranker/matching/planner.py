@@ -10,8 +10,10 @@ from webagent.language.instruction import Reading, Split, readings, splits
 from webagent.language.rewording import rewordings
 from webagent.language.words import Word, Words, split_words, text_of
 from webagent.ranker.matching.candidates import Candidate, is_open, opens_something
-from webagent.ranker.matching.intents import UNFOLDED, Move, moves
-from webagent.ranker.matching.matcher import Found, Matcher, Wanted
+from webagent.ranker.matching.intents import moves
+from webagent.ranker.matching.matcher import Matcher
+from webagent.ranker.matching.merit import Found, Wanted
+from webagent.ranker.matching.moves import UNFOLDED, Proposal
 from webagent.ranker.matching.names import Quality, is_action, name_key
 
 _IN_THE_MENU = split_words("in the open popup")
@@ -31,14 +33,14 @@ class _Strength(NamedTuple):
     is_exact: bool
 
 
-def next_move(matcher: Matcher, words: Words) -> Move | None:
+def next_move(matcher: Matcher, words: Words) -> Proposal | None:
     """Its `then` is all that is left of the instruction afterwards. None if nothing on the page fits."""
     return _first_fitting(matcher, words, _move_for) or _first_fitting(matcher, words, _reworded_move_for)
 
 
 def _first_fitting(
-    matcher: Matcher, words: Words, move_for: Callable[[Matcher, Words], Move | None]
-) -> Move | None:
+    matcher: Matcher, words: Words, move_for: Callable[[Matcher, Words], Proposal | None]
+) -> Proposal | None:
     doubtful = None
     for split in splits(words):
         move = move_for(matcher, split.clause)
@@ -59,7 +61,7 @@ def _is_doable(matcher: Matcher, split: Split) -> bool:
     return move is not None and not move.problem
 
 
-def _move_for(matcher: Matcher, clause: Words) -> Move | None:
+def _move_for(matcher: Matcher, clause: Words) -> Proposal | None:
     found = [(reading, move) for reading in readings(clause) for move in moves(matcher, reading)]
     if not found:
         return next((move for reading in readings(clause) for move in _uncovering(matcher, reading)), None)
@@ -74,7 +76,7 @@ def _move_for(matcher: Matcher, clause: Words) -> Move | None:
     return _checked(move)
 
 
-def _reworded_move_for(matcher: Matcher, clause: Words) -> Move | None:
+def _reworded_move_for(matcher: Matcher, clause: Words) -> Proposal | None:
     """With a verb set aside, every other word must be borne out by the page."""
     for plain, rewording in rewordings(clause):
         move = _move_for(matcher, plain)
@@ -91,7 +93,7 @@ def _reworded_move_for(matcher: Matcher, clause: Words) -> Move | None:
     return None
 
 
-def _strength(move: Move) -> _Strength:
+def _strength(move: Proposal) -> _Strength:
     if move.found is None:  # a key or the browser, unless a control goes by exactly these words
         return _Strength(0, True, True, not move.problem, True, False, False)
     merit = move.found.merit
@@ -107,7 +109,7 @@ def _strength(move: Move) -> _Strength:
     )
 
 
-def _are_rivals(reading: Reading, move: Move, other_reading: Reading, other: Move) -> bool:
+def _are_rivals(reading: Reading, move: Proposal, other_reading: Reading, other: Proposal) -> bool:
     """Otherwise the grammar's order decides, since both readings are after the same thing."""
     if (
         move.action == other.action
@@ -121,12 +123,12 @@ def _are_rivals(reading: Reading, move: Move, other_reading: Reading, other: Mov
     )
 
 
-def _told(move: Move) -> str:
+def _told(move: Proposal) -> str:
     value = f' "{move.action.text}" in' if move.action.text else ""
     return f"{move.action.name}{value} {move.target}"
 
 
-def _checked(move: Move) -> Move:
+def _checked(move: Proposal) -> Proposal:
     candidates = move.found.candidates if move.found else []
     if len(candidates) > 1:
         return replace(move, problem=f"{len(candidates)} controls fit equally")
@@ -135,7 +137,7 @@ def _checked(move: Move) -> Move:
     return move
 
 
-def _uncovering(matcher: Matcher, reading: Reading) -> Iterator[Move]:
+def _uncovering(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     """For "Delete in the Actions menu", where no Delete shows yet: open what should hold it."""
     for name, place in _names_and_places(reading):
         is_a_menu = any(word.key in ("menu", "dropdown") for word in place)
@@ -150,7 +152,7 @@ def _uncovering(matcher: Matcher, reading: Reading) -> Iterator[Move]:
                 is_overflow or is_a_menu or "aria-haspopup" in node.attrs
             )
             then = () if is_section else (Word("click"), *name, *_IN_THE_MENU)
-            yield Move(Action("expand", node.ref), found, then=then, is_on_the_way=True)
+            yield Proposal(Action("expand", node.ref), found, then=then, is_on_the_way=True)
 
 
 def _names_and_places(reading: Reading) -> Iterator[tuple[Words, Words]]:
@@ -159,7 +161,8 @@ def _names_and_places(reading: Reading) -> Iterator[tuple[Words, Words]]:
         yield (Word(said[0].text.title()),), (Word("for"), *said[1:])
     elif reading.intent in ("click", "open", "choose"):
         cuts = (at for at in range(1, len(said) - 1) if said[at].key in _HOLDING)
-        yield from ((said[:at], said[at:]) for at in cuts if any(word.is_data for word in said[:at]))
+        if (at := next(cuts, 0)) and any(word.is_data for word in said[:at]):
+            yield said[:at], said[at:]
 
 
 def _overflow_of_row(matcher: Matcher, name: Words, row: Words, openers: Wanted) -> Found | None:

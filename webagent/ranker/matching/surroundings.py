@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from webagent.language.data import phrase
+from webagent.language.data import phrase, says
 from webagent.language.dates import dates_of, says_date
 from webagent.language.description import Qualifier
 from webagent.language.phrasing import PREPOSITIONS, QUOTING, describes
@@ -30,13 +30,20 @@ _REGIONS = {
     "footer": ("footer",),
     "nav": ("nav", "header"),
     "form": ("form", "search"),
+    "breadcrumb": (),
 }
-_MARKUP = {"dialog": "modal|dialog", "sidebar": "side_?-?bar", "nav": "nav", "menu": "menu|dropdown"}
+_MARKUP = {
+    "breadcrumb": "crumb",
+    "dialog": "modal|dialog",
+    "sidebar": "side_?-?bar",
+    "nav": "nav",
+    "menu": "menu|dropdown",
+}
 _BEFORE, _AFTER = ("above", "over", "before", "left", "top"), ("below", "beneath", "after", "right", "bottom")
 BESIDE = ("next", "beside", "near", "alongside")
 
 
-class Anchor(NamedTuple):
+class Mention(NamedTuple):
     """A text on the page that says what a qualifier says."""
 
     node: Node
@@ -46,7 +53,7 @@ class Anchor(NamedTuple):
 
 
 class Nearness(NamedTuple):
-    anchor: Anchor
+    anchor: Mention
     depth: int  # of the smallest block that holds both
     closeness: int  # minus the texts between them; 0 within a record
 
@@ -55,7 +62,7 @@ class Surroundings:
     def __init__(self, page: Structure) -> None:
         self.page = page
         self._records: dict[Node, bool] = {}
-        self._anchors: dict[tuple[object, ...], dict[Node, list[Anchor]]] = {}
+        self._anchors: dict[tuple[object, ...], dict[Node, list[Mention]]] = {}
 
     # Records and layers
 
@@ -164,9 +171,9 @@ class Surroundings:
     # Anchors
 
     @cached_property
-    def _texts(self) -> list[tuple[str, Anchor]]:
+    def _texts(self) -> list[tuple[str, Mention]]:
         page = self.page
-        texts = [(piece.text, Anchor(piece.holder, piece.index, True, False)) for piece in page.pieces]
+        texts = [(piece.text, Mention(piece.holder, piece.index, True, False)) for piece in page.pieces]
         for node, (start, stop) in page.spans.items():
             names = {node.attrs.get(name, "") for name in ("aria-label", ":name", "title", "placeholder")}
             if node.tag == "input" and page.control(node).typed:
@@ -175,7 +182,7 @@ class Surroundings:
                 names.add(node.text())
             if "aria-labelledby" in node.attrs and not node.ref:
                 names.add(page.name_of(node))
-            texts += [(name, Anchor(node, start, True, True)) for name in names if name]
+            texts += [(name, Mention(node, start, True, True)) for name in names if name]
         return sorted(texts, key=lambda text: text[1].index)
 
     @cached_property
@@ -183,7 +190,7 @@ class Surroundings:
         """Each whole text of the page."""
         return {name_key(text) for text, _ in self._texts}
 
-    def anchors(self, name: list[Word], relation: str) -> dict[Node, list[Anchor]]:
+    def anchors(self, name: list[Word], relation: str) -> dict[Node, list[Mention]]:
         """The texts that say `name`, listed under each block that holds them."""
         memo = (*name, relation in QUOTING)
         if memo not in self._anchors:
@@ -196,14 +203,18 @@ class Surroundings:
                     under.setdefault(above, []).append(anchor)
         return self._anchors[memo]
 
-    def _find(self, name: list[Word], *, is_quoting: bool) -> Iterator[Anchor]:
+    def _find(self, name: list[Word], *, is_quoting: bool) -> Iterator[Mention]:
         said = text_of(name)
         key, is_data, is_date = name_key(said), any(word.is_data for word in name), bool(dates_of(said))
         for text, anchor in self._texts if key else ():
             if name_key(text) == key:
                 yield anchor
             elif is_data:
-                if _stands_alone(said, text, is_quoting) or (is_date and says_date(text, said)):
+                if (
+                    (is_quoting and says(text, said))
+                    or _stands_alone(said, text, is_exact=name[0].is_literal)
+                    or (is_date and says_date(text, said))
+                ):
                     yield anchor._replace(is_whole=False)
             elif len(text) < 100 and describes(said, text):
                 yield anchor._replace(is_whole=False)
@@ -232,7 +243,7 @@ class Surroundings:
     def _is_repeated(self, node: Node, block: Node) -> bool:
         return any(map(self.is_record, _chain(node, block.parent)))
 
-    def _by_title(self, candidate: Candidate, under: dict[Node, list[Anchor]], key: str) -> Nearness | None:
+    def _by_title(self, candidate: Candidate, under: dict[Node, list[Mention]], key: str) -> Nearness | None:
         """A heading, a column's name or the control that opened a menu speaks for what is far from it."""
         node = candidate.node
         for heading in self.page.headings_over(node) if node in self.page.spans else ():
@@ -249,7 +260,7 @@ class Surroundings:
         return None
 
     def _belong_together(
-        self, candidate: Candidate, anchor: Anchor, block: Node, qualifier: Qualifier
+        self, candidate: Candidate, anchor: Mention, block: Node, qualifier: Qualifier
     ) -> bool:
         node, relation = candidate.node, qualifier.relation
         if relation in _BEFORE + _AFTER and not self._lies(relation, node, anchor):
@@ -294,20 +305,20 @@ class Surroundings:
         """Whether another part of the same card has such a control of its own."""
         return any(inner.ref and self.page.control(inner).label == candidate.label for inner in other.walk())
 
-    def _is_under_another_heading(self, node: Node, anchor: Anchor, block: Node) -> bool:
+    def _is_under_another_heading(self, node: Node, anchor: Mention, block: Node) -> bool:
         if node not in self.page.spans:
             return False
         over = self.page.headings_over(node)[:1]
         start = self.page.spans[over[0]][0] if over else -1
         return start > anchor.index and block in _chain(over[0])
 
-    def _between(self, node: Node, anchor: Anchor) -> list[Node]:
+    def _between(self, node: Node, anchor: Mention) -> list[Node]:
         """What holds the texts between them; no more than a few dozen."""
         start, stop = self.page.spans.get(node, (self.index(node),) * 2)
         low, high = (anchor.index + 1, start) if anchor.index < start else (stop, anchor.index)
         return [piece.holder for piece in self.page.pieces[low : min(high, low + 40)]]
 
-    def _lies(self, relation: str, node: Node, anchor: Anchor) -> bool:
+    def _lies(self, relation: str, node: Node, anchor: Mention) -> bool:
         """Whether the control is above or below the text, or to its left or right."""
         record = self.record_of(anchor.node)
         if (
@@ -351,16 +362,20 @@ def _has_opened(opener: Node, layer: Node) -> bool:
     return is_below and (is_level or (opens_something(opener) and other.x <= one.x <= other.x + NEAR_PIXELS))
 
 
-def _stands_alone(name: str, text: str, is_quoting: bool) -> bool:
+def _stands_alone(name: str, text: str, *, is_exact: bool) -> bool:
     """Whether `text` says `name`, and no word beside it makes a longer name: "Pro" is not "Pro Plus"."""
-    is_code = " " not in name.strip() and bool(re.search(r"[\d@]", name)) and not name.isdecimal()
+    is_code = bool(re.fullmatch(r"\S*\d\S*", name)) and not name.isdecimal()  # as in "Order A-2718"
+    ends_itself = name[-1].isdigit() and not is_exact  # as in "Invoice 7 due today"
     for found in phrase(name).finditer(text):
-        before = re.search(r"(\w+) $", text[: found.start()])
-        after = re.match(r" (\w+)", text[found.end() :])
-        is_open_before = (
-            not before or before[1].lower() in PREPOSITIONS or (before[1].islower() and name[:1].isupper())
+        before = "".join(re.findall(r"(\w+) $", text[: found.start()]))
+        after = "".join(re.findall(r"^ (\w+)", text[found.end() :]))
+        starts = (
+            not before
+            or before.lower() in PREPOSITIONS
+            or is_code
+            or (before.islower() and name[0].isupper())
         )
-        is_open_after = not after or after[1] in PREPOSITIONS or (after[1].islower() and name[-1].isdigit())
-        if is_quoting or is_code or (is_open_before and is_open_after):
+        ends = not after or after in PREPOSITIONS or (after.islower() and ends_itself)
+        if "@" in name or (starts and ends):
             return True
     return False

@@ -16,7 +16,8 @@ def without_twins(tied: list[Candidate], around: Surroundings) -> list[Candidate
         return tied[:1]
     if len({around.record_of(one.node) for one in tied if is_action(one.label)}) < 2:
         tied = _preferring(tied, lambda one: "disabled" not in one.states)
-        tied = _preferring(tied, _is_in_focused_form)
+        if not any(one.is_field for one in tied):
+            tied = _preferring(tied, _is_in_focused_form)
     effects: dict[object, Candidate] = {}
     for candidate in tied:
         effects.setdefault(_effect(candidate, around), candidate)
@@ -53,7 +54,7 @@ def _form_of(node: Node) -> Node | None:
 
 def _is_in_focused_form(candidate: Candidate) -> bool:
     """Of two "Sign in" controls, the one in the form that is being filled in."""
-    form = None if candidate.is_field else _form_of(candidate.node)
+    form = _form_of(candidate.node)
     return form is not None and any(":focus" in node.attrs and node.tag != "button" for node in form.walk())
 
 

@@ -1,0 +1,59 @@
+"""Instructions that take several actions, in a browser."""
+
+import pytest
+
+from tests.servers import choose
+from webagent import AgentError, AsyncTab, Settings
+
+LEXICAL = Settings(encoder="none")
+PAGE = """<script>const hits = []</script>
+<label>First name <input id=first></label> <label>Last name <input id=last></label>
+<button onclick="hits.push('save')">Save</button> <button class=bare onclick="hits.push('bare')"></button>
+<details><summary>Advanced</summary><button onclick="hits.push('export')">Export</button></details>
+<ul><li><span ondblclick="hits.push('a')">a.txt</span><li>b.txt</ul>
+<div id=pane style="height:120px;overflow:auto"><table id=rows></table><div id=end>Loading…</div></div>
+<script>
+document.querySelector("ul").addEventListener("contextmenu", (event) => hits.push(event.target.textContent));
+function more() {
+  for (let n = 0; n < 6 && rows.rows.length < 30; n++) {
+    const id = `T-${rows.rows.length + 1}`;
+    rows.insertRow().innerHTML = `<td height=40>${id}<td><button onclick="hits.push('${id}')">Close</button>`;
+  }
+}
+more();
+new IntersectionObserver(([entry]) => entry.isIntersecting && more(), {root: pane}).observe(end);
+</script>"""
+
+
+@pytest.fixture
+async def page(browser, site):
+    async with browser.session(site.add("/", PAGE)) as session:
+        yield session.page
+
+
+async def test_what_is_not_shown_is_reached(page):
+    async with AsyncTab(page, LEXICAL, wait=0) as tab:
+        await tab.do("Click Export")
+        await tab.do("Right-click b.txt")
+        await tab.do("Click css=.bare, then click it")
+        await tab.do("Click Close in the row of T-9")
+    assert await page.evaluate("hits") == ["export", "b.txt", "bare", "bare", "T-9"]
+
+
+async def test_a_later_clause_that_fails_fails_the_step_and_repeats_nothing(page):
+    await page.evaluate("pane.remove()")
+    async with AsyncTab(page, LEXICAL, wait=0) as tab:
+        with pytest.raises(AgentError, match=r'the nearest: .*\(Click "'):
+            await tab.do(
+                "Type {{name}} into First name, click Save and click Publish", {"name": '27" and up'}
+            )
+        with pytest.raises(AgentError, match="css=button selects 3 elements"):
+            await tab.do("Click css=button")
+    assert await page.evaluate("[first.value, hits]") == ['27" and up', ["save"]]
+
+
+async def test_a_chat_model_does_every_clause(page, chat):
+    chat.script = [choose("type", "First name", text="Ada"), choose("click", "Save")]
+    async with AsyncTab(page, Settings(**chat.options, encoder="none"), wait=0) as tab:
+        await tab.do("Type Ada into First name and click Save")
+    assert await page.evaluate("[first.value, hits]") == ["Ada", ["save"]]

@@ -1,0 +1,154 @@
+"""Readings that tick, choose or set something, on whichever kind of control the page has for it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+from webagent.language.dates import dates_of
+from webagent.language.instruction import Reading, is_list_of_literals, literal_in
+from webagent.language.phrasing import PLACES, PREPOSITIONS
+from webagent.language.words import Word, Words, split_words, text_of
+from webagent.ranker.matching.candidates import Candidate
+from webagent.ranker.matching.matcher import Matcher
+from webagent.ranker.matching.merit import Found, Wanted
+from webagent.ranker.matching.moves import (
+    CHOSEN,
+    DROPDOWN,
+    SET,
+    TICKED,
+    Proposal,
+    acting_on,
+    is_dropdown,
+    is_shown,
+    may_be_clicked,
+    takes_text,
+)
+from webagent.ranker.matching.names import Quality
+from webagent.ranker.matching.options import option_named
+
+_ON = dict.fromkeys(["on", "yes", "true", "enabled", "checked"], "check")
+_SWITCHES = _ON | dict.fromkeys(["off", "no", "false", "disabled", "unchecked"], "uncheck")
+
+
+def tick(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
+    found = matcher.find(reading.target, TICKED)
+    return acting_on(found or _box_of_row(matcher, reading.target), reading.intent)
+
+
+def tick_all(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
+    def ticks_all(one: Candidate) -> bool:
+        is_for_all = re.search(r"(?:select|check|toggle) all\b", one.label, re.IGNORECASE)
+        return is_shown(one) and one.role == "checkbox" and bool(is_for_all)
+
+    found = matcher.find((), Wanted(ticks_all, is_field=True))
+    named = found and found._replace(merit=found.merit._replace(is_named=True, quality=Quality.EXACTLY))
+    if (
+        not reading.other
+        or matcher.around.anchors(list(reading.other), "")
+        or reading.other[-1].key in PLACES
+    ):
+        yield from acting_on(named, "check")
+
+
+def _box_of_row(matcher: Matcher, row: Words) -> Found | None:
+    return matcher.find((*split_words("the checkbox in the row of"), *row), TICKED)
+
+
+def _into(found: Found | None, reading: Reading, verb: str = "select") -> Iterator[Proposal]:
+    """Choose the reading's value in a dropdown."""
+    control = found.candidates[0].control if found else None
+    if control is None or not control.options:
+        yield from acting_on(
+            found,
+            verb,
+            re.sub(r"^the | option$", "", reading.value) if not _is_literal(reading) else reading.value,
+        )
+        return
+    option = option_named(control, reading.value, is_literal=_is_literal(reading))
+    for move in acting_on(found, verb, option or reading.value):
+        yield move if option else replace(move, problem=f'{control} has no option "{reading.value}"')
+
+
+def _is_literal(reading: Reading) -> bool:
+    return any(word.is_literal for word in reading.value_words)
+
+
+def select(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
+    found = matcher.find(reading.target, DROPDOWN)
+    target = found.candidates[0] if found else None
+    if target and (is_dropdown(target) or (found and found.merit.is_named)):
+        is_date = bool(dates_of(reading.value)) and takes_text(target)
+        yield from _into(found, reading, "type" if is_date or target.role == "slider" else reading.intent)
+
+
+def choose(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
+    said = reading.target
+    yield from _among_options(matcher, said)
+    found = matcher.find(said, CHOSEN)
+    target = found.candidates[0] if found else None
+    is_a_row = target is None or (target.role in ("link", "text") and matcher.around.record_of(target.node))
+    if is_a_row and (box := _box_of_row(matcher, said)):
+        yield from acting_on(box, "check")
+    elif found and target and may_be_clicked(matcher, found, said):
+        yield from acting_on(found, "check" if target.role in ("checkbox", "switch") else "click")
+
+
+def _among_options(matcher: Matcher, said: Words) -> Iterator[Proposal]:
+    """ "France", "size Large" and "2 children": an option, with or without words about its select."""
+    cuts = [(said, ()), *((said[:at], said[at:]) for at in range(1, len(said)))]
+    cuts += [(said[at:], said[:at]) for at in range(1, len(said))]
+    for words, field in cuts:
+        if any(word.key in PREPOSITIONS for word in (*field[:1], *field[-1:])):
+            continue
+        literal = literal_in(words)
+        value = text_of(words) if literal is None else literal
+        if is_list_of_literals(words):
+            value = " | ".join(word.text for word in words if word.is_literal)
+        reading = Reading("select", field, value, words)
+
+        def offers(one: Candidate, reading: Reading = reading) -> bool:
+            control = one.control
+            return bool(
+                control
+                and control.options
+                and option_named(control, reading.value, is_literal=_is_literal(reading))
+            )
+
+        if any(map(offers, matcher.selects)) and (
+            found := matcher.find(field, Wanted(offers, is_field=True))
+        ):
+            # The option is named exactly, however its select is.
+            merit = found.merit._replace(is_named=True, quality=Quality.EXACTLY, name_length=len(said))
+            yield from _into(found._replace(merit=merit), reading)
+
+
+def set_value(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
+    found = matcher.find(reading.target, SET)
+    target = found.candidates[0] if found else None
+    if found and reading.intent == "state" and not found.merit.is_named:
+        return
+    if target and target.role in ("checkbox", "switch") and reading.value.lower() in _SWITCHES:
+        yield from acting_on(found, _SWITCHES[reading.value.lower()])
+    elif target and is_dropdown(target) and not (takes_text(target) and dates_of(reading.value)):
+        yield from _into(found, reading)
+    elif target and (takes_text(target) or target.role == "cell"):
+        yield from acting_on(found, "type", reading.value, reading.enter)
+    else:  # a group of radio buttons
+        radios = Wanted(lambda one: one.role in ("radio", "option", "tab") and is_shown(one))
+        article = () if reading.target[0].key == "the" else (Word("the"),)
+        yield from acting_on(
+            matcher.find((*reading.value_words, Word("under"), *article, *reading.target), radios), "click"
+        )
+
+
+def sort(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
+    yield from _among_options(matcher, reading.value_words)
+    yield from _into(matcher.find(reading.target, DROPDOWN._replace(can=is_dropdown)), reading)
+    if reading.target[0].key in ("sort", "order"):
+
+        def heads_a_column(one: Candidate) -> bool:
+            return is_shown(one) and any(
+                node.kind in ("th", "columnheader") for node in (one.node, *one.node.ancestors())
+            )
+
+        yield from acting_on(matcher.find(reading.value_words, Wanted(heads_a_column)), "click")

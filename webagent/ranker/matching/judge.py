@@ -1,0 +1,306 @@
+"""Whether all that a description says holds of a candidate, or is phrasing that may be passed over."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from webagent.language.description import AFTER_NAME, BEFORE_NAME, OWNER, Qualifier
+from webagent.language.phrasing import PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
+from webagent.language.words import Word, text_of
+from webagent.page.tables import cells_of, is_row
+from webagent.ranker.matching.candidates import Candidate
+from webagent.ranker.matching.kinds import is_of_the_kind, leads_its_item
+from webagent.ranker.matching.merit import Fit, Wanted
+from webagent.ranker.matching.names import (
+    Quality,
+    is_action,
+    is_destructive,
+    name_key,
+)
+from webagent.ranker.matching.surroundings import BESIDE, Nearness, Surroundings
+
+MAX_UNKNOWN = 3  # words that the page does not explain; with more, the instruction is about something else
+# Whatever their object, a page has one thing that these can be done to.
+_COMMITS = frozenset(
+    "save submit publish confirm accept reject next finish search run login logout preview pay".split()
+)
+_GENERIC_OBJECTS = frozenset(terms_of("changes edits selection selected it them work"))
+# Before a field's name, these tell it from another field.
+_CONTRASTS = frozenset("first last middle new old current confirm other second previous start end".split())
+
+
+class Judge:
+    def __init__(self, around: Surroundings, controls: list[Candidate]) -> None:
+        self.page, self.around = around.page, around
+        self._label_counts = Counter((one.label, one.role) for one in controls)
+        self._field_names = {name_key(label) for one in controls if one.is_field for label in one.labels}
+
+    def holds(self, fit: Fit, wanted: Wanted) -> bool:
+        description, candidate = fit.description, fit.candidate
+        if not description.is_understood or not self._may_be_of_the_kind(fit, wanted):
+            return False
+        if self._miscounts(fit):
+            return False
+        doubted = [one for one in description.qualifiers if not self._is_true(one, fit, wanted)]
+        if not all(self._is_phrasing(one, fit, wanted) for one in doubted):
+            return False
+        names = [word for word in description.purpose if word.is_data and self.is_one_of_many(candidate)]
+        if not all(self.around.nearness(candidate, [word], Qualifier("containing")) for word in names):
+            return False
+        fit.hints += len(terms_of(text_of(description.purpose)) & terms_of(" ".join(candidate.labels)))
+        return fit.unknown <= MAX_UNKNOWN
+
+    def _miscounts(self, fit: Fit) -> bool:
+        """In "the last issue", neither the link "Last" nor the link "Issues" is meant."""
+        description, label = fit.description, name_key(fit.candidate.label)
+        if not fit.naming.used or description.is_proper:
+            return False
+        if description.number:
+            return (
+                not description.kinds and self._label_counts[fit.candidate.label, fit.candidate.role] < 2
+            ) or fit.naming.quality == Quality.REWORDED
+        return bool(ordinal(label)) and any(
+            one.name or "page" not in one.places for one in description.qualifiers
+        )
+
+    def _may_be_of_the_kind(self, fit: Fit, wanted: Wanted) -> bool:
+        candidate, kinds = fit.candidate, fit.description.kinds
+        is_such = is_of_the_kind(candidate, kinds)
+        if fit.naming.quality == Quality.BY_KIND:
+            return is_such or (not kinds and (wanted.is_field or leads_its_item(self.around, candidate)))
+        if fit.description.is_indirect and kinds:  # "the checkbox for Ada" is not the link "Ada"
+            return is_such
+        if candidate.is_field and "link" in kinds:
+            return False
+        return is_such or kinds.isdisjoint(STRICT_KINDS) or candidate.role == "cell"
+
+    def _is_true(self, qualifier: Qualifier, fit: Fit, wanted: Wanted) -> bool:
+        """Whether the page bears the qualifier out. What ranks the candidate is noted in `fit`."""
+        candidate, around = fit.candidate, self.around
+        if (
+            qualifier.relation in ("above", "over", "before", "below", "beneath", "after", "under")
+            and not qualifier.name
+        ):
+            is_outside = around.record_of(candidate.node) is None  # "above the list"
+            fit.places += is_outside and "main" in self.page.regions_around(candidate.node)
+            return is_outside
+        if qualifier.number is not None and not around.number_of(candidate.node, qualifier.number):
+            # What forms no list, as a lone comment, is counted by its controls.
+            is_counted = not around.record_of(candidate.node) and not qualifier.is_data
+            is_counted &= not wanted.is_aim or is_action(candidate.label)
+            fit.number = qualifier.number
+            return is_counted and around.is_about(text_of(qualifier.name), candidate)
+        in_places = [around.is_in(place, candidate) for place in qualifier.places]
+        fit.places += sum(in_places)
+        fit.hints += sum(around.is_marked_as(place, candidate.node) for place in qualifier.places)
+        if not qualifier.name:
+            return all(in_places)
+        near = next(filter(None, self._nearnesses(qualifier, fit, wanted)), None)
+        if (
+            near
+            and (wanted.is_aim or candidate.is_field or fit.naming.quality == Quality.BY_KIND)
+            and self._names_a_neighbour(near, fit, qualifier)
+        ):
+            return False
+        if near:
+            fit.near.append(near)
+        return near is not None and (all(in_places) or "dialog" not in qualifier.places)
+
+    def _names_a_neighbour(self, near: Nearness, fit: Fit, qualifier: Qualifier) -> bool:
+        """Whether the text is another control's own name, which says nothing of this one."""
+        node, holder = fit.candidate.node, near.anchor.node
+        if (
+            qualifier.relation in BESIDE
+            or near.depth == 0
+            or holder is node
+            or self.is_one_of_many(fit.candidate)
+        ):
+            return False
+        if fit.candidate.is_field:
+            is_own = name_key(text_of(qualifier.name)) in map(name_key, fit.candidate.labels)
+            return bool(fit.candidate.labels) and not is_own and (holder.tag == "label" or bool(holder.ref))
+        return (
+            fit.naming.quality > Quality.BY_KIND
+            and bool(holder.ref)
+            and not self.page.control(holder).is_field
+            and holder not in node.ancestors()
+        )
+
+    def _nearnesses(self, qualifier: Qualifier, fit: Fit, wanted: Wanted) -> Iterator[Nearness | None]:
+        candidate, name, around = fit.candidate, qualifier.name, self.around
+        is_beside_name = qualifier.relation in (BEFORE_NAME, AFTER_NAME) and not wanted.is_aim
+        if fit.naming.quality == Quality.BY_KIND and is_beside_name and fit.description.number is None:
+            yield self._as_caption(qualifier, candidate)
+            return
+        if is_beside_name and not (candidate.is_field or qualifier.has_article):
+            qualifier = Qualifier("in", name, {"row"})  # else "Delete account" would name a mere "Delete"
+            if not self.is_one_of_many(candidate):
+                return
+        if qualifier.relation == OWNER:  # a first name will do: "Ada's order"
+            qualifier = Qualifier("containing", name) if name[0].source == "prose" else qualifier
+        near = around.nearness(candidate, name, qualifier)
+        yield near if near and self._is_its_number(name, near, "") else None
+        for noun, rest in _without_noun(name, qualifier.has_article):  # "order 1002", "the Basic plan"
+            near = around.nearness(candidate, rest, qualifier)
+            is_sure = near is not None and (
+                near.anchor.is_whole or rest[0].is_literal or not around.record_of(candidate.node)
+            )
+            if (
+                near
+                and is_sure
+                and self._is_its_number(rest, near, noun.text)
+                and not self._picks_other_rows(noun, near)
+            ):
+                yield near
+
+    def _as_caption(self, qualifier: Qualifier, candidate: Candidate) -> Nearness | None:
+        """A field with no label of its own goes by the text beside it, and a group's fields by its legend."""
+        near = self.around.nearness(candidate, qualifier.name, qualifier)
+        if near is None or (not candidate.labels and near.closeness > -3):
+            return near
+        is_row_name = self.is_one_of_many(candidate) and qualifier.is_data
+        is_legend = near.anchor.node.tag == "legend" or near.anchor.node.kind in ("group", "radiogroup")
+        is_caption = (
+            near.anchor.node.tag == "label" and not near.anchor.node.attrs.get("for") and near.closeness == 0
+        )
+        return (
+            near
+            if is_row_name or ((is_legend or is_caption) and re.search(r"\d|^$", candidate.label))
+            else None
+        )
+
+    def _is_its_number(self, name: list[Word], near: Nearness, noun: str) -> bool:
+        """A bare number names a row only as its ID, never as its quantity."""
+        row = self.around.record_of(near.anchor.node)
+        if row is None or not is_row(row) or not text_of(name).isdecimal():
+            return True
+        column = self.page.column(near.anchor.node)
+        first = next((cell for cell in cells_of(row) if cell.text()), row)
+        is_id = (
+            bool(re.search(r"(?i)\b(?:id|no|number|ref|reference|code)\b|#", column))
+            or len(text_of(name)) > 3
+        )
+        return (
+            is_id
+            or first in (near.anchor.node, *near.anchor.node.ancestors())
+            or bool(terms_of(noun) & terms_of(column))
+        )
+
+    def _picks_other_rows(self, noun: Word, near: Nearness) -> bool:
+        """In "the Red plate", "plate" is no mere noun if other rows say it and this one does not."""
+        record = self.around.record_of(near.anchor.node)
+        under = self.around.anchors([noun._replace(text=noun.text.lower())], "")
+        position = self.page.position(record) if record else None
+        return (
+            position is not None
+            and record not in under
+            and sum(item in under for item in position.items[:200]) > 1
+        )
+
+    def _is_phrasing(self, qualifier: Qualifier, fit: Fit, wanted: Wanted) -> bool:
+        """Whether a qualifier that the page does not bear out may be passed over."""
+        candidate, said = fit.candidate, text_of(qualifier.name)
+        if qualifier.is_data or qualifier.number is not None or "dialog" in qualifier.places:
+            return False
+        is_picked = (
+            any(one.is_data or one.number for one in fit.description.qualifiers)
+            or bool(fit.near)
+            or fit.description.number
+        )
+        if (self.is_one_of_many(candidate) and not is_picked) or (
+            "row" in qualifier.places
+            and not self.around.record_of(candidate.node)
+            and qualifier.relation not in (BEFORE_NAME, AFTER_NAME)
+        ):
+            return False
+        if not said:
+            is_a_guess = is_action(candidate.label) and fit.naming.quality < Quality.SHORTENED
+            return not (is_destructive(candidate.label) or is_a_guess)
+        if candidate.is_field and qualifier.relation == BEFORE_NAME and name_key(said) in self._field_names:
+            return False  # "the owner name" is about the field "Owner"
+        if self.around.is_about(said, candidate) and _CONTRASTS.isdisjoint(said.split()):
+            fit.hints += 1
+            return (
+                fit.naming.quality > Quality.BY_KIND
+                or fit.description.number is not None
+                or not candidate.labels
+            )
+        if terms_of(said) <= _GENERIC_OBJECTS:
+            return True
+        fit.unknown += len(qualifier.name)
+        if candidate.is_field and not candidate.labels and self._is_alone_in_its_dialog(candidate):
+            return True
+        return self._is_harmless(qualifier, fit, wanted, bool(is_picked))
+
+    def _is_alone_in_its_dialog(self, candidate: Candidate) -> bool:
+        dialog = self.around.layer_of(candidate.node)
+        inside = (self.page.control(node) for node in dialog.below() if node.ref) if dialog else ()
+        return sum(control.typed for control in inside) == 1
+
+    def _is_harmless(self, qualifier: Qualifier, fit: Fit, wanted: Wanted, is_picked: bool) -> bool:
+        """Whether unknown words are unlikely to be the name of something that is not there."""
+        candidate, quality = fit.candidate, fit.naming.quality
+        is_one_noun = len(qualifier.name) == 1
+        if quality < Quality.BY_SYNONYM and not (
+            quality == Quality.BY_KIND
+            and is_picked
+            and candidate.is_field
+            and qualifier.relation in PREPOSITIONS
+        ):
+            return False
+        if wanted.is_aim:
+            has_one_use = not is_action(candidate.label) or not _COMMITS.isdisjoint(
+                sense_of(candidate.label)[:1]
+            )
+            return qualifier.has_article and (
+                (is_picked and is_one_noun) or (has_one_use and candidate.role != "link")
+            )
+        if is_destructive(candidate.label) and not is_picked:
+            return False
+        if qualifier.relation == AFTER_NAME:  # "the bug label", but not "the Save draft button"
+            return is_one_noun and qualifier.has_article and not fit.description.kinds and not wanted.is_field
+        if qualifier.relation == BEFORE_NAME:  # "the issue Foo", but not "the middle name" or "user settings"
+            return (
+                fit.description.is_proper
+                and (qualifier.has_article or is_one_noun)
+                and _CONTRASTS.isdisjoint(text_of(qualifier.name).split())
+            )
+        elsewhere = self.around.anchors(qualifier.name, qualifier.relation)
+        titles_another = any(heading in elsewhere for heading in self.page.headings)
+        return candidate.role == "link" or not (titles_another or "section" in qualifier.places)
+
+    def is_one_of_many(self, candidate: Candidate) -> bool:
+        """Whether what it does depends on the row that it is in."""
+        record = self.around.record_of(candidate.node)
+        if record is None:
+            return False
+        if self._label_counts[candidate.label, candidate.role] > 1 and (
+            candidate.role != "link" or is_action(candidate.label)
+        ):
+            return True
+        is_first = self.around.index(candidate.node) == self.around.index(record) and bool(
+            candidate.node.text()
+        )
+        if is_first and candidate.node.tag != "button" and candidate.role != "cell":
+            return False  # it is the row's name
+        is_listed = is_row(record) or record.tag in ("li", "article")
+        return (
+            is_listed
+            and not candidate.is_field
+            and (is_action(candidate.label) or not candidate.labels or candidate.role == "cell")
+        )
+
+
+def _without_noun(name: list[Word], has_article: bool) -> Iterator[tuple[Word, list[Word]]]:
+    """A name without the noun that says what sort of thing it is."""
+    if len(name) < 2:
+        return
+    first, last = name[0], name[-1]
+    is_id = len(name) == 2 and not first.is_literal and bool(re.search(r"\d", last.text))
+    if name[1].is_data and (not first.is_data or is_id):
+        yield first, name[1:]
+    if has_article and not last.is_data:
+        yield last, name[:-1]
+    nouns = [word for word in name if not word.is_data]
+    if len(name) > 2 and len(nouns) == len(name) - 1 and last.is_literal:  # the user account "ada"
+        yield name[-2], [last]
