@@ -130,6 +130,7 @@ FORMS = [
     Form("check", "(check|tick|enable|mark|check off|tick off) TARGET", "Tick Gift wrap"),
     Form("check", "(turn|switch|toggle) on TARGET", "Turn on Gift wrap"),
     Form("check", "(turn|switch|toggle) TARGET on", "Switch Gift wrap on"),
+    Form("check", "(put|place) a (tick|check|check mark) (next to|beside|in|on) TARGET", "Put a tick in Ada"),
     Form("check", "mark TARGET as (done|complete|completed)", "Mark Ada as done"),
     Form("check", "mark (it|this) as TARGET", "Mark it as Gift wrap"),
     Form("expand", "(expand|unfold|unfurl) TARGET", "Expand Advanced"),
@@ -188,9 +189,13 @@ FORMS = [
     Form(
         "select_text", "(select the|highlight the) (word|words|text|phrase) VALUE", 'Highlight the word "tea"'
     ),
-    Form("search", "(search|look) for VALUE (in|using|with|from) TARGET", "Search for tea in the search box"),
-    Form("search", "(search for|look for|look up|search) VALUE", "Search for green tea"),
+    Form(
+        "search",
+        "(search for|look for|look up|find) VALUE (in|using|with|from) TARGET",
+        "Search for tea in the search box",
+    ),
     Form("search", "(search|filter) TARGET (for|by|with) VALUE", 'Search the shop for "tea"'),
+    Form("search", "(search for|look for|look up|search) VALUE", "Search for green tea"),
     # Choices
     Form("set", f"{_SET} [the value of] TARGET to VALUE", "Set Size to Large"),
     Form("set", "(set|make) VALUE as TARGET", "Set Large as the size"),

@@ -8,6 +8,7 @@ from functools import lru_cache
 from webagent.language.actions import key_combination
 from webagent.language.data import says
 from webagent.language.grammar import FORMS, NAME_THEN_VALUE, VERBS, Form, fits
+from webagent.language.labels import names_an_action
 from webagent.language.phrasing import ARTICLES, KINDS, PREPOSITIONS, PURPOSE, TEXT_NOUNS
 from webagent.language.words import Word, Words, split_words, text_of
 
@@ -20,6 +21,7 @@ _OPENERS = [
     afterwards|i""".split("|")
 ]
 _SEPARATORS = frozenset(["and", "then", ",", ";", "."])
+_PLAIN_VERBS = frozenset("click press type enter select choose pick tick untick set open".split())
 _ARROWS = frozenset([">", "->", "→", "›", "»", ">>"])
 _SUBMITS = re.compile(
     r"(?:(?:press|hit) (?:the )?(?:enter|return)(?: key)?(?: to [a-z ]+)?|submit(?: it)?|search)"
@@ -90,7 +92,7 @@ def _cut(clause: Words, tail: Words) -> Iterator[Split]:
     if _starts_with_verb(rest) or is_sequence:
         counted = _counted(clause)
         yield Split(counted.clause, (*counted.rest, Word("then"), *rest) if counted.rest else rest)
-    else:
+    elif not (rest[0].is_data or rest[0].key in ARTICLES) or names_an_action(rest[0].text):
         yield Split(clause, rest, is_certain=False)
     if not _starts_with_verb(rest):  # "Tick A and B"
         verb = clause[:2] if clause[1:2] and clause[1].key in ("on", "off", "in", "to") else clause[:1]
@@ -141,12 +143,22 @@ def _comma(words: Words) -> int:
     return next(iter(verbs or commas), 0)
 
 
+def _with_comma(words: Words) -> Words:
+    """Gives "Under Size, pick Large" for "Under Size pick Large"."""
+    if words[0].key not in PREPOSITIONS or _comma(words):
+        return words
+    verbs = (at for at in range(2, len(words) - 1) if words[at].text in _PLAIN_VERBS and words[at].key)
+    at = next(verbs, 0)
+    return (*words[:at], Word(",", gap=""), *words[at:]) if at else words
+
+
 @lru_cache(256)
 def readings(clause: Words) -> list[Reading]:
     """Every way to read a clause, in the grammar's order. The last takes its words as they stand."""
     if not clause:
         return []
     place: Words = ()
+    clause = _with_comma(clause)
     if comma := _comma(clause):
         place, clause = (Word(clause[0].key), *clause[1:comma]), without_openers(clause[comma + 1 :])
     found = [reading for form in FORMS for reading in _readings_as(form, clause, place)]
@@ -170,6 +182,8 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
         if form.pattern.endswith(NAME_THEN_VALUE) and any(
             word.key in ("into", "in", "to", "for", "on") for word in target[-1:]
         ):
+            continue
+        if form.intent == "search" and target[:1] and target[0].key == "for":
             continue
         if form.intent == "start" and target[0].key != "new":
             continue
@@ -206,6 +220,8 @@ def _value(form: Form, words: Words, has_target: bool) -> str | None:
     match form.intent:
         case "press" | "click_with":
             keys = [word for word in words if word.key not in ("the", "key", "keys", "shortcut", "keyboard")]
+            if form.pattern.startswith("PURPOSE") and len(text_of(keys)) == 1:
+                return None  # "with the X" is a button
             return key_combination(text_of(keys)) or None
         case "scroll":
             return _WAYS.get(words[0].key) if len(words) == 1 else None
@@ -230,6 +246,8 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
     if any(keys[at] == "then" or _starts_with_verb((*words[at + 1 :], Word(""))) for at in joined):
         return None
     if joined and has_preposition and form.intent != "sort":
+        return None
+    if keys[-1] == "next" and has_target:  # "next to"
         return None
     if form.intent == "replace" and has_preposition:
         return None

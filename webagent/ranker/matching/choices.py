@@ -78,7 +78,11 @@ def select(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     target = found.candidates[0] if found else None
     if target and (is_dropdown(target) or (found and found.merit.is_named)):
         is_date = bool(dates_of(reading.value)) and takes_text(target)
-        yield from _into(found, reading, "type" if is_date or target.role == "slider" else reading.intent)
+        yield from _into(
+            found,
+            reading,
+            "type" if is_date or target.role in ("slider", "password", "spinbutton") else reading.intent,
+        )
 
 
 def choose(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:

@@ -10,6 +10,7 @@ from webagent.language.phrasing import sense_of
 from webagent.language.words import Word, split_words, text_of
 from webagent.ranker.matching import choices
 from webagent.ranker.matching.candidates import Candidate
+from webagent.ranker.matching.kinds import leads_its_item
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Wanted
 from webagent.ranker.matching.moves import (
@@ -44,6 +45,12 @@ def _in_the_browser(_: Matcher, reading: Reading) -> Iterator[Proposal]:
 
 def _click(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     found = matcher.find(reading.target, {"open": OPENED, "toggle": TOGGLED}.get(reading.intent, CLICKED))
+    if found and reading.intent == "open" and found.candidates[0].role == "text":  # "Open ticket 102"
+        rows = {matcher.around.record_of(one.node) for one in found.candidates} - {None}
+        links = (one for one in matcher.controls if matcher.around.record_of(one.node) in rows)
+        found = found._replace(
+            candidates=[one for one in links if leads_its_item(matcher.around, one)] or found.candidates
+        )
     if found and may_be_clicked(matcher, found, reading.target):
         yield from acting_on(found, "click")
 
@@ -181,8 +188,9 @@ def _replace(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         is_field=True,
     )
     found = matcher.find(reading.target, holding)
-    if found is None and reading.target:
-        found = matcher.find(reading.target, TYPED._replace(takes_text=False))
+    if found is None and reading.target:  # "the first cell" is counted among all fields
+        named = matcher.find(reading.target, TYPED._replace(takes_text=False))
+        found = named if named and holding.can(named.candidates[0]) else None
     for move in acting_on(found, "select_text", text):
         yield replace(move, then=(Word("insert"), Word(reading.value, "quotation")))
 

@@ -44,6 +44,8 @@ class Judge:
         doubted = [one for one in description.qualifiers if not self._is_true(one, fit, wanted)]
         if not all(self._is_phrasing(one, fit, wanted) for one in doubted):
             return False
+        if candidate.is_field and any(word.is_literal for word in description.purpose):
+            return False  # it is a value for the field, which a click would drop
         names = [word for word in description.purpose if word.is_data and self.is_one_of_many(candidate)]
         if not all(self.around.nearness(candidate, [word], Qualifier("containing")) for word in names):
             return False
@@ -84,6 +86,13 @@ class Judge:
             is_outside = around.record_of(candidate.node) is None  # "above the list"
             fit.places += is_outside and "main" in self.page.regions_around(candidate.node)
             return is_outside
+        if (
+            qualifier.number is not None
+            and wanted.is_aim
+            and not is_action(candidate.label)
+            and not self.is_one_of_many(candidate)
+        ):
+            return False  # "Open the first ticket" is not the link "Open tickets"
         if qualifier.number is not None and not around.number_of(candidate.node, qualifier.number):
             # What forms no list, as a lone comment, is counted by its controls.
             is_counted = not around.record_of(candidate.node) and not qualifier.is_data
@@ -118,7 +127,9 @@ class Judge:
             return False
         if fit.candidate.is_field:
             is_own = name_key(text_of(qualifier.name)) in map(name_key, fit.candidate.labels)
-            return bool(fit.candidate.labels) and not is_own and (holder.tag == "label" or bool(holder.ref))
+            is_a_label = holder.tag == "label" or (bool(holder.ref) and self.page.control(holder).is_field)
+            is_apart = bool(holder.ref) and not self.around.record_of(node)
+            return bool(fit.candidate.labels) and not is_own and (is_a_label or is_apart)
         return (
             fit.naming.quality > Quality.BY_KIND
             and bool(holder.ref)

@@ -87,6 +87,8 @@ class Matcher:
         merits = [self._merit(fit, wanted, nearest) for fit in fits]
         best = max(merits)
         tied = [fit for fit, merit in zip(fits, merits, strict=True) if merit == best]
+        if tied[0].description.sides:  # a side says more than the last preferences do
+            tied = [fit for fit, merit in zip(fits, merits, strict=True) if merit[:-2] == best[:-2]]
         if self._judge.is_one_of_many(tied[0].candidate) and not tied[0].near and not best.is_on_top:
             # Nothing says which row, so no mere preference may.
             alike = (fit for fit, merit in zip(fits, merits, strict=True) if merit[:-2] == best[:-2])
@@ -170,6 +172,8 @@ class Matcher:
         inner = {above for one in tied for above in one.node.ancestors()}
         tied = [one for one in tied if one.node not in inner]
         if number := fit.description.number or fit.number:
+            if not fit.naming.used and not fit.description.kinds:  # "the first ticket" is in no menu of links
+                tied = [one for one in tied if self.around.record_of(one.node)] or tied
             if wanted.is_field and (
                 len(tied) < 2
                 or fit.naming.quality in (Quality.IN_PART, Quality.BY_MARKUP)

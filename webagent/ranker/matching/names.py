@@ -275,6 +275,8 @@ def _shortened(name: str, candidate: Candidate, setting: Setting) -> Iterator[st
     name = " ".join(_PADDING.sub("", name).split())
     short = (_PROMPT if candidate.is_field else _LEADING).sub("", name)
     yield short
+    if answer := re.fullmatch(r"(yes|no), (.+?)(?: it)?", name):
+        yield from answer.groups()
     if is_destructive(name):  # "Delete" is never short for "Delete account"
         return
     yield _TRAILING.sub("", short)
