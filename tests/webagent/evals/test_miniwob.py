@@ -44,7 +44,7 @@ async def test_neither_saying_done_nor_a_reloaded_page_earns_anything_and_a_fail
     tmp_path, chat
 ):
     chat.script = [
-        {"action": "done"},
+        {"action": "done", "evidence": "Click the button"},
         lambda prompt: {"action": "goto", "text": re.search(r"URL: (\S+)", prompt)[1]},
         choose("click", "START"),
         choose("click", "Click Me"),

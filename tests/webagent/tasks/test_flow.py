@@ -72,7 +72,7 @@ def test_run_file_replays_a_custom_action_with_its_hooks(site, chat, tmp_path):
         calls.append((words, times))
 
     path = write(
-        tmp_path / "a.yaml", f"url: {site.add('/', 'Hello')}\nsteps: [{{do: 'Note {{{{x}}}} twice'}}]"
+        tmp_path / "a.yaml", f"url: {site.add('/', 'Hello')}\nsteps: [{{do: 'Note {{{{x}}}} in duplicate'}}]"
     )
     chat.script = [{"action": "note", "text": '{"words": "milk", "times": 2}'}]
     hooks = {

@@ -235,7 +235,10 @@ def test_online_mind2web_gets_the_folders_that_its_judge_reads(tmp_path, site, c
     tasks = [
         {"task_id": "b72_1103", "confirmed_task": "Find the opening hours", "website": url, "level": "easy"}
     ]
-    chat.script = [choose("click", "Opening", reason="It says so"), {"action": "done", "text": "9 to 5"}]
+    chat.script = [
+        choose("click", "Opening", reason="It says so"),
+        {"action": "done", "text": "9 to 5", "evidence": "Nine to five"},
+    ]
     listed = write(tmp_path / "Online_Mind2Web.json", json.dumps(tasks))
     assert webagent_run(listed, "--out", tmp_path / "out", *chat.flags, *QUICK).returncode == 0
 

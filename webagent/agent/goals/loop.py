@@ -17,6 +17,7 @@ from webagent.agent.goals.past import Past
 from webagent.agent.goals.repeats import RepeatDetector
 from webagent.agent.goals.signatures import ADDRESS, DONE, ENDINGS, FAILURES, LOOKS, READ, RECALL, SEE
 from webagent.agent.trajectory import Step
+from webagent.agent.verbs import VERBS
 from webagent.browser.hosts import origin_of
 from webagent.browser.labelled_picture import labelled_picture
 from webagent.browser.links import address_of
@@ -131,6 +132,8 @@ class _Goal:
             self.claims.acted()
             await self.agent.act(step, look.layout.root, action)
             self.results.append(step.result)
+            if action.name not in VERBS and not step.error:  # the user's own, whose effect may lie anywhere
+                self.claims.had_effect = True
             return
         await self.agent.announce(step, look.layout.root, action)
         try:

@@ -32,8 +32,6 @@ class TaskStep(FileModel):
     extract: dict[Name, Any] | None = Field(
         default=None, min_length=1, description="Values to read, which become variables."
     )
-    pages: int = later_key(1, "How many pages of an extracted list to follow, at most.", ge=1)
-    limit: int | None = later_key(None, "How many items of an extracted list to read, at most.", ge=1)
     expect: Expect | None = None
     optional: bool = Field(default=False, description="Skip the step if what it is about is not there.")
     include: Text | None = later_key(None, "A task file whose steps are played here.")
@@ -43,6 +41,8 @@ class TaskStep(FileModel):
     for_each: Any = later_key(None, "Repeat the step for each item of an extracted list, or of this list.")
     item: Name = later_key("item", "The variable that holds a plain item of for_each.", alias="as")
     vars: dict[Name, str] = later_key({}, "Variables for this step alone.")
+    pages: int = later_key(1, "How many pages of an extracted list to follow, at most.", ge=1)
+    limit: int | None = later_key(None, "How many items of an extracted list to read, at most.", ge=1)
     _place: str = ""
 
     @model_validator(mode="after")
