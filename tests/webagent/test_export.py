@@ -44,7 +44,7 @@ steps:
   - do: Type "for {{order}}" into Note
   - do: Select "Fast" in Speed
   - if: {text: Speed}
-    do: Tick Gift
+    do: Tick the gift checkbox
   - do: Click Courier
   - do: Click Ship in the row of {{order}}
   - do: Click OK

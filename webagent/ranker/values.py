@@ -27,9 +27,9 @@ def likeliest_option(control: Control, task: str) -> tuple[str, float]:
 
     def merit(option: str) -> tuple[float, bool]:
         shared = len(options[option] & wanted)
-        return shared * shared / (len(options[option]) or 1) * (
-            1 - (option == control.value) / 2
-        ), option != control.value
+        overlap = shared * shared / (len(options[option]) or 1)
+        is_a_change = option != control.value  # nobody asks for what is chosen already
+        return overlap if is_a_change else overlap / 2, is_a_change
 
     best = max(options, key=merit)
     return best, len(options[best] & wanted) / (len(options[best]) or 1)
