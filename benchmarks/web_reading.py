@@ -55,10 +55,10 @@ async def measure(url: str, task: str, copies: int) -> Run:
             for _ in range(2):
                 await session.page.evaluate("document.body.offsetHeight")  # the browser's own layout
                 started = time.perf_counter()
-                sight = await look_at(engine, await session.snapshot(), Brief(task), layout)
-                contexts.append((await sight.view()).context)
+                look = await look_at(engine, await session.snapshot(), Brief(task), layout)
+                contexts.append((await look.view()).context)
                 seconds.append(time.perf_counter() - started)
-                layout = sight.layout
+                layout = look.layout
                 await session.page.evaluate(CHANGE)
         peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (
             2**20 if sys.platform == "darwin" else 2**10
@@ -69,7 +69,7 @@ async def measure(url: str, task: str, copies: int) -> Run:
             aria = await session.page.aria_snapshot(mode="ai", timeout=0)
             aria_seconds = time.perf_counter() - started
     tokens, aria_tokens = gpt2_tokens(contexts[0], aria)
-    return Run(len(sight.layout.controls), tokens, seconds[0], seconds[1], peak, aria_tokens, aria_seconds)
+    return Run(len(look.layout.controls), tokens, seconds[0], seconds[1], peak, aria_tokens, aria_seconds)
 
 
 def gpt2_tokens(*texts: str) -> list[int]:

@@ -66,6 +66,7 @@ def evidence_recall(text: str, evidence: Sequence[range], view: View) -> float:
         page = "".join(leaf.page.text.split())
         if (start := letters.find(page, end)) >= 0 or (start := letters.rfind(page)) >= 0:
             end = start + len(page)
-            read += [range(start, end)] * (leaf in opened)
+            if leaf in opened:
+                read.append(range(start, end))
     marked = {index for span in evidence for index in span}
     return sum(any(starts[index] in span for span in read) for index in marked) / len(marked)

@@ -128,7 +128,7 @@ class AsyncTab:
         self, instruction: str, variables: Mapping[str, str] | None = None, *, wait: float | None = None
     ) -> Step:
         """Carry out one instruction. Each {{name}} in it stands for `variables[name]`, taken as it is."""
-        async with self._running(instruction):
+        async with self.running(instruction):
             wait = self.agent.wait if wait is None else wait
             with self.agent.session.secrets.kept_from(instruction, variables or {}):
                 return await run_instruction(self.agent, instruction, variables or {}, wait)
@@ -137,7 +137,7 @@ class AsyncTab:
         """One action on a ref of the last view, as in `act("click", "e7")`."""
         agent = self.agent
         chosen = agent.action(action, ref, text, enter)
-        async with self._running(action), agent.step(action) as step:
+        async with self.running(action), agent.step(action) as step:
             await agent.act(step, self._last_seen or await agent.snapshot(), chosen)
             if step.error:
                 raise ActionError(step.error)
@@ -150,7 +150,7 @@ class AsyncTab:
     async def goal(self, goal: str, answer: Any = None) -> object:
         """As many actions as it takes; needs a chat model. Returns its answer, as that type if given."""
         form = answer_form(answer) if answer else None
-        async with self._running(goal):
+        async with self.running(goal):
             text = await run_goal(self.agent, goal, form)
             self.trajectory.answer = text or self.trajectory.answer
         return typed_answer(form, text or "") if form else text
@@ -166,7 +166,7 @@ class AsyncTab:
 
         A list is followed over at most `pages` pages, to at most `limit` items.
         """
-        async with self._running("extract"):
+        async with self.running("extract"):
             done = await run_extraction(
                 self.agent, schema_of(wanted, required=False), pages=pages, limit=limit
             )
@@ -174,7 +174,7 @@ class AsyncTab:
 
     async def expect(self, **checks: Unpack[Checks]) -> None:
         """Wait until the checks of a task file's `expect` hold. If they do not, raises an AssertionError."""
-        async with self._running("expect"):
+        async with self.running("expect"):
             await run_checks(self.agent, Expect.of(checks))
 
     async def close(self) -> None:
@@ -196,7 +196,8 @@ class AsyncTab:
             self._unattached = None
 
     @asynccontextmanager
-    async def _running(self, task: str) -> AsyncIterator[None]:
+    async def running(self, task: str) -> AsyncIterator[None]:
+        """One call's worth of steps, under the limits. For our own doors."""
         await self._attach()
         self.trajectory.task = self.trajectory.task or task
         async with self.agent.running():

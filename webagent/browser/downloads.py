@@ -48,7 +48,8 @@ class Downloads:
         if not self._saving:
             return []
         done, self._saving = await asyncio.wait(self._saving, timeout=WAIT_SECONDS)
-        return [task.result() for task in done] + ["a download is still under way"] * bool(self._saving)
+        results = [task.result() for task in done]
+        return [*results, "a download is still under way"] if self._saving else results
 
     async def _save(self, download: Download) -> str:
         name = Path(

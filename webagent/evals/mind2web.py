@@ -170,24 +170,24 @@ async def solve(engine: WebEngine, step: SavedStep, weights: Weights | None = No
 async def _predict(engine: WebEngine, seen: Observation, weights: Weights | None) -> tuple[Layout, Result]:
     """The agent's choice. It is made without the label."""
     tree = parse_mind2web(seen.cleaned_html, seen.unshown)
-    sight = await look_at(
+    look = await look_at(
         engine,
         tree,
         Brief(seen.task, seen.history, verbs=OPERATIONS, performed=seen.performed),
         weights=weights,
     )
-    reading = await decide(sight)
-    decision, view, controls = reading.response, reading.view, sight.layout.controls
+    reading = await decide(look)
+    decision, view, controls = reading.response, reading.view, look.layout.controls
     ref = decision.action.ref if decision.action else ""
     op, value = _operation(decision.action) if decision.action else (None, None)
     opened = (ref for entry in view.pages for ref in refs_in(entry.page.text) if ref in controls)
-    return sight.layout, {
+    return look.layout, {
         "element": scored_node(controls[ref].node) if ref in controls else None,
         "op": op,
         "value": value,
         "error": decision.reason if engine.chat and not decision.action else None,  # no usable reply
         "ref": ref,
-        "chosen": _named(sight.layout, ref),
+        "chosen": _named(look.layout, ref),
         "reason": decision.reason,
         "sure": decision.sure,
         "confidence": decision.confidence,

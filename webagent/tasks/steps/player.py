@@ -56,7 +56,7 @@ class Player:
     async def play_step(self, step: TaskStep) -> None:
         """The next step of a caller who has no list of them. It raises what goes wrong."""
         self._keys = {id(inner): self.prefix + key_of(inner, self._times_met) for inner in every_step([step])}
-        async with self.tab._running(str(step)):
+        async with self.tab.running(str(step)):
             await self._play(step, "")
 
     def accept_heals(self) -> None:
