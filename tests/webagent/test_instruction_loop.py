@@ -15,7 +15,7 @@ PAGE = """<script>const hits = []</script>
 <script>
 document.querySelector("ul").addEventListener("contextmenu", (event) => hits.push(event.target.textContent));
 function more() {
-  for (let n = 0; n < 6 && rows.rows.length < 30; n++) {
+  for (let n = 0; n < 12 && rows.rows.length < 36; n++) {
     const id = `T-${rows.rows.length + 1}`;
     rows.insertRow().innerHTML = `<td height=40>${id}<td><button onclick="hits.push('${id}')">Close</button>`;
   }
@@ -36,8 +36,8 @@ async def test_what_is_not_shown_is_reached(page):
         await tab.do("Click Export")
         await tab.do("Right-click b.txt")
         await tab.do("Click css=.bare, then click it")
-        await tab.do("Click Close in the row of T-9")
-    assert await page.evaluate("hits") == ["export", "b.txt", "bare", "bare", "T-9"]
+        await tab.do("Click Close in the row of T-15")
+    assert await page.evaluate("hits") == ["export", "b.txt", "bare", "bare", "T-15"]
 
 
 async def test_a_later_clause_that_fails_fails_the_step_and_repeats_nothing(page):
@@ -47,7 +47,7 @@ async def test_a_later_clause_that_fails_fails_the_step_and_repeats_nothing(page
             await tab.do(
                 "Type {{name}} into First name, click Save and click Publish", {"name": '27" and up'}
             )
-        with pytest.raises(AgentError, match="css=button selects 3 elements"):
+        with pytest.raises(AgentError, match="css=button selects 2 elements"):
             await tab.do("Click css=button")
     assert await page.evaluate("[first.value, hits]") == ['27" and up', ["save"]]
 

@@ -77,7 +77,7 @@ def _end_of(value: str) -> str:
         return _ENDS_A_NAME + r"(?![,:/]\d)"
     if _is_word(value[-1]):  # A is not A+, A- or A/B, and C is not C#
         return _ENDS_A_NAME + rf"(?!/{_LETTER})(?![-−+#](?!\w))"
-    return rf"(?!{_LETTER}|[-+#])" if value[-1] in "-+#@" else ""
+    return rf"(?![./]?{_LETTER}|[-+#])" if value[-1] in "-+#@" else ""
 
 
 def names_in(template: str) -> list[str]:

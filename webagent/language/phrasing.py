@@ -113,6 +113,10 @@ _LOOKS = """
     avatar, person: profile, account, user
     question mark, ?: help
     arrow, chevron, caret: expand
+    up arrow, arrow up: up
+    down arrow, arrow down: down
+    left arrow, arrow left, back arrow: previous, back
+    right arrow, arrow right: next
     tick, checkmark, check mark, check, ✓: confirm
 """
 LOOKS = _groups("\n".join(line.partition(":")[0] for line in _LOOKS.strip().splitlines()))
@@ -124,7 +128,7 @@ _USES = {
 
 def uses_of(look: str) -> frozenset[str]:
     """What an icon that looks so usually does."""
-    return _USES[look]
+    return _USES.get(look, frozenset())
 
 
 def ordinal(key: str) -> int | None:

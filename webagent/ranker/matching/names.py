@@ -225,6 +225,7 @@ class Namer:
             return
         icon = candidate.icon.split()
         shown = {LOOKS.get(word) for word in (*icon, candidate.icon, plain(candidate.node.text()))} - {None}
+        shown |= {f"{way} arrow" for way in icon if "arrow" in shown}
         has_words = any(map(str.isalpha, candidate.node.text()))
         does = {*icon, *([] if has_words else words_in(candidate.label))}
         for span, look in self.looks:
