@@ -66,10 +66,10 @@ async def _run_clause(agent: Agent, task: str, words: Words, wait: float) -> tup
                 decision = Decision(scroll, rest=words, is_on_the_way=True)
                 step.reason = "looking further down the list"
             elif decision.is_on_the_way and decision.action:
-                if decision.action in progress.opened or len(progress.opened) == MAX_OPENED:
-                    decision = Decision(None, f"{decision.reason}, but it does not open", sure=False)
-                else:
+                if decision.action not in progress.opened and len(progress.opened) < MAX_OPENED:
                     progress.opened.append(decision.action)
+                else:
+                    decision = Decision(None, f"{decision.reason}, but it does not open", sure=False)
             has_landed = await _carry_out(agent, step, tree, decision)
         if step.action == GIVE_UP.name:
             raise Stopped(f"the agent gave up: {step.text or step.reason}")

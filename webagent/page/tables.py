@@ -75,7 +75,7 @@ class Table:
         return name or str(number + 1)
 
     def _header_rows(self) -> list[Node]:
-        header = []
+        header: list[Node] = []
         for row in self._all_rows:
             cells = cells_of(row)
             is_title = len(cells) == 1 and len(cells_of(self._all_rows[-1])) > 1

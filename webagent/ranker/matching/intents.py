@@ -119,7 +119,7 @@ def _confirm(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         backs_out = not _BACKING_OUT.isdisjoint(sense_of(one.label)) or not any(
             map(str.isalpha, one.node.text())
         )
-        return one.role == "button" and dialog in one.node.ancestors() and not backs_out
+        return one.role == "button" and dialog in list(one.node.ancestors()) and not backs_out
 
     if dialog and all(says(dialog.text(), word.text) for word in reading.other if word.is_data):
         yield from acting_on(matcher.find((), Wanted(goes_ahead, is_field=True)), "click")

@@ -47,7 +47,7 @@ class Mention(NamedTuple):
     """A text on the page that says what a qualifier says."""
 
     node: Node
-    index: int  # of its piece
+    piece: int  # the index of its piece
     is_whole: bool  # it says nothing else
     is_its_name: bool  # it is the name of the whole node, as an ARIA label is
 
@@ -183,7 +183,7 @@ class Surroundings:
             if "aria-labelledby" in node.attrs and not node.ref:
                 names.add(page.name_of(node))
             texts += [(name, Mention(node, start, True, True)) for name in names if name]
-        return sorted(texts, key=lambda text: text[1].index)
+        return sorted(texts, key=lambda text: text[1].piece)
 
     @cached_property
     def keys(self) -> set[str]:
@@ -197,7 +197,7 @@ class Surroundings:
             found = list(self._find(name, is_quoting=relation in QUOTING))
             if any(anchor.is_whole and self.record_of(anchor.node) for anchor in found):
                 found = [anchor for anchor in found if anchor.is_whole or not self.record_of(anchor.node)]
-            self._anchors[memo] = under = {}
+            under = self._anchors.setdefault(memo, {})
             for anchor in found:
                 for above in _chain(anchor.node):
                     under.setdefault(above, []).append(anchor)
@@ -227,9 +227,9 @@ class Surroundings:
         chain = _chain(node)
         depth, block = next((len(chain) - up, above) for up, above in enumerate(chain) if above in under)
         index = self.index(node)
-        at = bisect_left(under[block], index, key=lambda anchor: anchor.index)
+        at = bisect_left(under[block], index, key=lambda anchor: anchor.piece)
         nearby = sorted(
-            under[block][max(at - 3, 0) : at + 3], key=lambda one: (not one.is_whole, abs(one.index - index))
+            under[block][max(at - 3, 0) : at + 3], key=lambda one: (not one.is_whole, abs(one.piece - index))
         )
         for anchor in nearby:
             if self._belong_together(candidate, anchor, block, qualifier):
@@ -283,7 +283,7 @@ class Surroundings:
             or (ours and any(map(is_row, _chain(anchor.node, block))))
         ):
             return False
-        is_title = anchor.index == self.index(block) and block.tag not in ("body", "html", "document", "main")
+        is_title = anchor.piece == self.index(block) and block.tag not in ("body", "html", "document", "main")
         if ours:
             return is_title and relation not in (*BESIDE, "for")
         if self._is_under_another_heading(node, anchor, block):
@@ -310,12 +310,12 @@ class Surroundings:
             return False
         over = self.page.headings_over(node)[:1]
         start = self.page.spans[over[0]][0] if over else -1
-        return start > anchor.index and block in _chain(over[0])
+        return start > anchor.piece and block in _chain(over[0])
 
     def _between(self, node: Node, anchor: Mention) -> list[Node]:
         """What holds the texts between them; no more than a few dozen."""
         start, stop = self.page.spans.get(node, (self.index(node),) * 2)
-        low, high = (anchor.index + 1, start) if anchor.index < start else (stop, anchor.index)
+        low, high = (anchor.piece + 1, start) if anchor.piece < start else (stop, anchor.piece)
         return [piece.holder for piece in self.page.pieces[low : min(high, low + 40)]]
 
     def _lies(self, relation: str, node: Node, anchor: Mention) -> bool:
@@ -329,7 +329,7 @@ class Surroundings:
         ):
             return False  # "the order after 1002" is in another row
         start, stop = self.page.spans.get(node, (self.index(node),) * 2)
-        return stop <= anchor.index if relation in _BEFORE else start > anchor.index
+        return stop <= anchor.piece if relation in _BEFORE else start > anchor.piece
 
 
 def _chain(node: Node, top: Node | None = None) -> list[Node]:

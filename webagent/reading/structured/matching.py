@@ -217,7 +217,7 @@ def _by_markup(field: WantedField, offer: _Offer, context: Collection[str]) -> f
     if not all(found):
         return 0.0
     if any(term in named[-1] for term in wanted):
-        return 0.6 / offer.lines**0.25
+        return float(0.6 / offer.lines**0.25)
     return 0.0 if set(wanted) <= _STYLE_WORDS else 0.3
 
 

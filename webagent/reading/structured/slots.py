@@ -149,7 +149,8 @@ def _labelled_by(page: Structure, holder: Node, index: int, root: Node) -> Slot 
         holder = holder.parent
     content = _first_line([rest, *following])
     if not (with_colon or stands_alone):  # in "opened by Ada on Monday", "by" labels only what comes next
-        content = [part for part in content if isinstance(part, Node)][:1]
+        content = [part for part in content if isinstance(part, Node)]
+        del content[1:]
     value = "".join(part if isinstance(part, str) else shown(page, part) for part in content)
     value = " ".join(value.split()).lstrip(":： ").strip(_SEPARATORS)
     nodes = [part for part in content if isinstance(part, Node)]
