@@ -35,6 +35,7 @@ function reportListeners(signal) {
     }
   };
   visit(document);
-  if (getEventListeners(window).scroll || getEventListeners(document).scroll)
-    tell(document.documentElement, "scroll");
+  const scrollListeners = [window, document].flatMap((target) => getEventListeners(target).scroll ?? []);
+  const isOurs = ({ listener }) => listener[Symbol.for("webagent.settle")];
+  if (!scrollListeners.every(isOurs)) tell(document.documentElement, "scroll");
 }

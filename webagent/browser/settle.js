@@ -55,6 +55,7 @@
       if (count < 3) rounds.delete(kind);
     }
   };
+  onInput[KEY] = true; // so that listeners.js does not take it for the page's
   const listen = () => {
     for (const type of ["pointerover", "pointerdown", "keydown", "input", "scroll", "drop"]) {
       addEventListener(type, onInput, { capture: true, passive: true });
