@@ -87,7 +87,7 @@ async def test_an_overflow_while_reading_every_chunk_makes_smaller_parts(pursue,
     def small(prompt):
         if count_tokens(prompt) > 1500:
             return refusal(400, code="context_length_exceeded")
-        return DONE if "response_format" in chat.requests[-1] else "Model 299"
+        return DONE | {"text": "Model 299"} if "response_format" in chat.requests[-1] else "Model 299"
 
     chat.default = small
     saved = await pursue()

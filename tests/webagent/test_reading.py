@@ -11,19 +11,19 @@ from readagent.settings import Settings
 from tests.commands import run
 from webagent.agent.looking import decide, look_at
 from webagent.page.html import parse_html
-from webagent.reading.brief import Brief
+from webagent.reading.brief import Brief, PastAction
 from webagent.reading.look import web_engine
 
 STORIES = "".join(f"<p><a href=/{n}>Story {n}</a> is about digging bed {n}</p>" for n in range(400))
 
 
-async def sight_of(html, task="Open story 7", before=None, history=(), **settings):
+async def look_at_html(html, task="Open story 7", before=None, performed=(), **settings):
     engine = web_engine(Settings(**{"encoder": "none", "cache": False, **settings}))
-    return await look_at(engine, parse_html(html), Brief(task, history), before)
+    return await look_at(engine, parse_html(html), Brief(task, performed=performed), before)
 
 
 async def opened(*arguments, **options):
-    view = await (await sight_of(*arguments, **options)).view()
+    view = await (await look_at_html(*arguments, **options)).view()
     assert not view.complete
     return "\n".join(entry.page.text for entry in view.pages)
 
@@ -39,7 +39,7 @@ async def test_what_is_urgent_is_pinned(urgent):
 
 
 async def test_what_just_changed_is_pinned_but_leaves_room_for_the_task():
-    before = (await sight_of(STORIES)).layout
+    before = (await look_at_html(STORIES)).layout
     assert "Saved at last" in await opened(f"{STORIES}<p>Saved at last", before=before)
     flood = STORIES + STORIES.replace("Story", "Tale")
     assert "Story 7]" in await opened(flood, before=before)
@@ -61,46 +61,48 @@ async def test_the_chunk_with_the_wanted_option_is_opened():
 
 async def test_meaning_finds_a_link_that_shares_no_word():
     page = f"{STORIES[:3000]}<p><a href=/j>Careers</a></p>{STORIES[3000:6000].partition('<p>')[2]}"
-    sight = await sight_of(page, "I am hoping to get a job here", encoder=Settings().encoder, budget=400)
-    if sight.engine.embed is None:
+    look = await look_at_html(page, "I am hoping to get a job here", encoder=Settings().encoder, budget=400)
+    if look.engine.embed is None:
         pytest.skip("the encoder cannot be downloaded")
-    assert "Careers]" in (await sight.view()).pages[0].page.text
+    assert "Careers]" in (await look.view()).pages[0].page.text
 
 
 async def test_a_control_that_was_just_used_gives_way():
     html = "<a href=/1>Hotels</a> <a href=/2>Paris</a>"
     for used, following in (("Hotels", "e2"), ("Paris", "e1")):
-        sight = await sight_of(html, "Find hotels in Paris for two", history=[f"[link]  {used} -> CLICK"])
-        assert (await decide(sight)).response.action.ref == following
+        look = await look_at_html(html, "Find hotels in Paris for two", performed=[PastAction(used)])
+        assert (await decide(look)).response.action.ref == following
 
 
 @pytest.mark.parametrize("budget", [300, 2000])
 async def test_every_chunk_is_reached_through_the_ids_that_views_show(budget):
-    sight = await sight_of(STORIES * 3, budget=budget)
+    look = await look_at_html(STORIES * 3, budget=budget)
     seen, paths = set(), [[]]
     while paths:
         path = paths.pop()
-        view = await sight.view(path)
+        view = await look.view()
+        for id in path:
+            view.open([view.find(id)])
         for kind, name in re.findall(r"^<(page|gist) ([\d-]+)>", view.context, re.M):
             if kind == "gist" and name not in seen:
                 paths.append([*path, name])
             seen.add(name)
         assert not path or "-" in path[-1] or f"<page {path[-1]}>" in view.context
-    assert {leaf.id for leaf in sight.memory.leaves} <= seen
+    assert {leaf.id for leaf in look.memory.leaves} <= seen
 
 
 async def test_a_search_opens_what_it_names():
-    sight = await sight_of(STORIES)
-    view = await sight.view()
+    look = await look_at_html(STORIES)
+    view = await look.view()
     assert "Story 333]" not in view.context
-    sight.loop.grant(view, Request(search="story 333"))
+    look.loop.grant(view, Request(search="story 333"))
     assert "Story 333]" in view.context
     assert gc.isenabled()
 
 
 @pytest.mark.parametrize("html", ["<p>", "<p>Only words", "<button></button>", "<select></select>"])
 async def test_a_page_with_nothing_to_choose_leaves_it_unsure(html):
-    assert not (await (await sight_of(html, "Open the basket")).decide()).response.sure
+    assert not (await decide(await look_at_html(html, "Open the basket"))).response.sure
 
 
 def test_a_saved_page_past_the_size_limit_is_refused(tmp_path):

@@ -33,7 +33,10 @@ async def check_is_inert_and_fits(page):
 
 async def test_the_run_report_shows_each_step_and_keeps_page_text_as_text(browser, site, chat, tmp_path):
     url = site.add("/", f"<p>{html.escape(HOSTILE)}</p><button style='{PLACED}'>Press</button>")
-    chat.script = [choose("click", "Press", reason=HOSTILE), {"action": "done", "text": HOSTILE}]
+    chat.script = [
+        choose("click", "Press", reason=HOSTILE),
+        {"action": "done", "text": HOSTILE, "evidence": "Press"},
+    ]
     assert (
         run("webagent", "run", HOSTILE, "--url", url, "--out", tmp_path / "run", *chat.flags).returncode == 0
     )
