@@ -6,7 +6,7 @@ import sys
 from xml.etree import ElementTree
 
 OURS = ("-p", "webagent.pytest_plugin")
-PLAYWRIGHTS = ("-p", "playwright", "-p", "base_url")
+PLAYWRIGHTS = ("-p", "playwright")
 USE_OUR_BROWSER = """
 import os, pytest
 
@@ -18,6 +18,7 @@ def browser_type_launch_args():
 
 def run_pytest(folder, *arguments, **environment):
     """What it printed; and by each test's name, how it failed, or "" if it passed."""
+    (folder / "junit.xml").unlink(missing_ok=True)
     done = subprocess.run(
         [sys.executable, "-m", "pytest", "--junitxml=junit.xml", *arguments],
         cwd=folder,
