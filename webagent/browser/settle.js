@@ -49,6 +49,19 @@
   });
   Object.defineProperty(window, Symbol.for("webagent.observed"), { value: observed });
 
+  // Nothing tells settle.py when a shared worker's script has come, so it must know not to wait for one.
+  const workers = new Set();
+  if (window.SharedWorker) {
+    window.SharedWorker = new Proxy(SharedWorker, {
+      construct(Worker, args, target) {
+        const worker = Reflect.construct(Worker, args, target);
+        workers.add(new URL(args[0], document.baseURI).href.split("#")[0]);
+        return worker;
+      },
+    });
+  }
+  Object.defineProperty(window, Symbol.for("webagent.workers"), { value: workers });
+
   const onInput = () => {
     active = true;
     for (const [kind, count] of rounds) {

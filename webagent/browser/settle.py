@@ -20,6 +20,7 @@ OVERDUE_SECONDS = 15  # a request that takes this much longer is a line that the
 _SCRIPT = Path(__file__).with_suffix(".js").read_text("utf-8")
 _SETTLE = "options => window[Symbol.for('webagent.settle')]?.(options) ?? 'absent'"
 _STAGE = "() => window[Symbol.for('webagent.stage')]?.()"
+_WORKERS = "() => [...(window[Symbol.for('webagent.workers')] ?? [])]"
 _AWAITED = ("document", "fetch", "xhr", "script", "stylesheet")
 _POLLING = 2  # a request that is made more often than this is the page's habit, and no answer to us
 
@@ -94,6 +95,7 @@ class Settler:
         in_frame = await self._rest(self._page.main_frame, self._seconds_left, until_change)
         if in_frame or self._framed:
             await self._rest_frames(self._seconds_left)
+        await self._forget_shared_workers()
         if self._is_new and await self._allow_for_app():
             await asyncio.sleep(0.1)
             return False
@@ -102,6 +104,14 @@ class Settler:
         with suppress(TimeoutError):
             await asyncio.wait_for(self._answered.wait(), self._seconds_left)
         return False
+
+    async def _forget_shared_workers(self) -> None:
+        """The request for such a worker's script starts in the page, but its end is never reported there."""
+        if scripts := [request for request in self._awaited if request.resource_type == "script"]:
+            workers = await self._page.evaluate(_WORKERS)
+            for request in scripts:
+                if request.url in workers:
+                    self._ended(request)
 
     async def _allow_for_app(self) -> bool:
         """A page that its scripts draw gets more time while it makes headway. True if it is still blank."""
