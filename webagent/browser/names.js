@@ -30,10 +30,18 @@ function addLooks(control, attrs) {
     labelsOf(safe(control)).map(pictureText).find(Boolean) ??
     [...parts, ...wrappers].map(tooltipOf).find(Boolean);
   if (tooltip) attrs[":tooltip"] = tooltip;
-  const icon = parts.map(pictureName).find(Boolean);
+  const icon = parts.map((part) => pictureName(part)).find(Boolean);
   if (icon) attrs[":icon"] ??= icon;
   const colour = safe(control).firstElementChild ? "" : colourOf(control);
   if (colour) attrs[":colour"] = colour;
+}
+
+const MAX_ICON_WIDTH = 48; // pixels
+
+// A small control may have words that nobody sees, under a picture that a style sheet puts before them.
+function addDrawnIcon(control, attrs) {
+  const icon = pictureName(control, "::before");
+  if (icon) attrs[":icon"] ??= icon;
 }
 
 // A label may be a picture, as a magnifying glass is.
@@ -58,8 +66,8 @@ function tooltipOf(node) {
 }
 
 // The name of the file that a style sheet draws in an element.
-function pictureName(el) {
-  const style = getComputedStyle(el);
+function pictureName(el, pseudo) {
+  const style = getComputedStyle(el, pseudo);
   const pictures = style.content + style.backgroundImage + style.maskImage;
   return pictures.match(/url\("(?!data:)[^"]*?([\w-]+)\.\w+["?#]/)?.[1];
 }

@@ -273,6 +273,8 @@ class Walk {
       addLooks(node, attrs);
       visit.isSpeck = isSpeck(visit);
       if (visit.isSpeck) this.specks++;
+    } else if (visit.isOffered && visit.box.width <= MAX_ICON_WIDTH) {
+      addDrawnIcon(node, attrs);
     } else if (visit.hasHiddenMenu && !visit.isOffered && !controlsInside && hasWords) {
       if (visit.box.height < 100) this.offer(visit); // words from which a style sheet drops a menu on hover
     }

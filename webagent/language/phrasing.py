@@ -18,7 +18,7 @@ def _groups(text: str) -> dict[str, str]:
     return {entry: line[0] for line in lines for entry in line}
 
 
-ARTICLES = _set("the a an my our your its their this that these those")
+ARTICLES = _set("the a an my our your his her its their this that these those")
 FILLERS = ARTICLES | _set(
     """labelled labeled named called titled entitled marked says saying reads reading which is are it one
     just very directly immediately now here there again currently shown displayed visible located available
@@ -102,7 +102,7 @@ _LOOKS = """
     hamburger, burger, bars, three lines, ☰: menu
     floppy disk, floppy, disk, diskette: save
     play, triangle, ▶: run
-    star, ★, ☆: favourite, favorite
+    star, ★, ☆: favourite, favorite, watch
     heart, ♥: like
     funnel: filter
     house: home
@@ -120,6 +120,7 @@ _LOOKS = """
     tick, checkmark, check mark, check, ✓: confirm
 """
 LOOKS = _groups("\n".join(line.partition(":")[0] for line in _LOOKS.strip().splitlines()))
+UNLIKE = {"star": "eye"}  # they share a use, but a page that has both means different things by them
 _USES = {
     line.split(",")[0].partition(":")[0].strip(): frozenset(line.partition(": ")[2].split(", "))
     for line in _LOOKS.strip().splitlines()

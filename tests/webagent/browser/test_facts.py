@@ -100,6 +100,23 @@ async def test_a_page_that_cannot_be_judged_says_why(visit, site):
     assert await session.status.problem() == "the server answered HTTP 500"
 
 
+async def test_a_shared_worker_does_not_keep_the_page_loading(visit, site):
+    script = site.add("/worker.js", Reply(b"onconnect = () => {}"))
+    session = await visit(
+        f"""<button onclick="window.worker = new SharedWorker('{script}')">Start</button>"""
+    )
+    await act(session, "click", "Start")
+    assert await session.page.evaluate("worker instanceof SharedWorker")
+    assert await session.status.problem() == ""
+
+
+async def test_a_small_control_is_known_by_the_picture_drawn_over_its_words(visit):
+    session = await visit("""<style>a {display:block;width:24px;height:24px;overflow:hidden}
+      a::before {content:"";display:block;height:24px;background:url(/star.svg)}</style>
+      <a id=keep href=/keep>Keep</a>""")
+    assert by_id(await session.snapshot())["keep"].attrs[":icon"] == "star"
+
+
 async def test_an_app_that_draws_itself_late_is_waited_for(visit, monkeypatch):
     monkeypatch.setattr(settle, "LOAD_SECONDS", 0.1)
     session = await visit("""<p>Loading…</p><script>

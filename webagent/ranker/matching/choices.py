@@ -3,11 +3,13 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 
 from webagent.language.dates import dates_of
 from webagent.language.instruction import Reading, is_list_of_literals, literal_in
 from webagent.language.phrasing import PLACES, PREPOSITIONS
 from webagent.language.words import Word, Words, split_words, text_of
+from webagent.page.labels import given_name
 from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Found, Wanted
@@ -133,6 +135,10 @@ def set_value(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         return
     if target and target.role in ("checkbox", "switch") and reading.value.lower() in _SWITCHES:
         yield from acting_on(found, _SWITCHES[reading.value.lower()])
+    elif found and target and (field := _free_text_half(matcher, target, reading)):
+        yield from acting_on(
+            found._replace(candidates=[field, *found.candidates[1:]]), "type", reading.value, reading.enter
+        )
     elif target and is_dropdown(target) and not (takes_text(target) and dates_of(reading.value)):
         yield from _into(found, reading)
     elif target and (takes_text(target) or target.role == "cell"):
@@ -143,6 +149,23 @@ def set_value(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         yield from acting_on(
             matcher.find((*reading.value_words, Word("under"), *article, *reading.target), radios), "click"
         )
+
+
+def _free_text_half(matcher: Matcher, target: Candidate, reading: Reading) -> Candidate | None:
+    """Where one caption stands over a dropdown and a text field, what is no option belongs in the field."""
+    spans = matcher.page.spans
+    for dropdown, field in pairwise(filter(is_shown, matcher.controls)):
+        if target not in (dropdown, field) or field.labels or not takes_text(field):
+            continue
+        control = dropdown.control
+        if control is None or control.typed or dropdown.role not in ("select", "combobox"):
+            continue
+        is_next = dropdown.node in spans and spans[dropdown.node][1] == matcher.around.index(field.node)
+        shares_caption = bool(control.options) and not given_name(dropdown.node)
+        is_option = option_named(control, reading.value, is_literal=_is_literal(reading))
+        if is_next and (target is field or shares_caption) and not is_option:
+            return field
+    return None
 
 
 def sort(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from webagent.language.description import AFTER_NAME, BEFORE_NAME, OWNER, Qualifier
-from webagent.language.phrasing import PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
+from webagent.language.phrasing import KINDS, PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
 from webagent.language.words import Word, text_of
 from webagent.page.tables import cells_of, is_row
 from webagent.ranker.matching.candidates import Candidate
@@ -27,6 +27,10 @@ _COMMITS = frozenset(
 _GENERIC_OBJECTS = frozenset(terms_of("changes edits selection selected it them work"))
 # Before a field's name, these tell it from another field.
 _CONTRASTS = frozenset("first last middle new old current confirm other second previous start end".split())
+_DROPDOWNS = frozenset(kind for kind, roles in KINDS.items() if roles == KINDS["dropdown"])
+# What people call the one large field of a page, and the labels that say nothing of what it is for.
+_WRITINGS = frozenset("message comment reply body content post".split())
+_ANY_EDITOR = re.compile(r"(?i)^(?:.*\beditor|text|text ?area|)$")
 
 
 class Judge:
@@ -34,6 +38,7 @@ class Judge:
         self.page, self.around = around.page, around
         self._label_counts = Counter((one.label, one.role) for one in controls)
         self._field_names = {name_key(label) for one in controls if one.is_field for label in one.labels}
+        self._text_areas = [one for one in controls if one.is_field and is_of_the_kind(one, {"textarea"})]
 
     def holds(self, fit: Fit, wanted: Wanted) -> bool:
         description, candidate = fit.description, fit.candidate
@@ -141,7 +146,7 @@ class Judge:
         candidate, name, around = fit.candidate, qualifier.name, self.around
         is_beside_name = qualifier.relation in (BEFORE_NAME, AFTER_NAME) and not wanted.is_aim
         if fit.naming.quality == Quality.BY_KIND and is_beside_name and fit.description.number is None:
-            yield self._as_caption(qualifier, candidate)
+            yield self._as_caption(qualifier, fit)
             return
         if is_beside_name and not (candidate.is_field or qualifier.has_article):
             qualifier = Qualifier("in", name, {"row"})  # else "Delete account" would name a mere "Delete"
@@ -164,11 +169,16 @@ class Judge:
             ):
                 yield near
 
-    def _as_caption(self, qualifier: Qualifier, candidate: Candidate) -> Nearness | None:
+    def _as_caption(self, qualifier: Qualifier, fit: Fit) -> Nearness | None:
         """A field with no label of its own goes by the text beside it, and a group's fields by its legend."""
+        candidate = fit.candidate
         near = self.around.nearness(candidate, qualifier.name, qualifier)
         if near is None or (not candidate.labels and near.closeness > -3):
             return near
+        if _is_named_by_its_choice(candidate) and not fit.description.kinds.isdisjoint(_DROPDOWNS):
+            is_just_before = near.closeness == 0 and near.anchor.piece < self.around.index(candidate.node)
+            if is_just_before:
+                return near
         is_row_name = self.is_one_of_many(candidate) and qualifier.is_data
         is_legend = near.anchor.node.tag == "legend" or near.anchor.node.kind in ("group", "radiogroup")
         is_caption = (
@@ -229,6 +239,9 @@ class Judge:
             return not (is_destructive(candidate.label) or is_a_guess)
         if candidate.is_field and qualifier.relation == BEFORE_NAME and name_key(said) in self._field_names:
             return False  # "the owner name" is about the field "Owner"
+        if qualifier.relation == BEFORE_NAME and said in _WRITINGS and self._is_the_only_editor(fit, wanted):
+            fit.unknown += 1  # so that a field which does go by the word comes first
+            return True
         if self.around.is_about(said, candidate) and _CONTRASTS.isdisjoint(said.split()):
             fit.hints += 1
             return (
@@ -242,6 +255,11 @@ class Judge:
         if candidate.is_field and not candidate.labels and self._is_alone_in_its_dialog(candidate):
             return True
         return self._is_harmless(qualifier, fit, wanted, bool(is_picked))
+
+    def _is_the_only_editor(self, fit: Fit, wanted: Wanted) -> bool:
+        is_unnamed = wanted.is_field and fit.naming.quality == Quality.BY_KIND
+        is_for_any_text = bool(_ANY_EDITOR.match(fit.candidate.label))
+        return is_unnamed and is_for_any_text and self._text_areas == [fit.candidate]
 
     def _is_alone_in_its_dialog(self, candidate: Candidate) -> bool:
         dialog = self.around.layer_of(candidate.node)
@@ -300,6 +318,10 @@ class Judge:
             and not candidate.is_field
             and (is_action(candidate.label) or not candidate.labels or candidate.role == "cell")
         )
+
+
+def _is_named_by_its_choice(candidate: Candidate) -> bool:
+    return candidate.role == "combobox" and candidate.labels == (candidate.node.text(),)
 
 
 def _without_noun(name: list[Word], has_article: bool) -> Iterator[tuple[Word, list[Word]]]:

@@ -18,6 +18,7 @@ from webagent.language.phrasing import (
     PLACES,
     PREPOSITIONS,
     PURPOSE,
+    UNLIKE,
     sense_of,
     singular,
     terms_of,
@@ -229,6 +230,8 @@ class Namer:
         has_words = any(map(str.isalpha, candidate.node.text()))
         does = {*icon, *([] if has_words else words_in(candidate.label))}
         for span, look in self.looks:
+            if UNLIKE.get(look) in icon:
+                continue
             if look in shown and not (has_words and span.is_proper):
                 yield Naming(Quality.SHORTENED, span.used)
             elif not does.isdisjoint(uses_of(look)) and not (has_words and span.is_proper):

@@ -13,12 +13,14 @@ from webagent.ranker.matching.candidates import Candidate, is_open, opens_someth
 from webagent.ranker.matching.intents import moves
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Found, Wanted
-from webagent.ranker.matching.moves import UNFOLDED, Proposal
+from webagent.ranker.matching.moves import UNFOLDED, Proposal, acting_on
 from webagent.ranker.matching.names import Quality, is_action, name_key
 
 _IN_THE_MENU = split_words("in the open popup")
 _OVERFLOWS = [split_words(f"the {name}") for name in ("three dots", "actions menu")]
 _HOLDING = ("in", "from", "under", "on", "inside", "for", "of", "next")
+_FOR_A_FIELD = ("type", "set", "select", "check", "uncheck")
+_FOLDED_AWAY = Wanted(lambda one: one.is_hidden and one.node.tag == "summary", is_field=True)
 
 
 class _Strength(NamedTuple):
@@ -139,6 +141,10 @@ def _checked(move: Proposal) -> Proposal:
 
 def _uncovering(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     """For "Delete in the Actions menu", where no Delete shows yet: open what should hold it."""
+    if reading.intent in _FOR_A_FIELD and reading.target:
+        field = matcher.find(reading.target, _FOLDED_AWAY)
+        if field and len(field.candidates) == 1 and field.merit.is_named and not field.merit.understood:
+            yield from acting_on(field, "expand")
     for name, place in _names_and_places(reading):
         is_a_menu = any(word.key in ("menu", "dropdown") for word in place)
         openers = Wanted(partial(_may_open, is_called_a_menu=is_a_menu), UNFOLDED.suits)
