@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from webagent.language.description import AFTER_NAME, BEFORE_NAME, OWNER, Qualifier
 from webagent.language.phrasing import KINDS, PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
 from webagent.language.words import Word, text_of
+from webagent.page.captions import is_editor
 from webagent.page.tables import cells_of, is_row
 from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.kinds import is_of_the_kind, leads_its_item
@@ -55,6 +56,7 @@ class Judge:
         if not all(self.around.nearness(candidate, [word], Qualifier("containing")) for word in names):
             return False
         fit.hints += len(terms_of(text_of(description.purpose)) & terms_of(" ".join(candidate.labels)))
+        fit.hints += "editor" in description.kinds and is_editor(candidate.node)  # before a plain text area
         return fit.unknown <= MAX_UNKNOWN
 
     def _miscounts(self, fit: Fit) -> bool:
@@ -242,6 +244,8 @@ class Judge:
         if qualifier.relation == BEFORE_NAME and said in _WRITINGS and self._is_the_only_editor(fit, wanted):
             fit.unknown += 1  # so that a field which does go by the word comes first
             return True
+        if said.endswith("being edited") and said.split()[0] in (*_WRITINGS, "being"):
+            return wanted.is_field and self._is_being_edited(candidate)
         if self.around.is_about(said, candidate) and _CONTRASTS.isdisjoint(said.split()):
             fit.hints += 1
             return (
@@ -260,6 +264,10 @@ class Judge:
         is_unnamed = wanted.is_field and fit.naming.quality == Quality.BY_KIND
         is_for_any_text = bool(_ANY_EDITOR.match(fit.candidate.label))
         return is_unnamed and is_for_any_text and self._text_areas == [fit.candidate]
+
+    def _is_being_edited(self, candidate: Candidate) -> bool:
+        """The one text area that holds something, unlike the empty one for a new comment."""
+        return [one for one in self._text_areas if one.control and one.control.value] == [candidate]
 
     def _is_alone_in_its_dialog(self, candidate: Candidate) -> bool:
         dialog = self.around.layer_of(candidate.node)

@@ -18,6 +18,7 @@ def without_twins(tied: list[Candidate], around: Surroundings) -> list[Candidate
         tied = _preferring(tied, lambda one: "disabled" not in one.states)
         if not any(one.is_field for one in tied):
             tied = _preferring(tied, _is_in_focused_form)
+    tied = _preferring(tied, lambda one: not _links_to_itself(one.node))
     effects: dict[object, Candidate] = {}
     for candidate in tied:
         effects.setdefault(_effect(candidate, around), candidate)
@@ -42,6 +43,14 @@ def _effect(candidate: Candidate, around: Surroundings) -> object:
     if _submits(node) and (form := _form_of(node)):
         return form, record, candidate.label, node.attrs.get("name"), node.attrs.get("value")
     return candidate
+
+
+def _links_to_itself(node: Node) -> bool:
+    """A section's title is often a link to that section, which leads nowhere new."""
+    page, _, fragment = node.attrs.get("href", "").partition("#")
+    if page or not fragment or is_action(node.text()):
+        return False
+    return any(part.attrs.get("id") == fragment for part in (node, *node.ancestors()))
 
 
 def _submits(node: Node) -> bool:
