@@ -23,6 +23,7 @@ _OPENERS = [
 _SEPARATORS = frozenset(["and", "then", ",", ";", "."])
 _PLAIN_VERBS = frozenset("click press type enter select choose pick tick untick set open".split())
 _ARROWS = frozenset([">", "->", "→", "›", "»", ">>"])
+_SEARCHED_NOUNS = frozenset(("word", "words", "keyword", "keywords", "phrase", "term"))
 _SUBMITS = re.compile(
     r"(?:(?:press|hit) (?:the )?(?:enter|return)(?: key)?(?: to [a-z ]+)?|submit(?: it)?|search)"
 )
@@ -185,6 +186,9 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
             continue
         if form.intent == "search" and target[:1] and target[0].key == "for":
             continue
+        is_bare_search = form.intent == "search" and not target and said[0] is clause[1]
+        if is_bare_search and any(word.key == "for" for word in said):
+            continue  # in "Search the shop for tea", the shop is not looked for
         if form.intent == "start" and target[0].key != "new":
             continue
         if form.intent == "check_all" and any(word.is_data or word.key in PREPOSITIONS for word in purpose):
@@ -256,6 +260,8 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
             return None
         named = [word for word in words if word.key not in ARTICLES | TEXT_NOUNS and word.key not in KINDS]
         return text_of(named) if any(word.is_data for word in named) else None
+    if form.intent == "search" and len(keys) > 2 and keys[0] == "the" and keys[1] in _SEARCHED_NOUNS:
+        return text_of(words[2:])
     if form.intent in ("type", "insert", "upload"):
         is_one_value = len(words) == 1 and words[0].is_data
         needs_marking = form.pattern.endswith(NAME_THEN_VALUE) or form.pattern.startswith("(add")

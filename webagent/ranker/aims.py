@@ -33,9 +33,9 @@ def guess(ranker: Ranker, task: str, words: Words, refs: Collection[str]) -> Dec
     if not offered:
         return Decision(None, "there is no control to act on", sure=False)
     first = readings(next(splits(words)).clause)[0] if any(splits(words)) else None
-    typed = [
-        index for index in offered if controls[index].typed and first and first.intent in ("type", "search")
-    ]
+    # What is to be found may lie behind a link as well.
+    needs_field = first is not None and first.intent in ("type", "search") and words[0].key != "find"
+    typed = [index for index in offered if needs_field and controls[index].typed]
     best = max(typed or offered, key=lambda index: ranking.probabilities[index])
     control = controls[best]
     if typed and first:
@@ -86,7 +86,7 @@ def _doubt(ranker: Ranker, control: Control, words: Words, cosine: float) -> str
     missing = [
         word
         for word in names
-        if (is_twin or word.is_literal or not word.text.isalpha()) and not says(near, word.text)
+        if (is_twin or word.is_literal or not word.text.isalpha()) and not says(near, word.text.rstrip("?"))
     ]
     if is_terse:
         is_synonym = cosine >= SYNONYM and terms_of(control.label).isdisjoint(terms(said))

@@ -79,3 +79,9 @@ def test_a_stop_offers_an_instruction_for_each_candidate():
     (stop,) = decisions(page, "Click Delete")
     offered = re.findall(r"\((Click .*?)\)", stop.reason)
     assert [next(decisions(page, instruction)).action.ref for instruction in offered] == ["e3", "e6"]
+
+
+def test_a_label_keeps_its_verb_although_the_row_says_it_too():
+    row = '<li><a href="/{0}">{0}</a> <a href="/{0}/1">Undo thanks</a> <a href="/{0}/2">Undo</a></li>'
+    page = ranker_of(f"<ul>{''.join(map(row.format, ['Ann', 'Bob', 'Cy']))}</ul>")
+    assert outcome(page, 'Click "thanks" next to "Ann"') == "unsure"

@@ -270,7 +270,8 @@ def _trimmed(name: str, candidate: Candidate, setting: Setting) -> Iterator[str]
     if candidate.is_field and candidate.role not in ("checkbox", "radio", "switch"):
         yield from map(name_key, re.split(r" or |\s?/\s?", _BRACKETS.sub("", name)))
     for text in map(name_key, setting.row_texts):
-        if text != name and says(name, text):
+        is_its_verb = name.startswith(text) and is_action(text)  # "Undo rename", in a row that has an "Undo"
+        if text != name and says(name, text) and not is_its_verb:
             yield name_key(re.sub(r"\s(?:for|of|to|from|on)$", "", " ".join(name.replace(text, "").split())))
 
 
