@@ -46,6 +46,7 @@ _TRAILING = re.compile(r"\s(?:changes?|files?|items?|selected|page|form|menu|us|
 _NEGATION = re.compile(
     r"\b(?:not?|never|don't|without|out|off|stop|confirm|repeat|re-?type|re-?enter|again)\b"
 )
+_SUPPLEMENT = re.compile(r"\b(?:extended|additional|extra|further|secondary)\b")
 _NO_EDGE = FILLERS | PREPOSITIONS - {"in", "on"}  # of a name that is put in other words
 _ACCOUNT = (("login",), ("logout",), ("register",))
 
@@ -340,6 +341,8 @@ def markup_of(candidate: Candidate) -> str:
 
 def _markup_says(candidate: Candidate, span: _Span, *, is_whole: bool) -> bool:
     if _NEGATION.search(plain(candidate.label)):  # "Confirm email" is not the email field
+        return False
+    if _SUPPLEMENT.search(plain(candidate.label)):  # it adds to the field that a person means by the name
         return False
     if is_whole:
         names = (re.sub(r"[\W_]", "", candidate.node.attrs.get(name, "")).lower() for name in ("name", "id"))
