@@ -350,7 +350,7 @@ def test_the_servers_counts_correct_ours(chat, document):
     text = document(story())
     first, second = (text.ask(QUESTION).usage.prompt_tokens for _ in range(2))
     assert first > 10_000
-    assert second < 6600  # the budget and the instructions
+    assert second < 6700  # the budget and the instructions, which also ask for quotations
 
 
 async def test_usage_is_counted_when_the_server_gives_none_and_limits_hold(chat, model):

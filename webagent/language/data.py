@@ -41,6 +41,10 @@ def same(one: str, other: str) -> bool:
 
 def says(text: str, value: str) -> bool:
     """Whether `value` stands whole in `text`. An empty value stands nowhere."""
+    if text.isascii() and value.isascii():
+        lowered = text.lower()
+        if any(token not in lowered for token in _TOKEN.findall(value.lower())):
+            return False  # far quicker than compiling the phrase
     return bool(phrase(value).search(text))
 
 
