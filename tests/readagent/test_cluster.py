@@ -40,6 +40,7 @@ async def address(tmp_path_factory):
         yield found
 
 
+@pytest.mark.slow
 def test_task_files_give_the_same_results(address, tmp_path, site):
     site.add("/login", "<input aria-label=Key oninput='document.cookie = `length=${this.value.length}`'>")
     site.add("/", lambda request: f"<p>{request.headers['Cookie']}</p> <button>Go</button>")

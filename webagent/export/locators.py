@@ -1,5 +1,6 @@
 """A fingerprint as the source of a Playwright locator."""
 
+import json
 import re
 
 from webagent.export.literals import CannotExport, Names, literal
@@ -77,7 +78,10 @@ def _by_look(target: Fingerprint, markup: Markup, names: Names) -> str:
     if markup.name:
         name = _pattern(target.label if CHANGING in target.label else markup.name, target.loose, names)
         if markup.role and markup.is_text:
-            return f".get_by_role({literal(markup.role)}).filter(has=page.get_by_text({name}))"
+            # Unlike get_by_text, this selector finds an element's own text beside its hidden options.
+            own_text = literal("text=" + json.dumps(markup.name, ensure_ascii=False))
+            shown = f"page.get_by_text({name}).or_(page.locator({own_text}))"
+            return f".get_by_role({literal(markup.role)}).filter(has={shown})"
         if markup.role:
             return f".get_by_role({literal(markup.role)}, name={name})"
         is_field = markup.tag in _FIELD_TAGS or target.role == "textbox"

@@ -61,6 +61,7 @@ def test_a_goal_and_a_field_need_the_chat_model_once(tasks, chat):
     )
 
 
+@pytest.mark.slow
 def test_a_table_of_2000_rows_comes_back_whole(tasks, chat):
     def copy_rows(prompt):
         rows = re.findall(r"(A-\d+) \|.*?\$([\d.]+)", prompt.rpartition("<pages>")[2])
