@@ -7,8 +7,6 @@ from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-import yaml
-
 from readagent.evals.benchmark import Benchmark, Item, Metrics, Miss, Solve
 from readagent.evals.statistics import score, uncached_cost, with_intervals
 from readagent.models.chat import ChatModel
@@ -20,6 +18,7 @@ from webagent.browser.state import save_state
 from webagent.evals.apps.jobs import AppPool, Flow, data_fingerprint
 from webagent.evals.apps.outcomes import judge
 from webagent.reading.look import WEB, WebEngine
+from webagent.tasks.files.taskfile import TaskFile
 
 
 @dataclass(frozen=True)
@@ -148,7 +147,7 @@ class AppFlows(Benchmark[Flow]):
 
 def _instructions(file: Path) -> list[bool]:
     """For each step of a task file, whether it is an instruction rather than a check."""
-    return ["do" in step for step in yaml.safe_load(file.read_text("utf-8"))["steps"]]
+    return [bool(step.do) for step in TaskFile.load(file).task.steps]
 
 
 def _holds(run: Result) -> bool:
