@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from webagent.language.data import phrase, same
+from webagent.language.data import phrase, runs_on, same
 from webagent.page.regions import region_of
 from webagent.page.structure import Span, Structure
 from webagent.page.tree import Node
@@ -39,7 +39,7 @@ def scopes_named(page: Structure, name: str) -> list[Scope]:
             return same(said, text)
         # "Basket (2)" and "Invoice 7 is due" name it; "Ann Lee Jr" and "Mary Ann Lee" are other people.
         found = phrase(text).search(said)
-        if not found or _RUNS_ON.match(said, found.end()):
+        if not found or runs_on(found) or _RUNS_ON.match(said, found.end()):
             return False
         return not (text[0].isupper() and " " in text and re.search(r"\b[A-Z]\w* $", said[: found.start()]))
 

@@ -1,6 +1,7 @@
 """The one way to compare data: whole, in order, and with its signs, digits and negation.
 
-Only case, spacing and typography (curly quotes, long dashes) may differ. Variables are data too.
+Only case, spacing and typography (curly quotes, long dashes, full-width letters) may differ.
+Variables are data too.
 """
 
 import re
@@ -22,6 +23,9 @@ _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
 _PLAIN = str.maketrans(
     {mark: marks[0] for marks in _LOOKALIKES for mark in marks} | dict.fromkeys(_INVISIBLE, "") | {"…": "..."}
 )
+_OTHER_WIDTH = re.compile("[\uff01-\uff9f]+")  # full-width ASCII and half-width kana
+_LETTER_SPACING = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")  # as in the button "登 录"
+_UNSPACED_JOINT = re.compile(rf"[{UNSPACED}]\w|[{UNSPACED}]{{2}}")
 
 _STARTS_A_NAME = rf"(?<!{_LETTER})(?<!{_LETTER}[-‐‑./@+'’])"
 _ENDS_A_NAME = rf"(?!{_LETTER})(?![-‐‑.@+]{_LETTER})(?!['’](?!s\b){_LETTER})"
@@ -31,7 +35,9 @@ _NOT_NEGATED = r"(?<!\bnot )(?<!\bno )(?<!\bnever )(?<!n['’]t )(?<!\bnot yet )
 def plain(text: str) -> str:
     """`text` without the differences that do not count."""
     if not text.isascii():
+        text = _OTHER_WIDTH.sub(lambda found: unicodedata.normalize("NFKC", found[0]), text)
         text = unicodedata.normalize("NFC", text).translate(_PLAIN)
+        text = _LETTER_SPACING.sub("", " ".join(text.split()))
     return " ".join(text.casefold().split())
 
 
@@ -60,12 +66,24 @@ def phrase(value: str) -> re.Pattern[str]:
     return re.compile(_start_of(value.strip()) + body + _end_of(value.strip()), re.IGNORECASE)
 
 
+def runs_on(found: re.Match[str]) -> bool:
+    """Whether a phrase in an unspaced script is only a part of its run of letters, as 张三 is of 张三丰.
+
+    Such a text says the phrase, but is not its name.
+    """
+    text, start, end = found.string, found.start(), found.end()
+    before, after = text[max(start - 1, 0) : start + 1], text[end - 1 : end + 1]
+    return bool(_UNSPACED_JOINT.match(before[::-1]) or _UNSPACED_JOINT.match(after))
+
+
 def _is_word(token: str) -> bool:
     return bool(re.match(_LETTER, token))
 
 
 def _any_typography(token: str) -> str:
-    return next((f"[{marks}]" for marks in _LOOKALIKES if token in marks), re.escape(token))
+    widths = (pair for pair in ("(（", ")）", ":：", ",，", "!！", "?？") if token in pair)
+    alike = (marks for marks in (*_LOOKALIKES, *widths) if token in marks)
+    return next((f"[{marks}]" for marks in alike), re.escape(token))
 
 
 def _start_of(value: str) -> str:
@@ -73,6 +91,8 @@ def _start_of(value: str) -> str:
         return (_STARTS_A_NAME if _is_word(value) else "") + r"(?<!\d[.,:])(?<!(?<!\w)[-−])"
     if _is_word(value):
         return _STARTS_A_NAME + _NOT_NEGATED
+    if re.match(f"[{UNSPACED}]", value):
+        return "(?<![不未没沒无無非])(?<!没有)(?<!ไม่)"  # these negate what follows
     return f"(?<!{_LETTER})" if value[0] in _JOINERS else ""
 
 

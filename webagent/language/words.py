@@ -4,19 +4,35 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from webagent.language.data import PLACEHOLDER, plain
+from webagent.language.data import PLACEHOLDER, UNSPACED, plain
 from webagent.page.tree import Node
 
 Source = Literal["prose", "quotation", "variable", "selector"]
 
-_QUOTES = {'"': '"', "'": "'", "“": "”", "‘": "’", "`": "`", "«": "»", "„": "“", "「": "」"}
-_AFTER_QUOTE = r"(?=(?:['’]s)?[,;:.!?)]*(?:\s|$))"
+_QUOTES = {
+    '"': '"',
+    "'": "'",
+    "“": "”",
+    "‘": "’",
+    "`": "`",
+    "«": "»",
+    "„": "“",
+    "「": "」",
+    "『": "』",
+    "＂": "＂",
+}
+_AFTER_QUOTE = r"(?=(?:['’]s)?[,;:.!?)。！？]*(?:[\s，；：]|$))"
+_ANY_QUOTATION = "|".join(f"{start}.*?{end}" for start, end in _QUOTES.items())
+# Full-width marks bring their own space, so an English word may touch them: Click「保存」and wait.
+_WIDE_QUOTATION = f"「[^」]*」|『[^』]*』|“[{UNSPACED}][^”]*”"
 QUOTED = re.compile(
-    r"(?<![^\s(:=])(?:" + "|".join(f"{start}.*?{end}" for start, end in _QUOTES.items()) + f"){_AFTER_QUOTE}",
+    rf"(?<![^\s(:=，；：])(?:(?:{_WIDE_QUOTATION})(?=[a-z])|(?:{_ANY_QUOTATION}){_AFTER_QUOTE})"
+    rf"|(?<=[a-z])(?:{_WIDE_QUOTATION})(?:(?=[a-z])|{_AFTER_QUOTE})",
     re.DOTALL,
 )
+_WORD_END = rf"(?:['’]s)?[,;:]?(?:\s|$)|\.(?:\s|$)|。$|[，；：]|(?<=[a-z])(?:{_WIDE_QUOTATION})"
 _TOKEN = re.compile(
-    rf"(?P<gap>\s*)(?:(?P<quotation>{QUOTED.pattern})|['’]s\b|[,;:]|\S+?(?=(?:['’]s)?[,;:]?(?:\s|$)|\.(?:\s|$)))",
+    rf"(?P<gap>\s*)(?:(?P<quotation>{QUOTED.pattern})|['’]s\b|[,;:，；：]|\S+?(?={_WORD_END}))",
     re.DOTALL,
 )
 _SELECTOR = re.compile(r"(?:css|xpath|role|text|data-testid)=\S")
@@ -54,7 +70,7 @@ def split_words(wording: str, fill: Callable[[str], str] = str) -> Words:
     """`fill` puts in the variables, a word at a time, so that no value can change how the sentence reads."""
     wording = PLACEHOLDER.sub(r"{{\1}}", wording.strip())
     words = list(_words(wording, fill))
-    return tuple(words[:-1] if words and words[-1].key == "." else words)
+    return tuple(words[:-1] if words and words[-1].key in (".", "。") else words)
 
 
 def _words(wording: str, fill: Callable[[str], str]) -> Iterator[Word]:

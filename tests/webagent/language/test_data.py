@@ -21,6 +21,8 @@ from webagent.language.dates import dates_of, says_date
         ("Ada Lovelace", ["ada \n lovelace"], ["Lovelace Ada", "Ada King Lovelace"]),
         ("it's 9-5", ["It’s 9–5"], []),
         ("東京", ["東京都に行く"], []),
+        ("保存", ["已保存", "保 存"], ["未保存", "没有保存"]),
+        ("消息(3)", ["消息（3）"], ["消息（30）"]),
         (" ", [], ["", "a b"]),
     ],
 )

@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 
 from tests.webagent.ranker.outcomes import decisions, outcome, ranker_of
 from webagent.language.actions import Action
+from webagent.ranker import LocalReader
+from webagent.reading.brief import Brief
 
 NAMES = ["Ann Lee", "A+", "report.pdf", "Invoice 7", "Pro", "omar"]
 LOOKALIKES = ["Mary {}", "{} Plus", "old-{}", "{}-2", "{}.bak", "x{}", "{}0", "not {}", "{} again", "{}/docs"]
@@ -85,3 +87,10 @@ def test_a_label_keeps_its_verb_although_the_row_says_it_too():
     row = '<li><a href="/{0}">{0}</a> <a href="/{0}/1">Undo thanks</a> <a href="/{0}/2">Undo</a></li>'
     page = ranker_of(f"<ul>{''.join(map(row.format, ['Ann', 'Bob', 'Cy']))}</ul>")
     assert outcome(page, 'Click "thanks" next to "Ann"') == "unsure"
+
+
+def test_a_first_name_names_no_row_but_the_stop_offers_the_whole_name():
+    page = list_of(["Bob Ray", "Cy Ray", "Di Ray", "Ada Lovelace"])
+    stop = LocalReader(page, Brief("Click Delete in the row of Ada", single=True)).decide()
+    assert not stop.sure
+    assert '(Click "Delete" in the row of "Ada Lovelace")' in stop.reason

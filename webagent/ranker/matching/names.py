@@ -8,7 +8,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from readagent.lexical import words as words_in
-from webagent.language.data import plain, says
+from webagent.language.data import UNSPACED, plain, says
 from webagent.language.labels import is_decisive, names_an_action
 from webagent.language.phrasing import (
     ARTICLES,
@@ -32,7 +32,9 @@ SENTENCE = 7  # words
 MAX_PARTLY_NAMED = 16  # words of a label that a few of them may stand for
 
 _ORNAMENT = r"[^\w\x00-\x7f$€£¥₹]"
-_EDGES = re.compile(rf"^(?:[^\w\s]+\s+|#(?=\d)|{_ORNAMENT})+|(?:\s+[^\w\s]+|[:*.!?]|{_ORNAMENT})+$")
+_LEFT_EDGE = rf"[^\w\s]+\s+|#(?=\d)|\*(?=\w)|[+<](?=[{UNSPACED}])|{_ORNAMENT}"
+_RIGHT_EDGE = rf"\s+[^\w\s]+|[:*.!?]|(?<=[{UNSPACED}])>|{_ORNAMENT}"
+_EDGES = re.compile(rf"^(?:{_LEFT_EDGE})+|(?:{_RIGHT_EDGE})+$")
 _QUOTE_MARKS = re.compile(r"""(?<!\w)["']|["'](?!\w)""")
 _COUNT = r"\d[\d.,]*[k+]?"
 _BRACKETS = re.compile(r"\s*[(\[][^()\[\]]*[)\]]")

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import islice, takewhile
 from typing import NamedTuple
 
-from webagent.language.data import phrase, says
+from webagent.language.data import phrase, runs_on, says
 from webagent.language.dates import dates_of, says_date
 from webagent.language.description import Qualifier
 from webagent.language.phrasing import PREPOSITIONS, QUOTING, describes
@@ -376,6 +376,6 @@ def _stands_alone(name: str, text: str, *, is_exact: bool) -> bool:
             or (before.islower() and name[0].isupper())
         )
         ends = not after or after in PREPOSITIONS or (after.islower() and ends_itself)
-        if "@" in name or (starts and ends):
+        if ("@" in name or (starts and ends)) and not runs_on(found):
             return True
     return False
