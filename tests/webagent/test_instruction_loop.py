@@ -57,3 +57,37 @@ async def test_a_chat_model_does_every_clause(page, chat):
     async with AsyncTab(page, Settings(**chat.options, encoder="none"), wait=0) as tab:
         await tab.do("Type Ada into First name and click Save")
     assert await page.evaluate("[first.value, hits]") == ["Ada", ["save"]]
+
+
+async def test_the_title_names_the_site_and_a_wait_is_as_long_as_the_step_says(browser, site):
+    html = "<title>Newest - Stack Overflow</title><input type=search id=box>"
+    async with (
+        browser.session(site.add("/", html)) as session,
+        AsyncTab(session.page, LEXICAL, wait=0) as tab,
+    ):
+        await tab.do("Search Stack Overflow for tea")
+        with pytest.raises(AgentError, match="no field fits"):
+            await tab.do("Search Stack Exchange for milk")
+        assert await session.page.evaluate("box.value") == "tea"
+        steps = len(tab.trajectory.steps)
+        with pytest.raises(AgentError, match=r"did not appear in 0\.15 seconds"):
+            await tab.do('Wait until "Done" appears', wait=0.05)
+        assert len(tab.trajectory.steps) == steps + 1
+
+
+async def test_a_form_that_a_later_step_wiped_is_not_sent(browser, site):
+    html = """<form action=/sent><label><input type=checkbox name=wrap> Gift wrap</label>
+    <label>Country <select onchange="location.search = '?' + value"><option>UK<option>France</select></label>
+    <button>Order</button></form>
+    <script>document.forms[0][1].value = location.search.slice(1) || "UK"</script>"""
+    site.add("/sent", "Thanks")
+    async with (
+        browser.session(site.add("/", html)) as session,
+        AsyncTab(session.page, LEXICAL, wait=0) as tab,
+    ):
+        await tab.do("Tick Gift wrap and select France from Country")
+        with pytest.raises(AgentError, match='"Gift wrap" was set by an earlier step'):
+            await tab.do("Click Order")
+        assert session.page.url.endswith("/?France")
+        await tab.do("Tick Gift wrap and click Order")
+        assert session.page.url.endswith("/sent?wrap=on")

@@ -20,6 +20,7 @@ from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
 from webagent.page.tree import PICKED, Node
 from webagent.ranker import LocalReader
+from webagent.ranker.matching.intents import TITLE
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.moves import ANYTHING
 from webagent.ranker.matching.suggestions import offers
@@ -70,7 +71,7 @@ async def _run_clause(agent: Agent, task: str, words: Words, wait: float) -> tup
                     progress.opened.append(decision.action)
                 else:
                     decision = Decision(None, f"{decision.reason}, but it does not open", sure=False)
-            has_landed = await _carry_out(agent, step, tree, decision)
+            has_landed = await _carry_out(agent, step, tree, decision, wait)
         if step.action == GIVE_UP.name:
             raise Stopped(f"the agent gave up: {step.text or step.reason}")
         if not decision.sure:
@@ -111,6 +112,8 @@ async def _snapshot_for(agent: Agent, words: Words) -> tuple[Node, Words]:
 async def _decide(agent: Agent, step: Step, tree: Node, words: Words, failures: list[str]) -> Decision:
     verbs = {**agent.offered_verbs, GIVE_UP.name: GIVE_UP}
     brief = Brief(step.task, failures, (), await agent.session.facts(), verbs, single=True, words=words)
+    title = next((fact for fact in brief.facts if fact.startswith("Title: ")), "")
+    tree.attrs = {**tree.attrs, TITLE: title.removeprefix("Title: ")}
     if not agent.engine.chat:
         return await agent.decide(step, await agent.look(brief, tree))
     if any(word.source == "selector" for word in words):
@@ -126,7 +129,7 @@ async def _decide(agent: Agent, step: Step, tree: Node, words: Words, failures: 
     return replace(decision, action=action, rest=split.rest)
 
 
-async def _carry_out(agent: Agent, step: Step, tree: Node, decision: Decision) -> bool:
+async def _carry_out(agent: Agent, step: Step, tree: Node, decision: Decision, wait: float) -> bool:
     """Whether it may have had an effect."""
     action = decision.action
     if action is None or not decision.sure:
@@ -140,7 +143,7 @@ async def _carry_out(agent: Agent, step: Step, tree: Node, decision: Decision) -
         action = replace(action, ref=await agent.session.snapshots.ref_for(*decision.text_target))
     if action.name == "goto" and action.text.startswith("/"):
         action = replace(action, text=urljoin(agent.session.page.url, action.text))
-    return await agent.act(step, tree, action)
+    return await agent.act(step, tree, replace(action, wait=wait))
 
 
 def _next_scroll(tree: Node, progress: _Progress) -> Action | None:

@@ -12,6 +12,7 @@ from readagent.settings import Settings
 from webagent.agent.agent import Agent, Hook
 from webagent.agent.checks import run_checks
 from webagent.agent.custom_actions import Function, verb_from
+from webagent.agent.entries import Entries
 from webagent.agent.expect import Checks, Expect
 from webagent.agent.extraction import run_extraction
 from webagent.agent.goals import RESERVED, answer_form, run_goal, typed_answer
@@ -90,6 +91,7 @@ class AsyncTab:
             engine, session, Trajectory(""), limits or Limits(), folder, on_step, confirm, wait
         )
         self.agent.hints = Path(hints) if hints else None
+        self.entries = Entries(lambda: self.agent.session.url)
         self._unattached = None
         self._last_seen: Node | None = None  # by `look`: a ref must still be what it was there
         self._attachment = AsyncExitStack()
@@ -130,7 +132,8 @@ class AsyncTab:
         """Carry out one instruction. Each {{name}} in it stands for `variables[name]`, taken as it is."""
         async with self.running(instruction):
             wait = self.agent.wait if wait is None else wait
-            with self.agent.session.secrets.kept_from(instruction, variables or {}):
+            secrets = self.agent.session.secrets
+            with secrets.kept_from(instruction, variables or {}), self.agent.watched_by(self.entries):
                 return await run_instruction(self.agent, instruction, variables or {}, wait)
 
     async def act(self, action: str, ref: str = "", text: str = "", *, enter: bool = False) -> Step:

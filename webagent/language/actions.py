@@ -60,6 +60,7 @@ class Action:
     ref: str = ""
     text: str = ""
     enter: bool = False
+    wait: float = 0  # the `wait` of the step that it is for, in seconds; 0 if there is none
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,14 @@ from collections.abc import Awaitable, Callable
 from webagent.browser.hosts import origin_of
 from webagent.browser.session import Session
 from webagent.browser.settle import NAVIGATION_MS
-from webagent.errors import ActionError
+from webagent.errors import ActionError, UnconfirmedAction
 from webagent.language.actions import Action
 from webagent.language.data import says
 from webagent.page.structure import Structure
 
-WAIT_SECONDS = 15
+WAIT_SECONDS = 15  # for words to come or go, where no step says how long
+WAIT_FACTOR = 3  # what a step waits for in so many words is slower than the rest of the page
+MAX_WAIT_SECONDS = 120  # or the session would take the tab for hung
 POLL_SECONDS = 0.25
 
 
@@ -59,14 +61,14 @@ async def wait_for(session: Session, action: Action) -> None:
         shown = [await _page_text(session), *session.status.messages()]
         return any(says(text, action.text) for text in shown)
 
-    await _wait_until(has_appeared, f'"{action.text}" did not appear')
+    await _wait_until(has_appeared, action, f'"{action.text}" did not appear')
 
 
 async def wait_gone(session: Session, action: Action) -> None:
     async def has_gone() -> bool:
         return not says(await _page_text(session), action.text) and not await session.status.problem()
 
-    await _wait_until(has_gone, f'"{action.text}" did not go, or the page did not finish loading,')
+    await _wait_until(has_gone, action, f'"{action.text}" did not go, or the page did not finish loading,')
 
 
 async def _go_through_history(session: Session, go: Callable[..., Awaitable[object]], way: str) -> None:
@@ -79,9 +81,10 @@ async def _page_text(session: Session) -> str:
     return "\n".join(piece.text for piece in Structure(await session.snapshot()).pieces)
 
 
-async def _wait_until(condition: Callable[[], Awaitable[bool]], failure: str) -> None:
-    deadline = time.monotonic() + WAIT_SECONDS
+async def _wait_until(condition: Callable[[], Awaitable[bool]], action: Action, failure: str) -> None:
+    seconds = min(WAIT_FACTOR * action.wait, MAX_WAIT_SECONDS) or WAIT_SECONDS
+    deadline = time.monotonic() + seconds
     while not await condition():
         if time.monotonic() > deadline:
-            raise ActionError(f"{failure} in {WAIT_SECONDS} seconds")
+            raise UnconfirmedAction(f"{failure} in {seconds:g} seconds")  # so that it is not tried again
         await asyncio.sleep(POLL_SECONDS)

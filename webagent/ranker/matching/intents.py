@@ -1,5 +1,6 @@
 """What each reading of a clause comes to on one page."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
@@ -7,7 +8,7 @@ from webagent.language.actions import Action
 from webagent.language.data import says
 from webagent.language.instruction import Reading, literal_in
 from webagent.language.phrasing import sense_of
-from webagent.language.words import Word, split_words, text_of
+from webagent.language.words import Word, Words, split_words, text_of
 from webagent.ranker.matching import choices
 from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.kinds import leads_its_item
@@ -29,6 +30,8 @@ from webagent.ranker.matching.moves import (
     takes_text,
 )
 from webagent.ranker.matching.names import markup_of, name_key
+
+TITLE = ":title"  # of the page, on its root
 
 _BACKING_OUT = frozenset(["cancel", "close", "not", "back", "later", "keep", "stay", "reject"])
 _PAGE_KEYS = ("Enter", "Escape", "Tab", "Space")  # a page may have a button for any other
@@ -202,9 +205,17 @@ def _search(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
 
     wanted = Wanted(searches, lambda one: "main" in matcher.page.regions_around(one.node), is_field=True)
     found = matcher.find(reading.target, wanted)
-    if found is None and not any(word.is_data for word in reading.target[1:]):  # "Search the shop for tea"
+    is_described = not any(word.is_data for word in reading.target[1:])  # "Search the shop for tea"
+    if found is None and (is_described or _names_the_site(matcher, reading.target)):
         found = matcher.find((), wanted)
     return acting_on(found, "type", reading.value, enter=True)
+
+
+def _names_the_site(matcher: Matcher, said: Words) -> bool:
+    """By one whole part of the page's title, as in "Newest questions - Stack Overflow"."""
+    name = text_of(word for word in said if word.key not in ("the", "site", "website"))
+    parts = re.split(r" [-–—|·•»:/]+ |: ", matcher.page.root.attrs.get(TITLE, ""))
+    return name_key(name) in map(name_key, parts)
 
 
 def _upload(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:

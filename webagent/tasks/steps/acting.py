@@ -159,9 +159,9 @@ class ActionStep(PlayedStep):
             words = (fill(wanted.part, self.variables) or one.label) if one.role == TEXT else ""
             refs.append(await self.agent.session.snapshots.ref_for(one.node, words))
         text = refs[1] if move.onto else move.filled_text(self.variables, self.origin)
-        return await self.agent.act(
-            step, tree, Action(move.action, refs[0] if refs else "", text, move.enter)
-        )
+        action = Action(move.action, refs[0] if refs else "", text, move.enter, self.wait)
+        with self.agent.watched_by(self.tab.entries):
+            return await self.agent.act(step, tree, action)
 
     async def _heal(self, moves: Sequence[Move], at: int, why: Mismatch) -> bool:
         """Returns whether the whole step is finished, and not just this move."""
