@@ -1,4 +1,3 @@
-import shlex
 from contextlib import closing
 
 import pytest
@@ -16,19 +15,9 @@ settings.load_profile("seeded")
 
 
 @pytest.fixture(scope="session", autouse=True)
-def lean_browser(tmp_path_factory):
-    """The usual browser, without the two hidden pages of its address bar that double a context's cost."""
-    wrapper = tmp_path_factory.mktemp("browser") / "chromium"
-    wrapper.write_text(f"""#!/bin/sh
-for flag; do
-  case $flag in --disable-features=*) flag=$flag,WebUIOmniboxPopup,WebUIOmniboxAimPopup;; esac
-  shift; set -- "$@" "$flag"
-done
-exec {shlex.quote(blocking(ensure_browser()))} "$@"
-""")
-    wrapper.chmod(0o755)
+def installed_browser():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("WEBAGENT_BROWSER", str(wrapper))
+        patch.setenv("WEBAGENT_BROWSER", blocking(ensure_browser()))
         yield
 
 

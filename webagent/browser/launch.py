@@ -25,6 +25,7 @@ from webagent.browser.state import State, load_state
 
 CLOSE_SECONDS = 10
 
+_LEAN = Path(__file__).with_name("lean.sh")
 # Why a browser does not start, by what it prints.
 _CAUSES = {
     "XServer|X server|DISPLAY": "there is no screen to show it on",
@@ -145,8 +146,10 @@ class Browser:
 
     def _launch_options(self) -> dict[str, Any]:
         wants_sandbox = self.settings.sandbox and os.environ.get("WEBAGENT_SANDBOX") != "0"
+        is_lean = os.name == "posix" and os.access(_LEAN, os.X_OK)
         return {
-            "executable_path": self.path,
+            "executable_path": _LEAN if is_lean else self.path,
+            "args": [f"--webagent-browser={self.path}"] if is_lean else [],
             "headless": not self.settings.headed,
             "chromium_sandbox": wants_sandbox and not is_root(),  # it cannot start as root
             "handle_sigint": False,  # Ctrl-C must let us save the trajectory first

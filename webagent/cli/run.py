@@ -3,7 +3,7 @@
 import os
 from dataclasses import replace
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -14,6 +14,9 @@ from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
 from webagent.cli.progress import ask_to_confirm, new_run_folder, tell_step
 from webagent.tasks.suite.options import ScriptOptions, is_ci
+
+if TYPE_CHECKING:
+    from webagent.agent.tab import TabOptions
 
 
 def run(
@@ -45,23 +48,11 @@ def run(
         raise InputError("--resume needs the --out of the run to resume")
     out, ask = out or new_run_folder(), ask_to_confirm if confirm else None
     if any(map(_is_path, tasks)):
-        from webagent.agent.tab import TabOptions
-        from webagent.report.run import write_report
-        from webagent.tasks.suite.results import describe, headline
-        from webagent.tasks.suite.run import run_suite
-        from webagent.tasks.suite.worker import Worker
-
-        def report(result: dict[str, Any]) -> None:
-            show_json(result) if as_json else show(describe(result, out))
-
         options = replace(options, frozen=is_ci() if frozen is None else frozen)
-        hooks = TabOptions(limits=limits, on_step=tell_step, confirm=ask, hints=hints)
-        worker = Worker(settings, browsing, options, out.absolute(), hooks, write_report)
-        results = asyncio.run(run_suite(list(map(Path, tasks)), url, worker, report))
-        (tell if as_json else show)(headline(results))
-        single = out / results[0]["id"] / "report.html"
-        tell(f"Report: {single}" if len(results) == 1 and single.exists() else f"Results: {out}")
-        raise typer.Exit(any(result["status"] != "done" for result in results))
+        hooks: TabOptions = {"limits": limits, "on_step": tell_step, "confirm": ask, "hints": hints}
+        paths = list(map(Path, tasks))
+        is_done = asyncio.run(_run_files(paths, url, settings, browsing, options, out, hooks, as_json))
+        raise typer.Exit(not is_done)
 
     from webagent.api import run_async
 
@@ -88,6 +79,38 @@ def run(
         show(f"{result.status}: {result.answer or result.reason or result.url}")
     tell(f"Report: {out / 'report.html'}")
     raise typer.Exit(result.status != "done")
+
+
+async def _run_files(
+    paths: list[Path],
+    url: str | None,
+    settings: Settings,
+    browsing: BrowserSettings,
+    options: ScriptOptions,
+    out: Path,
+    hooks: "TabOptions",
+    as_json: bool,
+) -> bool:
+    """Whether every task was done."""
+    from webagent.browser.driver import driver_while_importing
+
+    async with driver_while_importing("webagent.tasks.suite.run") as driver:
+        from webagent.report.run import write_report
+        from webagent.tasks.suite.results import describe, headline
+        from webagent.tasks.suite.run import run_suite
+        from webagent.tasks.suite.worker import Worker
+
+        def report(result: dict[str, Any]) -> None:
+            show_json(result) if as_json else show(describe(result, out))
+
+        worker = Worker(settings, browsing, options, out.absolute(), hooks, write_report)
+        if not options.ray:  # a cluster's workers start their own
+            worker.driver = driver
+        results = await run_suite(paths, url, worker, report)
+    (tell if as_json else show)(headline(results))
+    single = out / results[0]["id"] / "report.html"
+    tell(f"Report: {single}" if len(results) == 1 and single.exists() else f"Results: {out}")
+    return all(result["status"] == "done" for result in results)
 
 
 def _is_path(word: str) -> bool:

@@ -126,3 +126,13 @@ async def test_on_windows_blocking_code_gets_the_proactor_loop(monkeypatch):
     monkeypatch.setattr(asyncio, "WindowsProactorEventLoopPolicy", Policy, raising=False)
     monkeypatch.setattr("sys.platform", "win32")
     assert (blocking(kind_of_loop()), asyncio.get_event_loop_policy()) == (Proactor, notebooks)
+
+
+async def test_the_address_bar_loads_no_hidden_pages_and_playwright_keeps_its_switches(browser):
+    async with browser.session() as session:
+        devtools = await session.page.context.browser.new_browser_cdp_session()
+        targets = (await devtools.send("Target.getTargets", {"filter": [{}]}))["targetInfos"]
+        flags = (await devtools.send("SystemInfo.getInfo"))["commandLine"].split()
+    assert not [target["url"] for target in targets if "omnibox" in target["url"]]
+    [disabled] = [flag for flag in flags if flag.startswith("--disable-features=")]
+    assert "PaintHolding" in disabled

@@ -13,6 +13,7 @@ from readagent.runner import Result
 from readagent.settings import Settings
 from webagent.agent.tab import AsyncTab, TabOptions
 from webagent.agent.trajectory import Trajectory
+from webagent.browser.driver import Driver
 from webagent.browser.hosts import origin_of
 from webagent.browser.launch import Browser, launch
 from webagent.browser.session import Session
@@ -37,6 +38,7 @@ class Worker:
     out: Path
     tab_options: TabOptions
     report: Reporter
+    driver: Driver | None = None  # one that is running already
     _browser: asyncio.Task[Browser] | None = None
     _stack: AsyncExitStack = field(default_factory=AsyncExitStack)
 
@@ -68,7 +70,7 @@ class Worker:
 
     async def _attempt(self, job: Job, folder: Path) -> Result:
         self._browser = self._browser or asyncio.create_task(
-            self._stack.enter_async_context(launch(self.browsing))
+            self._stack.enter_async_context(launch(self.browsing, self.driver))
         )
         browser = await self._browser
         async with AsyncExitStack() as stack:

@@ -1,0 +1,23 @@
+"""Playwright's driver, a process that takes as long to start as our imports do: so it starts first."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from importlib import import_module
+
+from playwright.async_api import Playwright, async_playwright
+
+Driver = Playwright
+
+_SPAWN_SECONDS = 0.005
+
+
+@asynccontextmanager
+async def driver_while_importing(module: str) -> AsyncIterator[Driver]:
+    starting = asyncio.create_task(async_playwright().start())
+    try:
+        await asyncio.sleep(_SPAWN_SECONDS)  # the import holds up the event loop
+        import_module(module)
+        yield await starting
+    finally:
+        await (await starting).stop()
