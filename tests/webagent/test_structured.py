@@ -10,17 +10,18 @@ from webagent.cli.extract import formatted
 from webagent.page.html import parse_html
 from webagent.page.pager import pager_of
 from webagent.page.structure import Structure
+from webagent.reading.look import web_engine
 from webagent.reading.structured.fields import WantedField, WantedList
 from webagent.reading.structured.formats import as_datetime, as_number
 from webagent.reading.structured.reader import StructureReader
 
 
-def reader_of(html):
-    return StructureReader(Structure(parse_html(html)))
+def reader_of(html, engine=None):
+    return StructureReader(Structure(parse_html(html)), engine)
 
 
-def rows(html, about="", **fields):
-    reader = reader_of(html)
+def rows(html, about="", engine=None, **fields):
+    reader = reader_of(html, engine)
     wanted = WantedList("items", WantedField.all_of({"properties": fields}, {}), about, is_plain=False)
     mapping = reader.find_list(wanted)
     return mapping and [tuple(row.values()) for row in reader.rows(wanted, mapping, reader.records(mapping))]
@@ -143,3 +144,73 @@ def test_csv_cells_stay_text():
 
 def test_a_schema_that_allows_anything_can_be_sent():
     assert strict_schema({"type": "array", "items": True}) == {"type": "array", "items": {}}
+
+
+def cards(card, *records):
+    return "<ul>" + "".join(f"<li class=card>{card.format(*record)}" for record in records) + "</ul>"
+
+
+def test_the_price_is_what_it_costs_now():
+    html = cards(
+        "<h3>{}</h3><p class=price>{}</p>",
+        ("Kettle", "<del>$30</del> <b>$25</b>"),
+        ("Teapot", "$12"),
+        ("Tray", "<span class=was>$9</span> <span>$7</span>"),
+    )
+    found = rows(html, name=TEXT, price=NUMBER, old_price=NUMBER)
+    assert found == [("Kettle", 25, 30), ("Teapot", 12, None), ("Tray", 7, 9)]
+
+
+def test_a_description_chooses_between_dates():
+    html = table("Bid|Effective date|Expiration date", "B-1|May 1|May 2", "B-2|May 3|May 4")
+    found = rows(html, bid=TEXT, deadline={"description": "When the bid expires"}, paid_at=TEXT)
+    assert found == [("B-1", "May 2", None), ("B-2", "May 4", None)]
+
+
+def test_a_title_is_told_from_the_rest_of_its_cell():
+    html = table("Forum|Posts", "<a href=/a>Tea</a><p>On leaves</p>|5", "<a href=/b>Jam</a><p>On fruit</p>|7")
+    assert rows(html, forum={"description": "Its name"}, posts=NUMBER) == [("Tea", 5), ("Jam", 7)]
+
+
+def test_a_phrase_or_a_links_folder_names_a_value():
+    html = cards(
+        "<h3>{0}</h3><p>Posted by {1} on May 3</p><a href=/category/{2}>{2}</a><p>{3}</p>",
+        ("Fair", "Ada King", "Arts", "1 Elm St<br>Salem, OR 97301"),
+        ("Race", "bo", "Sport", "2 Oak St, Palo Alto, CA 94301"),
+    )
+    found = rows(html, title=TEXT, author=TEXT, category=TEXT, city=TEXT, zip_code=TEXT)
+    assert found == [
+        ("Fair", "Ada King", "Arts", "Salem", "97301"),
+        ("Race", "bo", "Sport", "Palo Alto", "94301"),
+    ]
+
+
+@pytest.mark.parametrize(("field", "value"), [("job", "Cook"), ("employer", None)])
+def test_a_first_field_is_the_title_only_if_the_page_is_about_it(field, value):
+    html = "<h1>Jobs</h1>" + cards("<h3>{}</h3><p>Pay: {}</p>", ("Cook", "$20"), ("Baker", "$22"))
+    assert rows(html, **{field: TEXT}, pay=TEXT)[0] == (value, "$20")
+
+
+def test_a_number_is_not_joined_to_that_of_the_line_before():
+    html = cards("<h3>{}</h3><p>May 3, 2013</p><p>{} posts</p>", ("Ada", 257), ("Bo", 100))
+    assert rows(html, name=TEXT, posts=NUMBER) == [("Ada", 257), ("Bo", 100)]
+
+
+def test_the_same_cards_in_another_part_of_the_page_are_more_of_the_list():
+    def part(*names):
+        return cards("<h3>{0}</h3><p>Room: {0}1</p>", *([name] for name in names))
+
+    html = f"<div class=top>{part('Ann', 'Bob', 'Cat')}</div><div class=rest>{part('Dan')}</div>"
+    assert [name for name, _ in rows(html, name=TEXT, room=TEXT)] == ["Ann", "Bob", "Cat", "Dan"]
+    assert len(rows(f"{html}<aside>{part('Eve')}</aside>", name=TEXT, room=TEXT)) == 3
+
+
+def test_the_encoder_tells_a_field_by_its_values_and_leaves_an_absent_one_null():
+    html = cards(
+        "<h3>{}</h3><p>{}</p><p>{}</p>",
+        ("Ada King", "Germany", "Dark blue"),
+        ("Bo Lund", "Brazil", "Red"),
+        ("Cy Hart", "Kenya", "Green"),
+    )
+    found = rows(html, engine=web_engine(None), name=TEXT, color=TEXT, country=TEXT, employer=TEXT)
+    assert found[0] == ("Ada King", "Dark blue", "Germany", None)

@@ -80,7 +80,7 @@ class _Extractor:
         return self.done.values[single.name] is None
 
     async def _reader(self) -> StructureReader:
-        return StructureReader(Structure(await self.agent.session.snapshot(details=True)))
+        return StructureReader(Structure(await self.agent.session.snapshot(details=True)), self.agent.engine)
 
     async def _first_page(self) -> StructureReader:
         """Waits for a page that has nothing to give yet."""
@@ -145,7 +145,7 @@ class _Extractor:
                 if offered:
                     self.done.remarks.append(f"{offered} led to no new items")
                 return False
-            reader = StructureReader(found.page)
+            reader = StructureReader(found.page, self.agent.engine)
             if mapping:
                 mapping = self.done.lists[wanted.name] = reader.completed(wanted, mapping)
                 rows += reader.rows(wanted, mapping, found.records[found.known :])

@@ -1,4 +1,4 @@
-"""Values that are known by their form: numbers, dates, prices, phone numbers and addresses."""
+"""Values that are known by their form: numbers, dates, prices, phone numbers, addresses and opening hours."""
 
 import re
 from contextlib import suppress
@@ -10,6 +10,8 @@ from webagent.language.formats import for_picker, numbers_of
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _CLOCK = r"(?:,? (?:at )?(?P<clock>\d{1,2}(?::\d\d){1,2}(?: ?[ap]\.?m\b\.?)?))?"
+_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun|daily)[a-z]{0,6}"
+_HOUR = r"\d{1,2}(?::\d\d)? ?(?:[ap]\.?m\b\.?)?"
 _AMOUNT = r"\d{1,3}(?:[ ,.'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
 _CURRENCY = r"(?:[$€£¥₹₴]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|PLN|kr|zł)\b)"
 _DATES = [
@@ -17,9 +19,12 @@ _DATES = [
     r"\d{1,2}[/.-]\d{1,2}[/.-](?:\d{4}|\d\d)",
     rf"{_DAY} {_MONTH},?(?: \d{{4}})?",
     rf"{_MONTH} {_DAY}(?:,? \d{{4}})?",
+    rf"{_MONTH} \d{{4}}",
     r"(?:\d+|an?) ?[a-z]{1,7}(?:, \d+ [a-z]+)? ago|yesterday|today|just now|last (?:week|month|year)",
 ]
 _STREET = r"(?:\d[\d/-]*[A-Za-z]? [^\W\d]|\d[\w/-]* \d+(?:st|nd|rd|th) |P\.? ?O\.? Box )"
+_PROPER = r"[A-Z][\w.'’-]{0,30}(?: [A-Z][\w.'’-]{0,30}){0,3}"
+_PERSON = rf"(?P<author>{_PROPER}|[\w.-]{{2,30}})(?= (?:on|in|at|[|·•–-])\W|,? \d| ?$)"
 _POSTCODE = r"(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])"
 
 FORMATS = {
@@ -31,9 +36,18 @@ FORMATS = {
         r"|(?:1[ .-])?(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]?\d{3,4})(?:,? (?:ext\.? ?|x)\d+)?(?![\w-])"
     ),
     "address": re.compile(rf"(?<![\w.,-]){_STREET}.{{5,140}}[ ,]{_POSTCODE}(?![\w-]|\.\d)"),
+    "hour": re.compile(rf"\b{_WEEKDAY}\b.{{0,20}}?{_HOUR} ?(?:[-–—]|to) ?{_HOUR}", re.I),
     "number": re.compile(r"#\d+\b"),
 }
 NUMBER = re.compile(rf"(?P<sign>(?<!\w)[-−]{_CURRENCY}?)?(?P<digits>{_AMOUNT})(?P<scale>[kKM]\b)?")
+# Values that their place in a phrase names, each in a group of that name.
+PHRASES = [
+    re.compile(r"(?:^|[|·•,] ?|\b(?:[Pp]osted|[Ww]ritten|[Ss]ubmitted|\d{4}|ago) )[Bb]y:? " + _PERSON, re.M),
+    re.compile(
+        rf"(?:^|, )(?P<city>{_PROPER}), (?P<state>{_PROPER}),? (?P<postcode>\d{{5}}(?:-\d{{4}})?)\b", re.M
+    ),
+    re.compile(r"(?:^|\s)(?:Fax|F)[:.]? ?" + f"(?P<fax>{FORMATS['phone'].pattern})", re.M),
+]
 
 _CONTACT = re.compile(rf"(?:\b\w+: ?|\b(?:phone|tel|fax|call)\.? )?(?:{FORMATS['phone'].pattern}).*", re.I)
 _SCALE = re.compile(r"(?<=\d) ?(?:out of|/) ?(?:5|10|100)\b(?!/).*")  # of "4.6 out of 5 stars"

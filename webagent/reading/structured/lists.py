@@ -23,7 +23,7 @@ class ListMapping(BaseModel):
 
     model_config = ConfigDict(extra="forbid", defer_build=True)
 
-    place: str  # the columns of a table, or the tags and classes down to an item
+    place: str  # the columns of a table, or the tags and classes down to an item; a tag alone is anywhere
     classes: list[str] = Field(default=[])  # that every item has
     runs_on: bool = False  # an item takes in the siblings that follow it, up to the next item
     fields: dict[str, str] = Field(default={})  # the key of each field's slot
@@ -42,9 +42,19 @@ def candidate_lists(page: Structure) -> list[ListMapping]:
     return list(found.values())
 
 
+def anywhere(mapping: ListMapping) -> ListMapping | None:
+    """The cards of the same classes, wherever they stand. None for items that only their place tells."""
+    tag = mapping.place.rpartition(" > ")[2]
+    is_card = bool(mapping.classes) and tag.isalnum() and not mapping.runs_on
+    return mapping.model_copy(update={"place": tag}) if is_card else None
+
+
 def records_of(page: Structure, mapping: ListMapping) -> list[Record]:
     def is_start(node: Node) -> bool:
-        if not set(mapping.classes) <= set(_classes(node)) or _place(page, node) != mapping.place:
+        if not set(mapping.classes) <= set(_classes(node)) or mapping.place not in (
+            node.tag,
+            _place(page, node),
+        ):
             return False
         # The last page may hold one card, and one card is like no other.
         is_lone_card = bool(mapping.classes) and not is_row(node) and not node.is_blank()

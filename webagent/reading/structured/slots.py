@@ -1,6 +1,7 @@
 """Every value that a row, a card or a page offers, under a key that finds its like in the next row.
 
-Keys read as they are recorded: `column Price`, `label Phone`, `.title`, `h2`, `.meta > a #2`, `form date`.
+Keys read as they are recorded: `column Price`, `label Phone`, `.title`, `h2`, `.meta > a #2`, `form date`,
+`price now`.
 """
 
 import re
@@ -8,16 +9,18 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import takewhile
 from typing import Literal
 
+from webagent.language.field_names import name_words
 from webagent.page.cards import class_names
 from webagent.page.controls import CHECKED_ROLES
 from webagent.page.structure import Structure
 from webagent.page.tables import cells_of, is_cell, is_header_row, is_row
 from webagent.page.tree import CLOSED, Node
-from webagent.reading.structured.formats import FORMATS, NUMBER
+from webagent.reading.structured.formats import FORMATS, NUMBER, PHRASES
 
-Source = Literal["column", "label", "unit", "link", "markup", "form"]
+Source = Literal["column", "label", "unit", "phrase", "link", "markup", "form"]
 Content = Sequence[Node | str]
 
 _SEARCHED = 2000  # characters of a record, for values that have no element of their own
@@ -26,7 +29,11 @@ _LONGEST_KEY = 200  # characters
 _LABELLED = re.compile(r"\s*(?P<label>[^\W\d][^:：\n]{0,40})[:：](?!//)(?P<rest>.*)", re.S)
 _COUNTED = re.compile(rf"(?:{NUMBER.pattern})(?: out of \d+)? (?P<unit>[^\W\d]{{3,}})")
 _RANGE = re.compile(r"\d+ ?[-–] ?\d+ (?:of|/) \d+")  # "1-20 of 76" in a header changes from page to page
+_READ_ON = re.compile(r"\W*(?:(?:read|show|see|learn) more|more(?: info)?|continue reading)\W*", re.I)
 _SEPARATORS = " |·•,;"
+
+FORMER_PRICE = "former price"
+FORMER = frozenset("old original regular was before former previous compare rrp msrp del".split())
 
 
 @dataclass
@@ -35,6 +42,7 @@ class Slot:
     node: Node  # that holds it
     source: Source
     name: str = ""  # what the page, or its markup, calls it
+    column: str = ""  # that it is somewhere in
 
     @cached_property
     def link(self) -> str:
@@ -64,50 +72,88 @@ def slots_of(page: Structure, record: Sequence[Node]) -> Slots:
         slots[key] = slot
         return key
 
-    def visit(node: Node, above: str, scope: str, text: str | None = None) -> None:
+    def visit(node: Node, above: str, scope: str, column: str, text: str | None = None) -> None:
         if node.is_blank():
             return
         if text is None:
             text = shown(page, node)
         if is_cell(node) and node.parent in record:
-            name = plain_column(page.column(node))
-            key = add(f"column {name}", Slot(_without_column(text, name), node, "column", name))
+            column = plain_column(page.column(node))
+            key = add(f"column {column}", Slot(_without_column(text, column), node, "column", column, column))
             scope = f"{key}: "
         else:
-            key = add(f"{above} > {node.tag}", Slot(text, node, "markup"))
-            add(scope + node.tag, Slot(text, node, "markup"))
+            key = add(f"{above} > {node.tag}", Slot(text, node, "markup", "", column))
+            add(scope + node.tag, Slot(text, node, "markup", "", column))
         for name in _markup_names(node):
-            key = add(f"{scope}.{name}", Slot(text, node, "markup", name))
+            key = add(f"{scope}.{name}", Slot(text, node, "markup", name, column))
         if "href" in node.attrs:
             label = page.control(node).label
-            add(f"link {label}", Slot(text, node, "link", label))
+            add(f"link {label}", Slot(text, node, "link", label, column))
         if not (node.elements() and node.tag != "select"):
             return
         wrapped = node.only_child()
         for child in node.children:
             if isinstance(child, Node):
                 if child.tag != CLOSED:
-                    visit(child, key, scope, text if child is wrapped else None)
+                    visit(child, key, scope, column, text if child is wrapped else None)
             elif any(map(str.isalnum, child)):
-                add(f"{key} > text", Slot(" ".join(child.split()).strip(_SEPARATORS), node, "markup"))
+                own = " ".join(child.split()).strip(_SEPARATORS)
+                add(f"{key} > text", Slot(own, node, "markup", "", column))
 
     for node in record:
-        visit(node, "", "")
-    labelled = [slot for node in record for slot in labelled_values(page, node)]
-    for slot in labelled:
-        add(f"label {slot.name}", slot)
-    text = " ".join(node.text() for node in record)[:_SEARCHED]
-    for found in _COUNTED.finditer(text):
-        unit = found["unit"].lower().removesuffix("s")
-        add(f"unit {unit}", Slot(found[0], record[0], "unit", unit))
-    for form, pattern in FORMATS.items():
-        for found in pattern.finditer(text):
-            add(f"form {form}", Slot(found[0], record[0], "form"))
+        visit(node, "", "", "")
+    for key, slot in [*_in_the_text(page, record), *_prices(list(slots.values()))]:
+        add(key, slot)
     return slots
 
 
+def _in_the_text(page: Structure, record: Sequence[Node]) -> Iterator[tuple[str, Slot]]:
+    """Values that may have no element of their own: those with a label, a unit, or a known phrase or form."""
+    for node in record:
+        for slot in labelled_values(page, node):
+            yield f"label {slot.name}", slot
+    lines = "\n".join(line for node in record for line in lines_of(node))[:_SEARCHED]
+    for found in _COUNTED.finditer(lines):
+        unit = found["unit"].lower().removesuffix("s")
+        yield f"unit {unit}", Slot(found[0], record[0], "unit", unit)
+    for found in (found for phrase in PHRASES for found in phrase.finditer(lines)):
+        for name, value in found.groupdict().items():
+            yield f"phrase {name}", Slot(value, record[0], "phrase", name)
+    for form, pattern in FORMATS.items():
+        for found in pattern.finditer(lines.replace("\n", " ")):
+            yield f"form {form}", Slot(found[0], record[0], "form", form)
+
+
+def _prices(slots: Sequence[Slot]) -> Iterator[tuple[str, Slot]]:
+    """What it costs now and, beside that, what it did cost. One element may hold either, row by row."""
+    prices = {slot.text: slot for slot in slots if FORMATS["price"].fullmatch(slot.text)}
+    former = [slot for slot in prices.values() if _is_struck_out(slot.node)]
+    current = [slot for slot in prices.values() if slot not in former]
+    if len(current) == 1:
+        yield "price now", Slot(current[0].text, current[0].node, "form", "price")
+    if len(current) == len(former) == 1:
+        yield "price before", Slot(former[0].text, former[0].node, "form", FORMER_PRICE)
+
+
+def _is_struck_out(price: Node) -> bool:
+    wrappers = takewhile(lambda node: node.text() == price.text(), (price, *price.ancestors()))
+    marks = (word for node in wrappers for word in (node.tag, *name_words(node.attrs.get("class", ""))))
+    return any(word in FORMER or word.startswith("strike") for word in marks) or price.tag == "s"
+
+
+def lines_of(node: Node) -> list[str]:
+    """Its text, cut where a block starts or ends."""
+
+    def marked(node: Node) -> str:
+        parts = (part.replace("\n", " ") if isinstance(part, str) else marked(part) for part in node.children)
+        text = "" if node.tag == CLOSED else "".join(parts)
+        return f"\n{text}\n" if node.block else text
+
+    return [" ".join(line.split()) for line in marked(node).split("\n") if line.strip()]
+
+
 def shown(page: Structure, node: Node) -> str:
-    """Its words without those of its buttons; failing those, what its field holds or its icon says."""
+    """Its words, less buttons and "Read more"; failing those, what its field holds or its icon says."""
     if node.tag not in ("select", "input", "textarea") and (text := _without_buttons(node) or node.text()):
         return text
     for inner in node.walk():
@@ -197,7 +243,7 @@ def _without_column(text: str, column: str) -> str:
 def _without_buttons(node: Node) -> str:
     text = node.text()
     for inner in node.below():
-        if inner.tag in ("button", "select"):
+        if inner.tag in ("button", "select") or (inner.ref and _READ_ON.fullmatch(inner.text())):
             text = "".join(text.rsplit(inner.text(), 1)) if inner.text() else text
     return " ".join(text.split())
 
