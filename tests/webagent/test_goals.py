@@ -1,7 +1,7 @@
 """Goals: batches, the run's past, pictures, the check before "done", and hints."""
 
 import re
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 
 import pytest
 from pydantic import BaseModel
@@ -9,8 +9,12 @@ from pydantic import BaseModel
 from tests.servers import choose, json_reply, ref_of
 from webagent import AgentError, AsyncTab, Limits, Settings
 from webagent.agent.goals.claims import ClaimChecker
+from webagent.agent.goals.forecasts import has_come_true
+from webagent.agent.targets import only_match
+from webagent.errors import Mismatch
 from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
+from webagent.reading.brief import DescribedAction
 from webagent.reading.look import web_engine
 
 DONE = {"action": "done"}
@@ -58,12 +62,13 @@ async def test_a_form_of_ten_fields_takes_two_calls(tab_on, site, chat):
     ("change", "why"),
     [
         ("note.textContent = 'Sold out'", "the page changed"),
-        ("pay.replaceWith(pay.cloneNode(true))", "has gone"),
+        ("note.textContent = 'Order 8'; pay.replaceWith(pay.cloneNode(true))", "has gone"),
+        ("pay.replaceWith(pay.cloneNode(true), pay.cloneNode(true))", "has gone"),
         ("history.pushState(0, '', '/next')", "another page opened"),
     ],
 )
 async def test_the_rest_of_a_batch_is_dropped_when_the_page_changes(tab_on, site, chat, change, why):
-    html = f"""<button onclick="{change}">Add</button><p id=note></p>
+    html = f"""<button onclick="{change}">Add</button><p id=note>Order 7</p>
     <button id=pay onclick="fetch('/paid')">Pay</button>"""
     chat.script = [batch(("click", "Add", ""), ("click", "Pay", "")), {"action": "give_up"}]
     async with tab_on(html) as tab:
@@ -71,6 +76,99 @@ async def test_the_rest_of_a_batch_is_dropped_when_the_page_changes(tab_on, site
             await tab.goal("Add and pay")
     assert f"{why}, so the next action was dropped" in chat.prompts[1]
     assert "/paid" not in site.paths
+
+
+@pytest.mark.parametrize("change", ["count.textContent++", "pay.replaceWith(pay.cloneNode(true))"])
+async def test_a_batch_outlasts_a_new_count_or_a_redrawn_control(tab_on, site, chat, change):
+    html = f"""<button onclick="{change}">Add</button><p>In the basket: <b id=count>0</b></p>
+    <button id=pay onclick="fetch('/paid')">Pay</button>"""
+    chat.script = [batch(("click", "Add", ""), ("click", "Pay", "")), DONE]
+    async with tab_on(html) as tab:
+        await tab.goal("Add and pay")
+    assert site.paths.count("/paid") == 1
+
+
+@pytest.mark.parametrize(
+    ("result", "more", "calls"),
+    [
+        ("<p>Ada was added.", [], 1),
+        ("<a href=/news>News</a>", [{"action": "click", "ref": "News"}], 2),  # the form's result went unseen
+    ],
+)
+async def test_a_batch_crosses_pages_by_labels_and_ends_only_as_foretold(
+    tab_on, site, chat, result, more, calls
+):
+    site.add("/new", "<form action=/saved><label>Name <input name=name></label><button>Save</button></form>")
+    site.add("/saved", result)
+    site.add("/news", "<p>Ada was added.")
+    then = [{"action": "type", "ref": "Name", "text": "Ada"}, {"action": "click", "ref": "Save"}, *more, DONE]
+    chat.script = [
+        {"action": "click", "ref": "Add user", "then": then, "evidence": "Ada was added"},
+        {"action": "give_up"},
+    ]
+    async with tab_on("<a href=/new>Add user</a>") as tab:
+        with suppress(AgentError):
+            await tab.goal("Add Ada")
+    assert "/saved?name=Ada" in site.paths
+    assert (len(chat.requests), tab.trajectory.status == "done") == (calls, calls == 1)
+
+
+@pytest.mark.parametrize(
+    ("page", "holds"),
+    [
+        ("<p>Ada has been saved.", True),
+        ("<p role=alert>Ada has been saved.", True),
+        ("<p>Once Ada has been saved, she can sign in.", False),
+        ("<p>Ada has been saved before. Overwrite?", False),
+        ("<p>Ada has been saved. <p role=alert>The mail bounced.", False),
+        ("<p>Ada has been saved. <input aria-invalid=true>", False),
+        ("<textarea>Ada has been saved</textarea>", False),
+        ("<p>Ada has not been saved.", False),
+    ],
+)
+def test_a_foretold_message_must_be_new_and_free_of_doubt(page, holds):
+    before, after = lay_out(parse_html("<p>Users")), lay_out(parse_html(page))
+    assert has_come_true("has been saved", before, after, [], typed="Ada") == holds
+    assert not has_come_true("has been saved", after, after, [], typed="Ada")
+    assert not has_come_true("has been saved", before, after, [], typed="Ada has been saved")
+
+
+@pytest.mark.parametrize(
+    ("target", "found"),
+    [
+        ("Issues", "Issues 12"),
+        ("Edit in the row of Bo", "Edit"),
+        ("Edit", "2 things fit"),
+        ("Edit in the row of Cy", "nothing"),
+        ("Delete", "nothing"),
+        ("Sign in", "nothing"),
+        ("Users", "nothing"),
+    ],
+)
+def test_a_label_written_in_advance_must_fit_one_control_exactly(target, found):
+    rows = "".join(f"<tr><td>{who}<td><button>Edit</button>" for who in ("Ada", "Bo"))
+    page = f"""<h1>Users</h1><a href=/i>Issues 12</a> <a href=/l>Log in</a> <button>Delete account</button>
+    <table>{rows}</table>"""
+    try:
+        told = only_match(lay_out(parse_html(page)), DescribedAction("click", target=target)).label
+    except Mismatch as problem:
+        told = str(problem)
+    assert told.startswith(found)
+
+
+async def test_a_batch_tells_what_went_unseen_and_can_end_in_look_ups(tab_on, site, chat):
+    lines = "".join(f"<p>Line {n} of a long page about nothing much" for n in range(400))
+    site.add("/long", f"<label>Poem <textarea>one\n  two</textarea></label>{lines}")
+    then = [{"action": "click", "ref": "Roll"}] * 3 + [
+        {"action": "click", "ref": "Next"},
+        {"action": "value", "ref": "Poem"},
+        {"action": "search", "text": "line 399"},
+    ]
+    chat.script = [{"action": "click", "ref": "Roll", "then": then}, DONE]
+    html = "<button onclick='n.textContent -= -1001'>Roll</button><p id=n>0</p><a href=/long>Next</a>"
+    async with tab_on(html) as tab:
+        await tab.goal("Roll the dice")
+    assert all(told in chat.prompts[1] for told in ("it then said: 2002", '"one\\n  two"', "Line 399 of"))
 
 
 async def test_an_earlier_page_can_be_recalled_and_the_plan_and_notes_stay(tab_on, site, chat):
@@ -97,11 +195,12 @@ async def test_an_earlier_page_can_be_recalled_and_the_plan_and_notes_stay(tab_o
 
 async def test_a_picture_is_sent_only_when_asked_for_and_a_point_in_it_can_be_clicked(tab_on, site, chat):
     html = """<body style=margin:0><a href="/far?a=1">Far</a>
-    <canvas onclick="fetch(`/at?${event.clientX},${event.clientY}`)"></canvas>"""
+    <canvas onclick="fetch(`/at?${event.clientX},${event.clientY}`)"
+      onmouseenter="fetch(`/over?${event.clientX},${event.clientY}`)"></canvas>"""
     chat.script = [
         choose("address", "Far"),
         {"action": "see"},
-        {"action": "click_at", "text": "120,40"},
+        {"action": "drag_at", "text": "90,30", "then": [{"action": "click_at", "text": "120,40"}]},
         DONE,
     ]
     async with tab_on(html) as tab:
@@ -111,7 +210,7 @@ async def test_a_picture_is_sent_only_when_asked_for_and_a_point_in_it_can_be_cl
     assert has_picture == [False, False, True, False]
     assert ["click_at" in prompt.partition("Task:")[0] for prompt in chat.prompts] == has_picture
     assert f"{site.url}/far?a=1" in chat.prompts[1]
-    assert site.paths[-1] == "/at?120,40"
+    assert site.paths[-2:] == ["/over?90,30", "/at?120,40"]
 
 
 async def test_a_model_without_vision_is_found_out_once(tab_on, chat):

@@ -15,8 +15,10 @@ from tests.commands import run
 from tests.servers import choose
 from tests.webagent.browsing import act, seen
 from webagent import AgentError, BrowserSettings
+from webagent.agent.verbs import VERBS
 from webagent.browser.secrets import Secrets
 from webagent.errors import ActionError
+from webagent.language.actions import Action
 
 MARK = "Zq7x"  # in every spelling of the value below
 VALUE = f'{MARK} &<"é/\\{MARK}'
@@ -140,6 +142,19 @@ async def test_a_screenshot_does_not_depend_on_the_secret(browser, site, monkeyp
     masked = BrowserSettings(secret="PASS")
     assert await picture("11112222", masked) == await picture("88889999", masked)
     assert await picture("11112222", None) != await picture("88889999", None)
+
+
+async def test_a_screenshot_does_not_show_a_secret_that_was_split_over_boxes(browser, site, monkeypatch):
+    url = site.add("/", "<input maxlength=1 size=1 style='caret-color: transparent'>" * 6)
+
+    async def picture(value):
+        monkeypatch.setenv("PASS", value)
+        async with browser.session(url, settings=BrowserSettings(secret="PASS")) as session:
+            await VERBS["type"].perform(session, Action("type", "e1", "{{PASS}}"), await session.snapshot())
+            assert await session.page.locator("input").last.input_value() == value[-1]
+            return (await session.screenshot()).jpeg
+
+    assert await picture("111-222") == await picture("888-999")
 
 
 @pytest.mark.filterwarnings("ignore:Loaded a 80-bit")

@@ -71,10 +71,13 @@ class Agent:
         usable = (verb for verb in self.verbs.values() if not verb.needs_picture)
         return {verb.name: verb for verb in usable if verb.name != "upload" or self.session.uploads}
 
+    def verb(self, name: str) -> Verb:
+        if name not in self.verbs:
+            raise InputError(f"unknown action {name!r}; choose {', '.join(self.verbs)}")
+        return self.verbs[name]
+
     def action(self, verb: str, ref: str, text: str, enter: bool) -> Action:
-        if verb not in self.verbs:
-            raise InputError(f"unknown action {verb!r}; choose {', '.join(self.verbs)}")
-        return self.verbs[verb].action(ref, text, enter)
+        return self.verb(verb).action(ref, text, enter)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

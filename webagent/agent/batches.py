@@ -1,45 +1,125 @@
-"""Several actions that were chosen on one look. They go on only while the page is still that page."""
+"""Several actions that were chosen on one look. Each goes ahead only while what it rests on still holds."""
 
-from collections.abc import Awaitable, Callable, Sequence
+import re
+from collections.abc import Iterable
+from dataclasses import replace
 
 from webagent.agent.agent import Agent
+from webagent.agent.targets import find_described, redrawn
 from webagent.agent.trajectory import Step
+from webagent.errors import Mismatch
 from webagent.language.actions import Action
-from webagent.page.changes import changes_between
-from webagent.page.layout import Layout
+from webagent.page.changes import Changes, changes_between
+from webagent.page.layout import Layout, Line
+from webagent.ranker.matching.candidates import opens_something
+from webagent.reading.brief import DescribedAction
 
-# These are expected to change the text round their field, as a counter or a preview does.
-_FILLING_IN = frozenset(
+FILLING_IN = frozenset(
     ["type", "append", "insert", "select_text", "select", "deselect", "check", "uncheck", "upload"]
 )
+EXPECTING = frozenset(["wait_for", "wait_gone"])
+_SHOWING_MORE = frozenset(["expand", "collapse", "hover", "scroll"])
+_ON_ANY_PAGE = frozenset(["goto", "back", "forward", "reload", "switch_tab"])
+_CONTROL = re.compile(r"\[e\d+[^]]*\]")
 
 
-async def run_rest_of_batch(
-    agent: Agent, seen: Layout, first: Step, rest: Sequence[Action], take: Callable[[Action], Awaitable[Step]]
-) -> str:
-    """`take` each of `rest` after the `first` step. Returns why some were dropped, if any were."""
-    last, before = first, seen
-    for done, action in enumerate(rest):
-        now = await agent.layout()
-        if reason := _reason_to_stop(last, action, before, now, agent.session.url):
-            count = len(rest) - done
-            return f"{reason}, so the next {'action was' if count == 1 else f'{count} actions were'} dropped"
-        last, before = await take(action), now
-    return ""
+class Batch:
+    def __init__(self, agent: Agent, seen: Layout) -> None:
+        self._agent, self._seen, self._url = agent, seen, agent.session.url
+        self.before = self.now = seen  # the page before and after the last step
+        self.changes = Changes((), ())
+        self._last: Step | None = None
+        self._typed: set[str] = set()
+
+    async def aim(self, action: Action) -> tuple[Layout, Action]:
+        """The action as it is to be made now, and the page that its ref is of. Else raises a Mismatch."""
+        if reason := self._reason_to_stop(action):
+            raise Mismatch(reason)
+        if isinstance(action, DescribedAction):
+            self.now, action = await find_described(self._agent, action)
+            return self.now, action
+        if self._last and action.ref and action.ref not in self.now.controls:
+            if not (ref := self._successor_of(action.ref)):
+                raise Mismatch(f"{action.ref} has gone")
+            return self.now, replace(action, ref=ref)
+        return self._seen, action
+
+    async def act(self, step: Step, chosen_on: Layout, action: Action) -> None:
+        """If the control was only drawn anew while it was being chosen, the new one is taken."""
+        if await self._agent.act(step, chosen_on.root, action) or not action.ref:
+            return
+        now = await self._agent.layout()
+        if action.ref in now.controls or changes_between(chosen_on, now):
+            return
+        if ref := redrawn(action.ref, chosen_on, now):
+            step.error = None
+            await self._agent.act(step, now.root, replace(action, ref=ref))
+
+    async def note(self, step: Step) -> None:
+        """Call after each step."""
+        self._last = step
+        self._typed |= _words_in(step.text)
+        self.before, self.now = self.now, await self._agent.layout()
+        self.changes = changes_between(self.before, self.now)
+
+    @property
+    def has_left_the_page(self) -> bool:
+        """With the last step."""
+        return self._last is not None and not _is_same_page(self._last.url, self._agent.session.url)
+
+    @property
+    def has_only_prepared(self) -> bool:
+        """Whether the last step was one that changes text by its nature, as a counter or a preview."""
+        last = self._last
+        if last is None or last.enter:
+            return False
+        if last.action == "click" and (control := self.before.controls.get(last.ref)):
+            return control.is_field or control.role in ("tab", "option") or opens_something(control.node)
+        return last.action in FILLING_IN | EXPECTING | _SHOWING_MORE
+
+    def _reason_to_stop(self, action: Action) -> str:
+        if self._last is None:
+            return ""
+        if self._last.error:
+            return "that failed"
+        if action.name in EXPECTING:  # it says which change is expected
+            return ""
+        if any(map(_is_alert, self.changes.added)) and self._last.action not in EXPECTING:
+            return "a message appeared"
+        if isinstance(action, DescribedAction) or action.name in _ON_ANY_PAGE:
+            return ""
+        if self.has_left_the_page:
+            return "another page opened"
+        if self.now.structure.modal is not None and self.before.structure.modal is None:
+            return "a dialog appeared"
+        return "the page changed" if not self.has_only_prepared and self._has_new_words() else ""
+
+    def _has_new_words(self) -> bool:
+        """Counts that change, text that goes and what the batch itself has typed are no news."""
+        return bool(_prose_of(self.changes.added) - _prose_of(self.changes.removed) - self._typed)
+
+    def _successor_of(self, ref: str) -> str:
+        """Where text has changed, an equal control may belong to the next record, so none is taken."""
+        is_same = self.has_only_prepared or not changes_between(self._seen, self.now).is_in_text
+        is_here = _is_same_page(self._url, self._agent.session.url)
+        return redrawn(ref, self._seen, self.now) if is_same and is_here else ""
 
 
-def _reason_to_stop(last: Step, following: Action, before: Layout, now: Layout, url: str) -> str:
-    if last.error:
-        return "that failed"
-    if url.partition("#")[0] != last.url.partition("#")[0]:
-        return "another page opened"
-    if following.ref and following.ref not in now.controls:
-        return f"{following.ref} has gone"
-    changes = changes_between(before, now)
-    is_new_dialog = now.structure.modal is not None and before.structure.modal is None
-    if is_new_dialog or any(line.place.alert and not line.is_controls for line in changes.added):
-        return "a dialog or a message appeared"
-    is_filling_in = last.action in _FILLING_IN and not last.enter
-    if not is_filling_in and changes.is_in_text:
-        return "the page changed"
-    return ""
+def dropped(reason: Mismatch, count: int) -> str:
+    return f"{reason}, so the next {'action was' if count == 1 else f'{count} actions were'} dropped"
+
+
+def _is_alert(line: Line) -> bool:
+    return line.place.alert and not line.is_controls
+
+
+def _is_same_page(url: str, other: str) -> bool:
+    return url.partition("#")[0] == other.partition("#")[0]
+
+
+def _prose_of(lines: Iterable[Line]) -> set[str]:
+    return {word for line in lines for word in _words_in(_CONTROL.sub(" ", line.text))}
+
+
+def _words_in(text: str) -> set[str]:
+    return set(re.findall(r"[^\W\d_]+", text.casefold()))

@@ -50,6 +50,15 @@ class Verb(Signature):
                 await identity.verify(session, seen, ref)
 
 
+async def _drag_or_point(session: Session, action: Action) -> None:
+    """A chart shows its values only under the mouse."""
+    path = await mouse.points_in_viewport(session.page, action.text)
+    if len(path) == 1:
+        await session.page.mouse.move(*path[0])
+    else:
+        await drag.drag_at(session, action)
+
+
 _VERBS = [
     Verb("click", ref="required", handler=mouse.click),
     Verb("double_click", ref="required", handler=mouse.double_click),
@@ -58,7 +67,7 @@ _VERBS = [
     Verb("hover", ref="required", handler=mouse.hover),
     Verb(
         "type",
-        'replace all that a field, editor, slider or cell holds; "enter": true submits it',
+        'replace all in a field, editor, slider or cell; "enter": true submits',
         ref="required",
         text="optional",
         handler=fields.type_text,
@@ -74,7 +83,7 @@ _VERBS = [
     ),
     Verb(
         "select",
-        'open any dropdown and choose an option; several as "a | b"',
+        'an option of any dropdown, or "a | b"',
         ref="required",
         text="required",
         handler=choices.select,
@@ -87,7 +96,7 @@ _VERBS = [
     Verb("press", 'a key, such as "Control+b"', ref="optional", text="required", handler=keyboard.press),
     Verb(
         "drag",
-        'onto the ref or the words in text, or by "x,y" pixels',
+        'onto a ref or words, or by "x,y" pixels',
         ref="required",
         text="required",
         handler=drag.drag,
@@ -95,11 +104,17 @@ _VERBS = [
     Verb("drag_above", ref="required", text="required", handler=drag.drag_above),
     Verb("drag_below", ref="required", text="required", handler=drag.drag_below),
     Verb("click_at", '"x,y" in a picture', text="required", handler=mouse.click_at, needs_picture=True),
-    Verb("drag_at", 'along "x,y x,y ..."', text="required", handler=drag.drag_at, needs_picture=True),
+    Verb(
+        "drag_at",
+        'along "x,y x,y ..."; one point only moves the mouse there',
+        text="required",
+        handler=_drag_or_point,
+        needs_picture=True,
+    ),
     Verb("upload", "one of the listed files", ref="required", text="required", handler=upload.upload),
     Verb(
         "scroll",
-        '"down", "up", "top", "bottom" or "40%"; only to load more',
+        "down, up, top, bottom or 40%; only to load more",
         ref="optional",
         text="optional",
         handler=scrolling.scroll,
@@ -110,7 +125,7 @@ _VERBS = [
     Verb("reload", handler=navigation.reload),
     Verb("switch_tab", "by its number", text="required", handler=navigation.switch_tab),
     Verb("close_tab", text="optional", handler=navigation.close_tab),
-    Verb("wait", "for the page to change", handler=navigation.wait, only_waits=True),
+    Verb("wait", handler=navigation.wait, only_waits=True),
     Verb("wait_for", text="required", handler=navigation.wait_for, only_waits=True),
     Verb("wait_gone", text="required", handler=navigation.wait_gone, only_waits=True),
 ]

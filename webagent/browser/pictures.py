@@ -16,7 +16,7 @@ Box = tuple[float, float, float, float]  # x, y, width, height
 _MARK = "data-webagent-secret"
 # The page hands over its texts and we say which to mark: a secret is never sent to a page to be looked for.
 _TEXTS = f"""() => {{
-  const holders = [], texts = [], roots = [document];
+  const holders = [], texts = [], inputs = [], roots = [document];
   for (const root of roots) {{
     const walker = document.createTreeWalker(root, NodeFilter.SHOW_ELEMENT | NodeFilter.SHOW_TEXT);
     for (let node; (node = walker.nextNode()); ) {{
@@ -24,6 +24,7 @@ _TEXTS = f"""() => {{
       const field = node.matches?.("input, textarea, select, img");
       const text = field ? [node.value, node.placeholder, node.alt, node.innerText].join("\\n") : node.data;
       if (typeof text !== "string") continue;
+      if (node.localName === "input") inputs.push({{ index: texts.length, isBox: node.value.length === 1 }});
       holders.push(field ? node : node.parentElement ?? root.host);
       texts.push(text);
     }}
@@ -32,7 +33,8 @@ _TEXTS = f"""() => {{
     for (const holder of holders) holder.removeAttribute("{_MARK}");
     for (const index of indexes) holders[index].setAttribute("{_MARK}", "");
   }};
-  return {{ texts, mark }};
+  const boxes = inputs.filter((one, at) => one.isBox && (inputs[at - 1]?.isBox || inputs[at + 1]?.isBox));
+  return {{ texts, boxes: boxes.map((box) => box.index), mark }};
 }}"""
 _UNREADABLE = f"[{_MARK}] {{ -webkit-text-fill-color: transparent !important }}"  # text can overflow its box
 
@@ -86,6 +88,8 @@ async def _mark_echoes(frame: Frame, secrets: Secrets) -> bool:
     found = await frame.evaluate_handle(_TEXTS)
     texts: list[str] = await found.evaluate("found => found.texts")
     echoes = [index for index, text in enumerate(secrets.redact_pieces(texts)) if text != texts[index]]
+    if secrets.was_split:  # whatever they hold, or the marks would let a page guess a secret bit by bit
+        echoes += await found.evaluate("found => found.boxes")
     await found.evaluate("(found, echoes) => found.mark(echoes)", echoes)
     await found.dispose()
     return bool(echoes)

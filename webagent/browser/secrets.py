@@ -36,6 +36,7 @@ class Secrets:
         self._hidden: dict[str, str] = {}  # the name of each value that must not be read
         self._echo = re.compile("(?!)")
         self._covered: dict[str, str] = {}  # by ref: the name of the secret of which a field holds a part
+        self.was_split = False  # one has been typed into a row of boxes, a character in each
         self._as_data: set[str] = set()  # names that a variable's value spells, and that so mean no secret
         for binding, is_seed in (dict.fromkeys(bindings, False) | dict.fromkeys(totp, True)).items():
             name, value, origin = self._bind(binding)
@@ -87,9 +88,11 @@ class Secrets:
             if name in missing and _longest_shared(value, held) >= MIN_ALTERED:
                 self.hide(name, held)
 
-    def cover(self, typed: str, refs: Iterable[str]) -> None:
+    def cover(self, typed: str, refs: Sequence[str]) -> None:
         """These fields hold a part of `typed`, which may be too short to be recognised by itself."""
         names = self.named_in(typed)
+        if names and len(refs) > 1:
+            self.was_split = True
         for ref in filter(None, refs):
             if names:
                 self._covered[ref] = names[0]

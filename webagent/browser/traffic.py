@@ -10,6 +10,7 @@ from playwright.async_api import Page, Request
 @dataclass
 class Traffic:
     requests: int = 0
+    writes: int = 0  # those whose method may change something
 
 
 @contextmanager
@@ -19,6 +20,8 @@ def counting_requests(page: Page) -> Iterator[Traffic]:
     def count(request: Request) -> None:
         if request.resource_type in ("document", "fetch", "xhr", "ping"):
             traffic.requests += 1
+            if request.method not in ("GET", "HEAD", "OPTIONS"):
+                traffic.writes += 1
 
     page.context.on("request", count)
     try:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Annotated, Any, cast
@@ -15,20 +15,21 @@ from pydantic import BaseModel, BeforeValidator
 from readagent.errors import AgentError, InputError
 from readagent.files import write_text
 from readagent.models.tokens import clip, count_tokens
-from webagent.agent.batches import run_rest_of_batch
+from webagent.agent.agent import Agent
+from webagent.agent.batches import Batch, dropped
 from webagent.agent.expect import Checks
 from webagent.agent.tab import AsyncTab
-from webagent.agent.trajectory import Step
 from webagent.browser.labelled_picture import labelled_picture
 from webagent.browser.launch import launch
 from webagent.browser.links import address_of
 from webagent.browser.settings import BrowserSettings
-from webagent.errors import ActionError, BrowserError
+from webagent.errors import ActionError, BrowserError, Mismatch
 from webagent.language.actions import Action
 from webagent.mcp.replies import RESULT_TOKENS, what_changed, whole_view
 from webagent.page.markup import plain
 from webagent.reading.look import WebEngine
 from webagent.reading.matches import search_report
+from webagent.reading.replies import action_of
 from webagent.reading.view import PageView
 from webagent.record.draft import Drafter, TaskDraft
 
@@ -94,25 +95,11 @@ class Tools:
     ) -> str:
         async with self._tab() as tab:
             self._task = task or self._task
-            rest = [tab.agent.action(one.action, one.ref, one.text, one.enter) for one in then]
-            seen = (self._view.look.layout if self._view else await tab.agent.layout()) if rest else None
-            steps = [await tab.act(action, ref, text, enter=enter)]
-            dropped = ""
-
-            async def take(further: Action) -> Step:
-                try:
-                    await tab.act(further.name, further.ref, further.text, enter=further.enter)
-                except ActionError as error:  # what went before it did happen, so the page is still shown
-                    tab.trajectory.steps[-1].result = f"action {len(steps) + 1} failed: {error}"
-                steps.append(tab.trajectory.steps[-1])
-                return steps[-1]
-
-            if seen:
-                dropped = await run_rest_of_batch(tab.agent, seen, steps[0], rest, take)
-            if dropped:
-                dropped = f"after action {len(steps)}, {dropped}"
-            results = [dropped, *(step.result for step in reversed(steps))]
-            return await self._see(tab, "; ".join(filter(None, results)))
+            given = [FurtherAction(action=action, ref=ref, text=text, enter=enter), *then]
+            actions = [action_of(tab.agent.verb(one.action), one.ref, one.text, one.enter) for one in given]
+            async with tab.running(action):
+                results = await self._take(tab.agent, actions)
+            return await self._see(tab, "; ".join(filter(None, reversed(results))))
 
     async def do(self, instruction: str) -> str:
         """Carry out a plain instruction, such as 'Click Ship in the row of A-7'. It stops if it is unsure."""
@@ -198,6 +185,26 @@ class Tools:
             except Exception as error:  # its message might quote a secret, and would tell the client nothing
                 await self.close()
                 raise ToolError(f"the browser failed ({type(error).__name__}); call `open` again") from error
+
+    async def _take(self, agent: Agent, actions: Sequence[Action]) -> list[str]:
+        """What came of each. Only the first can be an error: after it, the client must see the page."""
+        batch = Batch(agent, self._view.look.layout if self._view else await agent.layout())
+        results: list[str] = []
+        for done, action in enumerate(actions):
+            try:
+                page, aimed = await batch.aim(action)
+            except Mismatch as reason:
+                if not done:
+                    raise
+                return [*results, f"after action {done}, {dropped(reason, len(actions) - done)}"]
+            async with agent.step(action.name) as step:
+                await batch.act(step, page, aimed)
+            if step.error and not done:
+                raise ActionError(step.error)
+            results.append(f"action {done + 1} failed: {step.error}" if step.error else step.result)
+            if done + 1 < len(actions):
+                await batch.note(step)
+        return results
 
     async def _see(self, tab: AsyncTab, result: str = "") -> str:
         before, self._view = self._view, await tab.look(self._task)

@@ -15,6 +15,13 @@ class PastAction:
 
 
 @dataclass(frozen=True)
+class DescribedAction(Action):
+    """It names its control in words, which are matched with the page when its turn comes."""
+
+    target: str = ""
+
+
+@dataclass(frozen=True)
 class Brief:
     task: str
     history: Sequence[str] = ()  # past actions and their results, oldest first
@@ -28,7 +35,8 @@ class Brief:
     steps: Sequence[str] = ()  # its past, in place of the history, and within a budget already
     plan: str = ""
     hints: Sequence[str] = ()  # how like goals were solved
-    recalled: str = ""  # what the last step looked up in the past
+    recalled: str = ""  # what the last step looked up in the past, or in a field
+    search: str = ""  # words that the last reply asked to find on this page
     picture: bytes | None = None  # the JPEG that the last step asked for
     answer_schema: str = ""
 
@@ -49,7 +57,7 @@ class Decision:
     prompt: str = ""  # the chat model's, exactly as sent
     earlier_prompts: Sequence[str] = ()  # those to which it replied with a look-up
     # In a goal:
-    then: Sequence[Action] = ()  # further actions on the same view
+    then: Sequence[Action] = ()  # further actions, to be made with no new look
     plan: str = ""
     evidence: str = ""  # the page's words that show that it is done
     # In an instruction:

@@ -12,7 +12,7 @@ from readagent.text.readers import choose_pages
 from readagent.view import View
 from webagent.page.markup import plain
 from webagent.reading.brief import Brief, Decision
-from webagent.reading.matches import search_report
+from webagent.reading.matches import has_closed_match, search_report
 from webagent.reading.replies import reply_form
 
 if TYPE_CHECKING:
@@ -35,6 +35,10 @@ class ChatReader:
     _search: str = ""
 
     async def read(self, view: View, turn: Turn) -> Decision | Request:
+        if self.brief.search and not self._search:  # it was asked for with the last action, and costs no call
+            self._search = self.brief.search
+            if turn.may_search and has_closed_match(view, self._search):
+                return Request(search=self._search)
         rules, prompt = self.render(view, turn)
         self._sent.append(f"{rules}\n\n{prompt}")
         if not turn.may_respond:

@@ -1,16 +1,16 @@
 """What a search found, so that a reader does not take the part that is shown for all of it."""
 
 from readagent.lexical import terms
+from readagent.memory import Entry
 from readagent.view import View
 
 
 def search_report(view: View, words: str) -> str:
-    wanted = set(terms(words))
     opened = set(view.pages)
     found = shown = 0
     closed = []
     for leaf in view.memory.leaves:
-        count = sum(bool(wanted) and wanted <= set(terms(line)) for line in leaf.page.content.splitlines())
+        count = _matching_lines(leaf, words)
         found += count
         if leaf in opened:
             shown += count
@@ -21,3 +21,12 @@ def search_report(view: View, words: str) -> str:
     report = f"Search: {found} matching {'line' if found == 1 else 'lines'}, {shown} shown."
     more = ", ".join(closed[:12]) + (", …" if len(closed) > 12 else "")
     return f"{report} The others are in {more}." if closed else report
+
+
+def has_closed_match(view: View, words: str) -> bool:
+    return any(_matching_lines(leaf, words) for leaf in view.memory.leaves if leaf not in view.pages)
+
+
+def _matching_lines(leaf: Entry, words: str) -> int:
+    wanted = set(terms(words))
+    return sum(bool(wanted) and wanted <= set(terms(line)) for line in leaf.page.content.splitlines())

@@ -11,7 +11,19 @@ from pydantic import BaseModel, ConfigDict, create_model, field_validator, model
 from readagent.loop import Request
 from webagent.errors import ActionError
 from webagent.language.actions import Action, Signature
-from webagent.reading.brief import Decision
+from webagent.reading.brief import Decision, DescribedAction
+
+SEARCH = Signature("search", text="required")
+
+_REF = re.compile(r"[\s\[#]*(?:(?:ref\W*)?e\d+\b.*|\d*[\s\]]*)", re.DOTALL)
+
+
+def action_of(verb: Signature, ref: str, text: str, enter: bool) -> Action:
+    """An action of a batch, whose `ref` may be a control's name."""
+    if verb.ref == "unused" or _REF.fullmatch(ref):
+        return verb.action(ref, text, enter)
+    checked = verb.action("e0", text, enter)
+    return DescribedAction(checked.name, text=checked.text, enter=checked.enter, target=ref.strip())
 
 
 class _Form(BaseModel):
@@ -26,9 +38,16 @@ class _Form(BaseModel):
 
 class _Further(_Form):
     action: str
-    ref: str | None = ""
-    text: str | None = ""
-    enter: bool | None = False
+    ref: str = ""
+    text: str = ""
+    enter: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _without_nulls(cls, given: object) -> object:
+        if isinstance(given, dict):
+            return {key: value for key, value in given.items() if value is not None}
+        return given
 
 
 class Reply(_Form):
@@ -55,6 +74,9 @@ class Reply(_Form):
             return Request(pages=re.findall(r"\d+(?:-\d+)?", self.text or self.ref))
         if self.action == "search":
             return Request(search=self.text)
+        return self._action()
+
+    def _action(self) -> Action:
         return self.verbs[self.action].action(self.ref, self.text, self.enter)
 
     def decision(self, action: Action) -> Decision:
@@ -66,13 +88,17 @@ class _GoalReply(Reply):
     plan: str = ""
     evidence: str = ""
 
+    def _action(self) -> Action:
+        return action_of(self.verbs[self.action], self.ref, self.text, self.enter)
+
     def decision(self, action: Action) -> Decision:
-        then = []
+        verbs, then = {**self.verbs, SEARCH.name: SEARCH}, []
         for further in self.then:
-            if further.action not in self.verbs:
+            if further.action not in verbs:
                 raise ActionError(f'"then" cannot hold {further.action!r}')
-            verb = self.verbs[further.action]
-            then.append(verb.action(further.ref or "", further.text or "", bool(further.enter)))
+            if further.ref.strip().isdecimal():  # a ref without its "e", or the label of a pager's link?
+                raise ActionError(f"write the ref as e{further.ref}, or put quotes round a label")
+            then.append(action_of(verbs[further.action], further.ref, further.text, further.enter))
         return Decision(action, self.reason, then=then, plan=self.plan, evidence=self.evidence)
 
 

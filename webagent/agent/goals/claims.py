@@ -37,11 +37,8 @@ class ClaimChecker:
     def saw(self, layout: Layout, besides: Sequence[str] = ()) -> None:
         """`besides` is what was told outside the page: its URL and title, messages, an action's result."""
         text = "\n".join([*(line.content for line in layout.lines), *besides])
-        structure = layout.structure
-        typed = {control.node for control in layout.controls.values() if control.typed}
-        pieces = [p.text for p in structure.pieces if typed.isdisjoint((p.holder, *p.holder.ancestors()))]
-        shown = _words(" ".join([*pieces, *besides]))
-        self._pages.append(_SeenPage(text, _words(text) + shown, shown))
+        shown = words_of(" ".join([text_outside_fields(layout), *besides]))
+        self._pages.append(_SeenPage(text, words_of(text) + shown, shown))
 
     def acted(self) -> None:
         self._since_last_action = len(self._pages)
@@ -49,11 +46,11 @@ class ClaimChecker:
             self._first_action = len(self._pages)
 
     def objection(self, answer: str, evidence: str) -> Objection | None:
-        quotations = [part.strip() for part in _QUOTATIONS.split(evidence) if _words(part).strip()]
+        quotations = quotations_in(evidence)
         if self.sees_picture and answer:
             return None
         for quotation in quotations:
-            if not any(_words(quotation) in page.words for page in self._pages):
+            if not any(words_of(quotation) in page.words for page in self._pages):
                 return Objection(f'no page that you saw says "{quotation}"; copy its words exactly')
         if not quotations and (invented := self._ungrounded(answer)):
             return Objection(f'no page that you saw says "{invented}"; quote what it rests on in "evidence"')
@@ -63,7 +60,7 @@ class ClaimChecker:
         if not has_acted and not answer and not quotations:
             return Objection('nothing has been done; if nothing needs to be, prove it in "evidence"')
         if has_acted and quotations and not answer:
-            return self._doubt_of_change([_words(quotation) for quotation in quotations])
+            return self._doubt_of_change([words_of(quotation) for quotation in quotations])
         return None
 
     def _ungrounded(self, answer: str) -> str:
@@ -84,6 +81,16 @@ class ClaimChecker:
         return Objection(f"{problem}; check, and say done again if you are sure", is_final=False)
 
 
-def _words(text: str) -> str:
+def quotations_in(evidence: str) -> list[str]:
+    return [part.strip() for part in _QUOTATIONS.split(evidence) if words_of(part).strip()]
+
+
+def text_outside_fields(layout: Layout) -> str:
+    fields = {control.node for control in layout.controls.values() if control.typed}
+    pieces = layout.structure.pieces
+    return " ".join(one.text for one in pieces if fields.isdisjoint((one.holder, *one.holder.ancestors())))
+
+
+def words_of(text: str) -> str:
     """Between spaces, so that only whole words are found in it."""
     return " " + " ".join(re.findall(r"[^\W_]+(?:[.,]\d+)*", without_refs(text).casefold())) + " "

@@ -1,7 +1,6 @@
 """The loop of a goal: the chat model looks and acts until it can show that the goal is reached."""
 
 import json
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,35 +8,33 @@ from pydantic import TypeAdapter, ValidationError
 
 from readagent.models.tokens import count_tokens
 from webagent.agent.agent import Agent
-from webagent.agent.batches import run_rest_of_batch
+from webagent.agent.batches import EXPECTING, Batch, dropped
 from webagent.agent.goals.answers import typed_answer
 from webagent.agent.goals.claims import ClaimChecker, Objection
+from webagent.agent.goals.forecasts import UnseenWork, has_come_true
 from webagent.agent.goals.hints import hints_for
+from webagent.agent.goals.lookups import Lookups
 from webagent.agent.goals.past import Past
 from webagent.agent.goals.repeats import RepeatDetector
-from webagent.agent.goals.signatures import ADDRESS, DONE, ENDINGS, FAILURES, LOOKS, READ, RECALL, SEE
+from webagent.agent.goals.signatures import DONE, ENDINGS, FAILURES, LOOKS, READ, SEE
 from webagent.agent.trajectory import Step
 from webagent.agent.verbs import VERBS
 from webagent.browser.hosts import origin_of
-from webagent.browser.labelled_picture import labelled_picture
-from webagent.browser.links import address_of
 from webagent.browser.traffic import Traffic, counting_requests
-from webagent.errors import ActionError, Stopped
+from webagent.errors import ActionError, Mismatch, Stopped
 from webagent.language.actions import Action, Signature
-from webagent.page.changes import changes_between
 from webagent.page.layout import Layout
-from webagent.page.markup import refs_in
 from webagent.ranker import Ranker
-from webagent.reading.brief import Brief, Decision, PastAction
-from webagent.reading.fold import answer_from_all
+from webagent.reading.brief import Brief, Decision, DescribedAction, PastAction
 from webagent.reading.look import Look
+from webagent.reading.replies import SEARCH
 
 MAX_REPEATS = 3  # of one action on one unchanged page
 MAX_OBJECTIONS = 3  # to a "done"
+FEW_TEXTS = 2  # so small a change is the page's reply to an action
 # Shares of the budget. What they take is taken from the page's view.
 STEPS_SHARE = 0.2
 NOTES_SHARE = 0.12
-RECALL_SHARE = 0.4
 
 
 async def run_goal(agent: Agent, goal: str, answer_form: TypeAdapter[Any] | None = None) -> str | None:
@@ -58,27 +55,27 @@ class _Goal:
         self.performed: list[PastAction] = []
         self.objections: list[Objection] = []
         self.last_step = len(agent.trajectory.steps) + agent.limits.max_steps
-        # What the last reply asked for, which the next prompt alone carries.
-        self.recalled = ""
-        self.picture: bytes | None = None
-        self.results: list[str] = []
+        self.lookups = Lookups(agent.session, self.past)
+        self.results: list[str] = []  # of the actions since the last look
+        self.unseen = UnseenWork()
 
     async def run(self) -> str | None:
         agent = self.agent
         while self.steps_left > 0:
             async with agent.step(self.goal) as step:
                 look = await self._look()
+                batch, self.unseen = Batch(agent, look.layout), UnseenWork()
                 decision = await agent.decide(step, look)
                 self.plan = decision.plan or self.plan
-                requests = self.traffic.requests
-                await self._carry_out(step, look, decision)
+                traffic = replace(self.traffic)
+                await self._carry_out(step, look, batch, decision)
             if step.action == DONE.name and not step.error:
                 return step.text or None
             self._stop_if_ended(step)
             self.past.add_note(step.note)
-            self._remember(step, look.layout)
-            await self._finish_batch(step, look, decision.then)
-            await self._note_effect(step, look.layout, self.traffic.requests > requests)
+            await self._review(step, batch, traffic)
+            if await self._finish_batch(look, batch, decision):
+                return None
         raise Stopped(f"the limit of {agent.limits.max_steps} steps ran out", "limit", "out_of_budget")
 
     @property
@@ -87,7 +84,9 @@ class _Goal:
 
     async def _look(self) -> Look[Ranker]:
         agent, budget = self.agent, self.agent.engine.budget
-        facts = await agent.session.facts()
+        facts, tree = await agent.session.facts(), await agent.snapshot()
+        self.past.tell_lost_news(tree)
+        lookups = self.lookups
         brief = Brief(
             self.goal,
             notes=self.past.notes(int(NOTES_SHARE * budget)),
@@ -97,15 +96,16 @@ class _Goal:
             performed=tuple(self.performed),
             plan=self.plan,
             hints=self.hints,
-            recalled=self.recalled,
-            picture=self.picture,
+            recalled=lookups.text,
+            search=lookups.search,
+            picture=lookups.picture,
             answer_schema=json.dumps(self.answer_form.json_schema()) if self.answer_form else "",
         )
-        look = await agent.look(brief)
+        look = await agent.look(brief, tree)
         self.past.add_page(look, _path(agent.session.url))
-        self.claims.saw(look.layout, [*facts, *self.results])
-        self.claims.sees_picture = self.picture is not None
-        self.recalled, self.picture, self.results = "", None, []
+        self.claims.saw(look.layout, [*facts, *self.results, lookups.quotable])
+        self.claims.sees_picture = lookups.picture is not None
+        self.lookups, self.results = Lookups(agent.session, self.past), []
         spent = count_tokens("\n".join([*brief.notes, *brief.steps, brief.recalled]))
         return look.within(budget - spent)
 
@@ -113,76 +113,98 @@ class _Goal:
         verbs: dict[str, Signature] = {**self.agent.offered_verbs, **LOOKS, **ENDINGS}
         if not self.agent.engine.require_chat("a goal").has_vision:
             del verbs[SEE.name]
-        if self.picture:
+        if self.lookups.picture:
             verbs |= {name: verb for name, verb in self.agent.verbs.items() if verb.needs_picture}
         return verbs
 
-    async def _carry_out(self, step: Step, look: Look[Ranker], decision: Decision) -> None:
-        if decision.action is None:  # a bad reply, which the model is told of
-            step.error = decision.reason
+    async def _carry_out(self, step: Step, look: Look[Ranker], batch: Batch, decision: Decision) -> None:
+        """The first action of a reply."""
+        try:
+            if decision.action is None:  # a bad reply, which the model is told of
+                raise Mismatch(decision.reason)
+            page, action = await batch.aim(decision.action)
+        except Mismatch as problem:
+            step.error = str(problem)
             await self.agent.photograph(step)
             return
-        await self._perform(step, look, decision.action)
+        await self._perform(step, look, batch, page, action)
         if step.action == DONE.name:
             step.result = self.agent.session.secrets.redact(decision.evidence)
             step.error = self._objection(step.text, decision.evidence)
 
-    async def _perform(self, step: Step, look: Look[Ranker], action: Action) -> None:
+    async def _finish_batch(self, look: Look[Ranker], batch: Batch, decision: Decision) -> bool:
+        """The further actions of a reply. Returns whether they have reached the goal."""
+        actions = decision.then[: self.steps_left]
+        for index, action in enumerate(actions):
+            if action.name == SEARCH.name:
+                self.lookups.search = action.text
+                continue
+            if action.name in ENDINGS:
+                return await self._ends_as_foretold(action, decision.evidence, batch)
+            try:
+                page, aimed = (batch.now, action) if _is_free_look(action) else await batch.aim(action)
+            except Mismatch as reason:
+                self.past.amend_step(dropped(reason, len(actions) - index))
+                break
+            traffic = replace(self.traffic)
+            async with self.agent.step(self.goal) as step:
+                await self._perform(step, look, batch, page, aimed)
+            await self._review(step, batch, traffic)
+        return False
+
+    async def _perform(
+        self, step: Step, look: Look[Ranker], batch: Batch, page: Layout, action: Action
+    ) -> None:
         if action.name in self.agent.verbs:
             self.claims.acted()
-            await self.agent.act(step, look.layout.root, action)
+            await batch.act(step, page, action)
             self.results.append(step.result)
             if action.name not in VERBS and not step.error:  # the user's own, whose effect may lie anywhere
                 self.claims.had_effect = True
             return
-        await self.agent.announce(step, look.layout.root, action)
+        await self.agent.announce(step, page.root, action)
+        if action.name == READ.name and batch.now is not look.layout:
+            look = await self.agent.look(look.brief)
         try:
-            step.result = await self._look_further(look, action) if action.name in LOOKS else ""
+            step.result = await self.lookups.carry_out(look, action) if action.name in LOOKS else ""
         except ActionError as error:
             step.error = str(error)
 
-    async def _look_further(self, look: Look[Ranker], action: Action) -> str:
+    async def _ends_as_foretold(self, end: Action, evidence: str, batch: Batch) -> bool:
+        """No answer can be given before its page is seen."""
         session = self.agent.session
-        if action.name == READ.name:
-            return await answer_from_all(look, action.text)
-        if action.name == ADDRESS.name:
-            self.results.append(await address_of(session, action.ref))
-            return self.results[-1]
-        if action.name == RECALL.name:
-            self.recalled = self.past.recall(action.text, int(RECALL_SHARE * self.agent.engine.budget))
-            return self.recalled.partition(":")[0]
-        part = look.memory.entries.get(action.text.strip())
-        refs = [action.ref] if action.ref or not part else refs_in(look.memory.pages[part.first - 1].text)
-        shot = await labelled_picture(session, next(iter(refs), ""))
-        self.picture = shot.jpeg
-        return f"a picture of {shot.size[0]} by {shot.size[1]} pixels"
+        if end.name != DONE.name or end.text or self.answer_form or self.unseen.exists:
+            return False
+        typed = " ".join(past.value for past in self.performed)
+        if not has_come_true(evidence, batch.before, batch.now, session.status.messages(), typed):
+            return False
+        if await session.status.problem():
+            return False
+        async with self.agent.step(self.goal) as step:
+            await self.agent.announce(step, batch.now.root, end)
+            step.result = session.secrets.redact(evidence)
+        return True
 
-    async def _finish_batch(self, first: Step, look: Look[Ranker], actions: Sequence[Action]) -> None:
-        async def take(action: Action) -> Step:
-            async with self.agent.step(self.goal) as step:
-                await self._perform(step, look, action)
-            self._remember(step, look.layout)
-            return step
-
-        possible = [action for action in actions if action.name not in ENDINGS]
-        if dropped := await run_rest_of_batch(
-            self.agent, look.layout, first, possible[: self.steps_left], take
-        ):
-            self.past.amend_step(dropped)
-
-    async def _note_effect(self, first: Step, before: Layout, made_requests: bool) -> None:
-        """Tell the model what it cannot see: that nothing happened, or a message that has gone."""
-        if first.action not in self.agent.verbs:
+    async def _review(self, step: Step, batch: Batch, earlier: Traffic) -> None:
+        """Remember a step, with what the model may not see: that nothing happened, or a passing message."""
+        session = self.agent.session
+        if self.lookups.picture:
+            self.repeats.saw_picture(self.lookups.picture)
+        self._remember(step, batch.now)
+        if step.action in LOOKS and not step.error:
             return
-        session = self.agent.session
-        after = await self.agent.layout()
+        await batch.note(step)
+        self.unseen.note(step, batch, self.traffic.writes > earlier.writes)
+        if step.action not in self.agent.verbs:
+            return
         messages = session.status.messages()
         self.results += messages
-        if gone := [text for text in messages if not any(text in line.text for line in after.lines)]:
-            self.past.amend_step(f"it briefly said: {'; '.join(gone)}")
-        if made_requests or any(self.results) or session.url != first.url or changes_between(before, after):
+        if not batch.has_only_prepared or step.action == "hover":
+            self.past.add_news(messages or _reply_to(batch))
+        has_changed = session.url != step.url or batch.changes
+        if self.traffic.requests > earlier.requests or any(self.results) or has_changed:
             self.claims.had_effect = True
-        elif not first.error:
+        elif not step.error and step.action not in EXPECTING:
             self.past.amend_step("the page's text did not change")
 
     def _remember(self, step: Step, layout: Layout) -> None:
@@ -220,6 +242,17 @@ class _Goal:
             raise Stopped(f"{words}: {step.text or step.reason}", ending=ending)
         if len(self.objections) == MAX_OBJECTIONS:
             raise Stopped(f"the model said that it was done, but {step.error}", ending="unproven")
+
+
+def _is_free_look(action: Action) -> bool:
+    """One that rests on nothing in the page, and so is worth taking whatever has happened."""
+    return action.name in LOOKS and not action.ref and not isinstance(action, DescribedAction)
+
+
+def _reply_to(batch: Batch) -> list[str]:
+    known = {piece.text for piece in batch.before.structure.pieces}
+    new = [piece.text for piece in batch.now.structure.pieces if piece.text not in known]
+    return new if len(new) <= FEW_TEXTS else []
 
 
 def _with_its_row(step: Step, layout: Layout) -> str:

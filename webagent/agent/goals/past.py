@@ -11,7 +11,10 @@ from readagent.pages import Page, Scorer
 from readagent.scorers import Bm25Scorer
 from readagent.view import View
 from webagent.page.markup import plain
+from webagent.page.tree import Node
 from webagent.reading.look import Look
+
+NEWS_TOKENS = 40
 
 _CUT = " (cut; recall has the rest)"
 _TAG = re.compile(r"<page (\d+)>\n|<gist ([\d-]+)> ")
@@ -51,13 +54,26 @@ class Past:
     def __init__(self) -> None:
         self._steps: list[_Told] = []
         self._notes: list[str] = []
+        self._news: dict[int, Sequence[str]] = {}  # by the step's index
         self._chunks: dict[str, str] = {}  # each chunk that was seen, and where it first was
 
     def add_step(self, text: str, place: str, verb: str) -> None:
         self._steps.append(_Told(plain(text), place=plain(place), verb=verb or "no action"))
 
-    def amend_step(self, remark: str) -> None:
-        self._steps[-1] = replace(self._steps[-1], text=f"{self._steps[-1].text} ({plain(remark)})")
+    def amend_step(self, remark: str, index: int = -1) -> None:
+        step = self._steps[index]
+        self._steps[index] = replace(step, text=f"{step.text} ({plain(remark)})")
+
+    def add_news(self, texts: Sequence[str]) -> None:
+        """What the last step made the page say. It is told only if it has gone before the next look."""
+        self._news[len(self._steps) - 1] = texts
+
+    def tell_lost_news(self, page: Node) -> None:
+        shown = _letters(page.text()) if self._news else ""
+        for index, texts in self._news.items():
+            if lost := [text for text in texts if _letters(text) not in shown]:
+                self.amend_step(f"it then said: {clip('; '.join(lost), NEWS_TOKENS)}", index)
+        self._news = {}
 
     def add_note(self, note: str) -> None:
         if (note := plain(note)) and note not in self._notes:
@@ -105,6 +121,10 @@ def _within(pages: Sequence[Page], budget: int) -> str:
     view = View(memory, ())
     view.open(memory.leaves)
     return f"{len(memory.leaves)} found, {len(view.pages)} shown:\n{_TAG.sub('', view.context)}"
+
+
+def _letters(text: str) -> str:
+    return re.sub(r"\W", "", text)
 
 
 def _shortened(text: str, limit: int) -> str:

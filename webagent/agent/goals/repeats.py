@@ -16,12 +16,16 @@ class Repeats(NamedTuple):
 
 class RepeatDetector:
     def __init__(self) -> None:
-        self._page = 0
+        self._page = self._picture = 0
         self._ever: Counter[object] = Counter()
         self._in_vain: Counter[object] = Counter()
 
+    def saw_picture(self, jpeg: bytes) -> None:
+        """What is drawn may change though no text does."""
+        self._picture = hash(jpeg)
+
     def count(self, step: Step, layout: Layout) -> Repeats:
-        page = hash((step.url, *(line.content for line in layout.lines)))
+        page = hash((step.url, self._picture, *(line.content for line in layout.lines)))
         if page != self._page:
             self._page, self._in_vain = page, Counter()
         # A reload renumbers refs, and many controls share a label, so a control is known by its place.

@@ -3,20 +3,15 @@
 from webagent.errors import Ending
 from webagent.language.actions import Signature
 
-READ = Signature(
-    "read", 'go through all closed parts for a question, such as "the cheapest"; costly', text="required"
-)
-RECALL = Signature("recall", "search earlier pages for these words, or show steps by number", text="required")
+READ = Signature("read", "go through all closed parts for a question; costly", text="required")
+RECALL = Signature("recall", "search earlier pages, or show steps by number", text="required")
 ADDRESS = Signature("address", "where a link leads", ref="required")
-SEE = Signature(
-    "see", "a picture of the screen, at a ref or at the part numbered in text", "optional", "optional"
-)
-LOOKS = {verb.name: verb for verb in (READ, RECALL, ADDRESS, SEE)}
+VALUE = Signature("value", "a field's exact text, with the line breaks that the view drops", ref="required")
+SEE = Signature("see", "a picture, at a ref or a part's number; lets you use x,y", "optional", "optional")
+LOOKS = {verb.name: verb for verb in (READ, RECALL, ADDRESS, VALUE, SEE)}
 
 DONE = Signature(
-    "done",
-    'text is the answer, if one was asked for; "evidence" quotes the page\'s words that prove it',
-    text="optional",
+    "done", 'text is the answer, if any; "evidence" quotes words of the page that prove it', text="optional"
 )
 GIVE_UP = Signature("give_up", "you are stuck; say why", text="optional")
 REFUSED = Signature("refused", "the site does not allow it", text="optional")

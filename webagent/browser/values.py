@@ -1,0 +1,22 @@
+"""All that a field holds. A view runs its lines together, and a code editor draws only some."""
+
+from webagent.browser.actions.writing import Field, read
+from webagent.browser.session import Session
+from webagent.errors import ActionError
+from webagent.page.controls import describe
+
+
+async def value_of(session: Session, ref: str) -> str:
+    node = (await session.snapshot()).with_ref(ref)
+    if node is None or not describe(node).is_field:
+        raise ActionError(f"{ref} is no field on this page")
+
+    async def whole_text() -> str:
+        field = await Field.of(session.snapshots.element(ref))
+        if field.kind not in ("rich", "code"):
+            return describe(node).value  # in which passwords and parts of secrets are hidden
+        if field.kind == "code":
+            await field.focus(session)
+        return await read(session, field)
+
+    return await session.perform(whole_text())
