@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from webagent.agent.agent import Agent
-from webagent.agent.targets import find_described, redrawn
+from webagent.agent.targets import find_described, has_lost_text, redrawn
 from webagent.agent.trajectory import Step
 from webagent.errors import Mismatch
 from webagent.language.actions import Action
@@ -29,6 +29,7 @@ class Batch:
         self.before = self.now = seen  # the page before and after the last step
         self.changes = Changes((), ())
         self._last: Step | None = None
+        self._are_all_preparations = True
         self._typed: set[str] = set()
 
     async def aim(self, action: Action) -> tuple[Layout, Action]:
@@ -38,21 +39,21 @@ class Batch:
         if isinstance(action, DescribedAction):
             self.now, action = await find_described(self._agent, action)
             return self.now, action
-        if self._last and action.ref and action.ref not in self.now.controls:
-            if not (ref := self._successor_of(action.ref)):
+        if self._last and action.ref:
+            if ref := self._successor_of(action.ref, self.now):
+                return self.now, replace(action, ref=ref)
+            if action.ref not in self.now.controls:
                 raise Mismatch(f"{action.ref} has gone")
-            return self.now, replace(action, ref=ref)
         return self._seen, action
 
     async def act(self, step: Step, chosen_on: Layout, action: Action) -> None:
-        """If the control was only drawn anew while it was being chosen, the new one is taken."""
-        if await self._agent.act(step, chosen_on.root, action) or not action.ref:
+        """If the control was only drawn anew while the first action was chosen, the new one is taken."""
+        is_first_by_ref = self._last is None and chosen_on is self._seen and bool(action.ref)
+        if await self._agent.act(step, chosen_on.root, action) or not is_first_by_ref:
             return
         now = await self._agent.layout()
-        if action.ref in now.controls or changes_between(chosen_on, now):
-            return
-        if ref := redrawn(action.ref, chosen_on, now):
-            step.error = None
+        if ref := self._successor_of(action.ref, now):
+            step.error, self.now = None, now
             await self._agent.act(step, now.root, replace(action, ref=ref))
 
     async def note(self, step: Step) -> None:
@@ -61,6 +62,7 @@ class Batch:
         self._typed |= _words_in(step.text)
         self.before, self.now = self.now, await self._agent.layout()
         self.changes = changes_between(self.before, self.now)
+        self._are_all_preparations = self._are_all_preparations and self.has_only_prepared
 
     @property
     def has_left_the_page(self) -> bool:
@@ -88,6 +90,8 @@ class Batch:
             return "a message appeared"
         if isinstance(action, DescribedAction) or action.name in _ON_ANY_PAGE:
             return ""
+        if action.name == "insert" and not action.ref and self._has_new_field_in_focus():
+            return ""
         if self.has_left_the_page:
             return "another page opened"
         if self.now.structure.modal is not None and self.before.structure.modal is None:
@@ -98,11 +102,21 @@ class Batch:
         """Counts that change, text that goes and what the batch itself has typed are no news."""
         return bool(_prose_of(self.changes.added) - _prose_of(self.changes.removed) - self._typed)
 
-    def _successor_of(self, ref: str) -> str:
-        """Where text has changed, an equal control may belong to the next record, so none is taken."""
-        is_same = self.has_only_prepared or not changes_between(self._seen, self.now).is_in_text
-        is_here = _is_same_page(self._url, self._agent.session.url)
-        return redrawn(ref, self._seen, self.now) if is_same and is_here else ""
+    def _has_new_field_in_focus(self) -> bool:
+        new = (one for one in self.now.controls.values() if one.ref not in self.before.controls)
+        return any(one.typed and ":focus" in one.node.attrs for one in new)
+
+    def _successor_of(self, ref: str, now: Layout) -> str:
+        """Another ref, where the page has drawn the control anew or given its element to another row."""
+        old, new = self._seen.controls.get(ref), now.controls.get(ref)
+        if old is None or (new and new.label == old.label):
+            return ""
+        if not _is_same_page(self._url, self._agent.session.url):
+            return ""
+        if has_lost_text(self._seen, now) and not (self._last and self._are_all_preparations):
+            return ""
+        successor = redrawn(ref, self._seen, now)
+        return successor if successor != ref else ""
 
 
 def dropped(reason: Mismatch, count: int) -> str:

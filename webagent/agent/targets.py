@@ -1,11 +1,14 @@
 """The control that an action of a batch means, on the page as it is when its turn comes."""
 
+import re
+
 from webagent.agent.agent import Agent
 from webagent.browser.actions.identity import Identity
 from webagent.errors import ActionError, Mismatch
 from webagent.language.actions import Action
 from webagent.language.data import says
 from webagent.language.words import split_words
+from webagent.page.controls import Control
 from webagent.page.layout import Layout, lay_out
 from webagent.page.structure import Structure
 from webagent.ranker.matching import moves
@@ -17,6 +20,7 @@ from webagent.reading.brief import DescribedAction
 PATIENCE_SECONDS = 2.0  # the page has settled already, and a wrong guess at a label should cost little
 LISTED = 3
 
+_AGE = re.compile(r"^(?:(?:just )?now|\w+ ?\w* ago)$", re.IGNORECASE)
 _WANTED = {
     "click": moves.CLICKED,
     **dict.fromkeys(["type", "append", "insert", "value"], moves.TYPED),
@@ -50,7 +54,8 @@ def only_match(layout: Layout, action: DescribedAction) -> Candidate:
         raise Mismatch(f'nothing to {action.name} is called "{action.target}"')
     first, *others = found.candidates
     is_exact = found.merit.quality >= Quality.REWORDED or _is_said_whole(first, action.target)
-    is_by_kind = found.merit.quality <= Quality.BY_MARKUP  # as in "the search box"
+    # As in "the search box". Other controls must not be taken by a name that no person sees.
+    is_by_kind = found.merit.quality <= (Quality.BY_MARKUP if first.is_field else Quality.BY_KIND)
     if found.merit.understood < 0 or not (is_exact or is_by_kind):
         raise Mismatch(f'nothing is called just "{action.target}"; the nearest is {first}')
     if others:
@@ -68,7 +73,7 @@ def _is_said_whole(candidate: Candidate, said: str) -> bool:
 
 
 def redrawn(ref: str, seen: Layout, now: Layout) -> str:
-    """The ref of the control that has replaced `ref`, if nothing else on either page is like it."""
+    """The ref that a control of `seen` has now, if nothing else on either page is like it."""
     if ref not in seen.controls:
         return ""
     old = seen.controls[ref]
@@ -78,10 +83,19 @@ def redrawn(ref: str, seen: Layout, now: Layout) -> str:
         return [
             one.ref
             for one in layout.controls.values()
-            if (one.role, one.label) == (old.role, old.label)
-            and one.node.attrs.get("href") == old.node.attrs.get("href")
-            and Identity.of(one.node) == identity
+            if _outline_of(one) == _outline_of(old) and Identity.of(one.node) == identity
         ]
 
     found = alike(now)
     return found[0] if len(found) == 1 and len(alike(seen)) == 1 else ""
+
+
+def _outline_of(control: Control) -> tuple[str, str, str]:
+    """Quicker to compare than an identity. It leaves out digits, since a label may hold a clock."""
+    return control.role, re.sub(r"\d", "", control.label), control.node.attrs.get("href", "")
+
+
+def has_lost_text(seen: Layout, now: Layout) -> bool:
+    """If so, a control that looks the same may belong to the next record."""
+    texts = {piece.text for piece in now.structure.pieces}
+    return any(piece.text not in texts and not _AGE.search(piece.text) for piece in seen.structure.pieces)

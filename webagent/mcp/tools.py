@@ -3,7 +3,7 @@
 import asyncio
 import json
 import re
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from pathlib import Path
 from typing import Annotated, Any, cast
@@ -25,10 +25,10 @@ from webagent.browser.links import address_of
 from webagent.browser.settings import BrowserSettings
 from webagent.errors import ActionError, BrowserError, Mismatch
 from webagent.language.actions import Action
-from webagent.mcp.replies import RESULT_TOKENS, what_changed, whole_view
+from webagent.mcp.replies import RESULT_TOKENS, opened_parts, what_changed, whole_view
 from webagent.page.markup import plain
 from webagent.reading.look import WebEngine
-from webagent.reading.matches import search_report
+from webagent.reading.matches import matching_chunks, search_report
 from webagent.reading.replies import action_of
 from webagent.reading.view import PageView
 from webagent.record.draft import Drafter, TaskDraft
@@ -71,13 +71,18 @@ class Tools:
 
     async def look_up(self, ids: list[Text]) -> str:
         """Open gists of the last view by id, such as ["7", "12-40"]. A range opens to finer gists."""
-        return await self._see_more(lambda view: view.open(*ids))
+        async with self._tab():
+            view = self._last_view().open(*ids)
+            return opened_parts(view, [entry for id in ids if (entry := view.shown.find(id))])
 
     async def search(self, words: Text) -> str:
         """Open the parts of the page that best match `words`, wherever they are."""
         async with self._tab():
-            view = self._last_view().search(words)
-            return whole_view(view, search_report(view.shown, words))
+            view = self._last_view()
+            before = set(view.shown.opened)
+            shown = view.search(words).shown
+            found = matching_chunks(shown, words) or set(shown.opened) - before
+            return opened_parts(view, found, search_report(shown, words))
 
     async def address(self, ref: Text) -> str:
         """Where a link leads."""
@@ -209,12 +214,6 @@ class Tools:
     async def _see(self, tab: AsyncTab, result: str = "") -> str:
         before, self._view = self._view, await tab.look(self._task)
         return what_changed(before, self._view, result) if before else whole_view(self._view, result)
-
-    async def _see_more(self, look_up: Callable[[PageView], PageView]) -> str:
-        async with self._tab():
-            before = self._last_view().text
-            view = look_up(self._last_view())
-            return whole_view(view, "Nothing new was opened." if view.text == before else "")
 
     def _last_view(self) -> PageView:
         if self._view is None:

@@ -12,8 +12,9 @@ from readagent.text.readers import choose_pages
 from readagent.view import View
 from webagent.page.markup import plain
 from webagent.reading.brief import Brief, Decision
-from webagent.reading.matches import has_closed_match, search_report
+from webagent.reading.matches import matching_chunks, search_report
 from webagent.reading.replies import reply_form
+from webagent.reading.view import short_text
 
 if TYPE_CHECKING:
     from readagent.models.chat import ChatModel
@@ -37,7 +38,7 @@ class ChatReader:
     async def read(self, view: View, turn: Turn) -> Decision | Request:
         if self.brief.search and not self._search:  # it was asked for with the last action, and costs no call
             self._search = self.brief.search
-            if turn.may_search and has_closed_match(view, self._search):
+            if turn.may_search and set(matching_chunks(view, self._search)) - set(view.pages):
                 return Request(search=self._search)
         rules, prompt = self.render(view, turn)
         self._sent.append(f"{rules}\n\n{prompt}")
@@ -77,7 +78,7 @@ class ChatReader:
             omitted=len(brief.history) - len(history),
             recalled=brief.recalled,
             facts=clipped_facts(brief.facts) + ([search_report(view, self._search)] if self._search else []),
-            context=view.context,
+            context=short_text(view) if brief.is_goal else view.context,
         )
 
     def _decided(self, decision: Decision) -> Decision:

@@ -23,8 +23,8 @@ def search_report(view: View, words: str) -> str:
     return f"{report} The others are in {more}." if closed else report
 
 
-def has_closed_match(view: View, words: str) -> bool:
-    return any(_matching_lines(leaf, words) for leaf in view.memory.leaves if leaf not in view.pages)
+def matching_chunks(view: View, words: str) -> list[Entry]:
+    return [leaf for leaf in view.memory.leaves if _matching_lines(leaf, words)]
 
 
 def _matching_lines(leaf: Entry, words: str) -> int:

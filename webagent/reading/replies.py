@@ -4,9 +4,9 @@ import json
 import re
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, ClassVar, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, create_model, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, WithJsonSchema, create_model, field_validator, model_validator
 
 from readagent.loop import Request
 from webagent.errors import ActionError
@@ -106,6 +106,8 @@ class _GoalReply(Reply):
 def reply_form(verbs: tuple[Signature, ...], *, may_search: bool, is_goal: bool) -> type[Reply]:
     names = [verb.name for verb in verbs] + (["open", "search"] if may_search else [])
     choice: Any = Literal[tuple(names)]
+    if is_goal:  # servers charge for the schema, and the prompt lists the names already
+        choice = Annotated[choice, WithJsonSchema({"type": "string"})]
     form = create_model("Reply", __base__=_GoalReply if is_goal else Reply, action=(choice, ...))
     form.verbs = {verb.name: verb for verb in verbs}
     return form

@@ -1,14 +1,37 @@
 """The budgeted view, for a reader outside this package: the user's own agent, or an MCP client."""
 
 from collections.abc import Mapping
+from itertools import pairwise
 
 from readagent.errors import InputError
 from readagent.loop import DEFAULT_MAX_PAGES, Request
 from readagent.models.tokens import count_tokens
 from readagent.pages import Scorer
 from readagent.view import View
+from webagent.page.chunks import Chunk
 from webagent.page.markup import refs_in
 from webagent.reading.look import Look
+
+
+def short_text(view: View) -> str:
+    """A page that is open throughout needs no chunk numbers, and names each region only once."""
+    chunks = [page for page in view.memory.pages if isinstance(page, Chunk) and page.lines]
+    if not chunks or not view.complete or len(chunks) != len(view.memory.pages):
+        return view.context
+    texts = [chunks[0].text]
+    for before, chunk in pairwise(chunks):
+        header, body = _split(chunk)
+        if chunk.lines[0].place.region != before.lines[0].place.region:
+            texts.append(header or "(main)")
+        texts.append(body)
+    return "\n".join(texts)
+
+
+def _split(chunk: Chunk) -> tuple[str, str]:
+    """The line that says what surrounds a chunk, if it has one, and the rest."""
+    first, _, rest = chunk.text.partition("\n")
+    is_header = first.startswith("(") and not chunk.lines[0].text.startswith(first[:10])
+    return (first, rest) if is_header else ("", chunk.text)
 
 
 class PageView:

@@ -11,6 +11,7 @@ from readagent.pages import Page, Scorer
 from readagent.scorers import Bm25Scorer
 from readagent.view import View
 from webagent.page.markup import plain
+from webagent.page.pieces import Pieces
 from webagent.page.tree import Node
 from webagent.reading.look import Look
 
@@ -69,9 +70,10 @@ class Past:
         self._news[len(self._steps) - 1] = texts
 
     def tell_lost_news(self, page: Node) -> None:
-        shown = _letters(page.text()) if self._news else ""
+        pieces = Pieces(page).all if self._news else []
+        shown = "".join(f"|{_letters(piece.text)}" for piece in pieces) + "|"
         for index, texts in self._news.items():
-            if lost := [text for text in texts if _letters(text) not in shown]:
+            if lost := [text for text in texts if not _is_among(text, shown)]:
                 self.amend_step(f"it then said: {clip('; '.join(lost), NEWS_TOKENS)}", index)
         self._news = {}
 
@@ -121,6 +123,12 @@ def _within(pages: Sequence[Page], budget: int) -> str:
     view = View(memory, ())
     view.open(memory.leaves)
     return f"{len(memory.leaves)} found, {len(view.pages)} shown:\n{_TAG.sub('', view.context)}"
+
+
+def _is_among(text: str, pieces: str) -> bool:
+    """As one whole piece or several, so that "Saved" is not found in "Not saved"."""
+    letters = _letters(text)
+    return not letters or re.search(r"\|" + r"\|*".join(letters) + r"\|", pieces) is not None
 
 
 def _letters(text: str) -> str:
