@@ -94,8 +94,8 @@ def apps(
 
     window = BrowserSettings(headed=headed, browser=browser)
     benchmark = (
-        AppGoals(chosen(all_goals(), names or ()), Limits(max_steps=max_steps), wait, window, out, tell)
+        AppGoals(chosen(all_goals(), names or ()), wait, window, out, tell, Limits(max_steps=max_steps))
         if goals
-        else AppFlows(chosen(all_flows(), names or ()), replay, wait, window, out, tell)
+        else AppFlows(chosen(all_flows(), names or ()), wait, window, out, tell, replay)
     )
     evaluate(benchmark, out, EvalOptions(), settings, None, as_json)

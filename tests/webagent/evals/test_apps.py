@@ -78,7 +78,7 @@ async def test_a_flow_on_a_real_app_holds_and_an_idle_one_is_a_false_success(tmp
     (idle := tmp_path / "idle.yaml").write_text("url: /lab\nsteps:\n  - expect: {text: todo.txt}")
     flows, told = [flow, replace(flow, name="idle", file=idle)], []
     found = await evaluate(
-        AppFlows(flows, False, 60, BrowserSettings(), tmp_path / "out", told.append), tmp_path / "out"
+        AppFlows(flows, 60, BrowserSettings(), tmp_path / "out", told.append, replay=False), tmp_path / "out"
     )
     assert told == [
         "jupyterlab/dark-theme: ok",
@@ -92,7 +92,7 @@ async def test_a_flow_on_a_real_app_holds_and_an_idle_one_is_a_false_success(tmp
 async def test_a_goal_with_the_wrong_answer_is_falsely_done(tmp_path, chat):
     chat.default = {"action": "done", "text": "north"}
     goals = chosen(all_goals(), ["jupyterlab/cheapest-quote"])
-    benchmark = AppGoals(goals, Limits(), 5, BrowserSettings(), tmp_path, print)
+    benchmark = AppGoals(goals, 5, BrowserSettings(), tmp_path, print, Limits())
     found = await evaluate(benchmark, tmp_path, **chat.options)
     assert (found["finished"], found["falsely_done"], found["calls"]) == (0, 1, len(chat.requests))
     assert predictions(tmp_path)[0]["verdict"] == "FALSE SUCCESS; the answer is 'south', not 'north'"

@@ -2,39 +2,32 @@
 
 import asyncio
 import shutil
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from readagent.evals.benchmark import Benchmark, Item, Metrics, Miss, Solve
+from readagent.evals.benchmark import Metrics, Miss, Solve
 from readagent.evals.statistics import score, uncached_cost, with_intervals
 from readagent.models.chat import ChatModel
 from readagent.runner import Result
 from readagent.settings import Settings
 from webagent.api import run_file_async
-from webagent.browser.settings import BrowserSettings
 from webagent.browser.state import save_state
+from webagent.evals.apps.benchmark import AppBenchmark
 from webagent.evals.apps.jobs import AppPool, Flow, data_fingerprint
 from webagent.evals.apps.outcomes import judge
-from webagent.reading.look import WEB, WebEngine
+from webagent.reading.look import WebEngine
 from webagent.tasks.files.taskfile import TaskFile
 
 
 @dataclass(frozen=True)
-class AppFlows(Benchmark[Flow]):
-    flows: Sequence[Flow]
+class AppFlows(AppBenchmark[Flow]):
     replay: bool
-    wait: float
-    browser: BrowserSettings
-    out: Path
-    tell: Callable[[str], None]  # how each run ended, as it does
 
     title = "Flows on real apps"
     unit = "flows"
     cost = "tokens_per_flow"
-    breakdowns = ("app",)
-    medium = WEB
 
     @property
     def columns(self) -> Mapping[str, str]:
@@ -54,12 +47,6 @@ class AppFlows(Benchmark[Flow]):
 
     def method(self) -> Mapping[str, object]:
         return {"data": data_fingerprint(), "replay": self.replay, "wait": self.wait}
-
-    def items(self) -> Iterable[Item]:
-        return (Item(flow.id, flow.id) for flow in self.flows)
-
-    def jobs(self, ids: Collection[str]) -> Iterable[Flow]:
-        return (flow for flow in self.flows if flow.id in ids)
 
     def blank(self, job: Flow) -> Result:
         return {"app": job.app, "steps_written": sum(_instructions(job.file)), "runs": []}

@@ -1,14 +1,13 @@
 """Goals for a chat model on real apps, and what they cost beside Playwright's ARIA snapshots."""
 
 import shutil
-from collections.abc import AsyncIterator, Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, closing, suppress
 from dataclasses import dataclass, replace
 from functools import partial
-from pathlib import Path
 from typing import Any
 
-from readagent.evals.benchmark import Benchmark, Item, Metrics, Miss, Solve
+from readagent.evals.benchmark import Metrics, Miss, Solve
 from readagent.evals.statistics import score, uncached_cost, with_intervals
 from readagent.models.chat import ChatModel
 from readagent.models.tokens import count_tokens
@@ -18,29 +17,22 @@ from webagent.agent.tab import AsyncTab
 from webagent.agent.trajectory import Step
 from webagent.browser.launch import Browser, launch
 from webagent.browser.session import Session
-from webagent.browser.settings import BrowserSettings
 from webagent.browser.sync_bridge import PlaywrightError
 from webagent.errors import Stopped
+from webagent.evals.apps.benchmark import AppBenchmark
 from webagent.evals.apps.jobs import AppPool, Goal, data_fingerprint
 from webagent.evals.apps.outcomes import judge
-from webagent.reading.look import WEB, WebEngine
+from webagent.reading.look import WebEngine
 from webagent.report.run import write_report
 
 
 @dataclass(frozen=True)
-class AppGoals(Benchmark[Goal]):
-    goals: Sequence[Goal]
+class AppGoals(AppBenchmark[Goal]):
     limits: Limits
-    wait: float
-    browser: BrowserSettings
-    out: Path
-    tell: Callable[[str], None]  # how each goal ended, as it does
 
     title = "Goals on real apps"
     unit = "goals"
     cost = "tokens_per_goal"
-    breakdowns = ("app",)
-    medium = WEB
 
     @property
     def columns(self) -> Mapping[str, str]:
@@ -60,12 +52,6 @@ class AppGoals(Benchmark[Goal]):
 
     def method(self) -> Mapping[str, object]:
         return {"data": data_fingerprint(), "max_steps": self.limits.max_steps}
-
-    def items(self) -> Iterable[Item]:
-        return (Item(goal.id, goal.id) for goal in self.goals)
-
-    def jobs(self, ids: Collection[str]) -> Iterable[Goal]:
-        return (goal for goal in self.goals if goal.id in ids)
 
     def blank(self, job: Goal) -> Result:
         counts = {"actions": 0, "aria_tokens": 0, "aria_characters": 0, "aria_missed": 0}
