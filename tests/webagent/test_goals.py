@@ -88,6 +88,17 @@ async def test_a_batch_outlasts_a_new_count_or_a_redrawn_control(tab_on, site, c
     assert site.paths.count("/paid") == 1
 
 
+async def test_a_batch_follows_a_row_whose_element_was_given_to_another(tab_on, site, chat):
+    html = """<button onclick="rows.append(rows.children[1].cloneNode(true));
+      rows.children[1].firstChild.textContent = 'New folder'">Add</button>
+    <ul id=rows onclick="fetch('/open/' + event.target.textContent)">
+    <li><button>Letters</button><li><button>Photos</button></ul>"""
+    chat.script = [batch(("click", "Add", ""), ("click", "Photos", "")), DONE]
+    async with tab_on(html) as tab:
+        await tab.goal("Add a folder, then open Photos")
+    assert site.paths[-1] == "/open/Photos"
+
+
 @pytest.mark.parametrize(
     ("result", "more", "calls"),
     [

@@ -83,7 +83,7 @@ async def test_a_form_is_filled_with_a_secret_that_the_client_never_sees(site):
 
 async def test_after_an_action_the_client_is_told_only_what_changed(site):
     rows = "".join(f"<tr><td>Part {n}<td>{n} in stock<td><a href=/part/{n}>Details</a>" for n in range(30))
-    html = f"""<p><label>Count <input></label>
+    html = f"""<p><label>Count <input></label> <p><label>Notes <textarea></textarea></label>
     <p><button onclick="fetch('/gone'); this.after('Asked')">Ask</button>
     <table><tr><th>Name<th>Stock<th>{rows}</table>"""
     async with client("--encoder", "none") as server:
@@ -95,6 +95,11 @@ async def test_after_an_action_the_client_is_told_only_what_changed(site):
         assert "/gone" in await call(server, "console")
         assert await call(server, "address", ref=ref_of("Details", view)) == f"{site.url}/part/0"
         assert "30 matching lines" in await call(server, "search", words="in stock details")
+        found = await call(server, "search", words="part 29")
+        assert "Part 29" in found and "Count" not in found
+        typed = await call(server, "act", action="type", ref="Notes", text="one\n  two")
+        assert "Line breaks are not shown" in typed
+        assert await call(server, "value", ref=ref_of("Notes", typed)) == '"one\\n  two"'
 
 
 async def test_guards_hold_and_mistakes_are_explained(site, other_site, tmp_path):

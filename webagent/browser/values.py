@@ -1,5 +1,9 @@
 """All that a field holds. A view runs its lines together, and a code editor draws only some."""
 
+import json
+
+from readagent.models.tokens import clip, count_tokens
+from readagent.safe_text import as_data
 from webagent.browser.actions.writing import Field, read
 from webagent.browser.session import Session
 from webagent.errors import ActionError
@@ -20,3 +24,11 @@ async def value_of(session: Session, ref: str) -> str:
         return await read(session, field)
 
     return await session.perform(whole_text())
+
+
+def quoted(value: str, limit: int) -> str:
+    """As a JSON string of at most `limit` tokens."""
+    whole = as_data(json.dumps(value, ensure_ascii=False))
+    if count_tokens(whole) <= limit:
+        return whole
+    return f"too much to show or retype, starting {clip(whole, limit - 15)}"

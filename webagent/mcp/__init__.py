@@ -27,7 +27,7 @@ async def serve(engine: WebEngine, browsing: BrowserSettings, folder: Path | Non
     descriptions = {"act": engine.prompts.render("act_tool", verbs=VERBS)}
     kinds: list[tuple[ToolAnnotations, list[Callable[..., object]]]] = [
         (_READS, [tools.look, tools.look_up, tools.search, tools.address, tools.screenshot]),
-        (_READS, [tools.expect, tools.console]),
+        (_READS, [tools.value, tools.expect, tools.console]),
         (_ADDS, [tools.open, tools.extract, tools.save_task]),
         (_CHANGES, [tools.act, tools.do]),
     ]

@@ -7,14 +7,14 @@ from readagent.models.tokens import clip, count_tokens
 from webagent.page.changes import changes_between
 from webagent.page.markup import plain, refs_in
 from webagent.reading.chat_reader import clipped_facts
-from webagent.reading.view import PageView, short_text
+from webagent.reading.view import PageView, line_break_facts, short_text
 
 RESULT_TOKENS = 60
 GONE_TOKENS = 60
 
 
 def whole_view(view: PageView, result: str = "") -> str:
-    return _reply(result, view.look.brief.facts, short_text(view.shown))
+    return _reply(result, _facts(view), short_text(view.shown))
 
 
 def opened_parts(view: PageView, entries: Collection[Entry], result: str = "") -> str:
@@ -45,9 +45,11 @@ def what_changed(before: PageView, after: PageView, result: str) -> str:
     body = "\n".join(parts) or "The page's text did not change."
     if count_tokens(body) > after.tokens:
         return whole_view(after, result)
-    return _reply(
-        result, [fact for fact in after.look.brief.facts if fact not in before.look.brief.facts], body
-    )
+    return _reply(result, [fact for fact in _facts(after) if fact not in _facts(before)], body)
+
+
+def _facts(view: PageView) -> list[str]:
+    return [*view.look.brief.facts, *line_break_facts(view.look.layout)]
 
 
 def _reply(result: str, facts: Sequence[str], body: str) -> str:

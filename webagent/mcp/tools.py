@@ -23,6 +23,7 @@ from webagent.browser.labelled_picture import labelled_picture
 from webagent.browser.launch import launch
 from webagent.browser.links import address_of
 from webagent.browser.settings import BrowserSettings
+from webagent.browser.values import quoted, value_of
 from webagent.errors import ActionError, BrowserError, Mismatch
 from webagent.language.actions import Action
 from webagent.mcp.replies import RESULT_TOKENS, opened_parts, what_changed, whole_view
@@ -88,6 +89,11 @@ class Tools:
         """Where a link leads."""
         async with self._tab() as tab:
             return clip(plain(await address_of(tab.agent.session, _as_ref(ref))), self._engine.budget)
+
+    async def value(self, ref: Text) -> str:
+        """All that a field or an editor holds, with its line breaks, as a JSON string."""
+        async with self._tab() as tab:
+            return quoted(await value_of(tab.agent.session, _as_ref(ref)), self._engine.budget)
 
     async def act(
         self,

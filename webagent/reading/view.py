@@ -9,6 +9,7 @@ from readagent.models.tokens import count_tokens
 from readagent.pages import Scorer
 from readagent.view import View
 from webagent.page.chunks import Chunk
+from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
 from webagent.reading.look import Look
 
@@ -21,10 +22,24 @@ def short_text(view: View) -> str:
     texts = [chunks[0].text]
     for before, chunk in pairwise(chunks):
         header, body = _split(chunk)
-        if chunk.lines[0].place.region != before.lines[0].place.region:
+        if _region_of(chunk) != _region_of(before):
             texts.append(header or "(main)")
         texts.append(body)
     return "\n".join(texts)
+
+
+def line_break_facts(layout: Layout) -> list[str]:
+    """A reader that retyped such a field from the view would spoil it."""
+    refs = [ref for ref, one in layout.controls.items() if one.typed and "\n" in one.value.strip()]
+    return (
+        [f"Line breaks are not shown in {', '.join(refs)}; get its value before you retype it."]
+        if refs
+        else []
+    )
+
+
+def _region_of(chunk: Chunk) -> str:
+    return chunk.lines[0].place.region or "main"
 
 
 def _split(chunk: Chunk) -> tuple[str, str]:

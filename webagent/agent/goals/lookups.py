@@ -1,16 +1,13 @@
 """What a model may look up in a goal besides the view. The next prompt alone carries what was found."""
 
-import json
 from dataclasses import dataclass
 
-from readagent.models.tokens import clip, count_tokens
-from readagent.safe_text import as_data
 from webagent.agent.goals.past import Past
 from webagent.agent.goals.signatures import ADDRESS, READ, RECALL, VALUE
 from webagent.browser.labelled_picture import labelled_picture
 from webagent.browser.links import address_of
 from webagent.browser.session import Session
-from webagent.browser.values import value_of
+from webagent.browser.values import quoted, value_of
 from webagent.language.actions import Action
 from webagent.page.markup import refs_in
 from webagent.ranker import Ranker
@@ -41,7 +38,7 @@ class Lookups:
         if action.name == VALUE.name:
             value = await value_of(self.session, action.ref)
             self.quotable += f"\n{value}"
-            self.text = _quoted(action.ref, value, room)
+            self.text = f"{action.ref} holds {quoted(value, room)}"
             return f"{len(value.splitlines())} lines"
         if action.name == RECALL.name:
             self.text = self.past.recall(action.text, room)
@@ -51,10 +48,3 @@ class Lookups:
         shot = await labelled_picture(self.session, next(iter(refs), ""))
         self.picture = shot.jpeg
         return f"a picture of {shot.size[0]} by {shot.size[1]} pixels"
-
-
-def _quoted(ref: str, value: str, limit: int) -> str:
-    whole = as_data(json.dumps(value, ensure_ascii=False))
-    if count_tokens(whole) <= limit:
-        return f"{ref} holds {whole}"
-    return f"{ref} holds too much to show or retype; it starts {clip(whole, limit - 20)}"

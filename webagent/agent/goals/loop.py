@@ -28,6 +28,7 @@ from webagent.ranker import Ranker
 from webagent.reading.brief import Brief, Decision, DescribedAction, PastAction
 from webagent.reading.look import Look
 from webagent.reading.replies import SEARCH
+from webagent.reading.view import line_break_facts
 
 MAX_REPEATS = 3  # of one action on one unchanged page
 MAX_OBJECTIONS = 3  # to a "done"
@@ -107,7 +108,8 @@ class _Goal:
         self.claims.sees_picture = lookups.picture is not None
         self.lookups, self.results = Lookups(agent.session, self.past), []
         spent = count_tokens("\n".join([*brief.notes, *brief.steps, brief.recalled]))
-        return look.within(budget - spent)
+        brief = replace(brief, facts=[*facts, *line_break_facts(look.layout)])
+        return replace(look, brief=brief).within(budget - spent)
 
     def _verbs(self) -> dict[str, Signature]:
         verbs: dict[str, Signature] = {**self.agent.offered_verbs, **LOOKS, **ENDINGS}
@@ -213,7 +215,7 @@ class _Goal:
             raise Stopped(f"repeated without changing anything: {step}", ending="stuck")
         if step.ref in layout.controls and not step.error:
             self.performed.append(PastAction(layout.controls[step.ref].label, step.text))
-        told = replace(step, target=_with_its_row(step, layout))
+        told = replace(step, target=_with_its_row(step, layout), text=step.text.replace("\n", "\\n"))
         self.past.add_step(str(told), _path(step.url), step.action)
         if repeats.ever > 1:
             self.past.amend_step("you did this before on this same page: is there another way?")
