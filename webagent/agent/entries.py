@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 
 from webagent.agent.agent import Watcher
 from webagent.browser.actions.identity import Identity
+from webagent.browser.actions.options import times_shown
 from webagent.errors import Stopped
 from webagent.language.actions import Action
 from webagent.language.data import same, says
@@ -40,9 +41,11 @@ class _Entry:
         before = self.before
         if before.role in CHECKED_ROLES:
             return ("checked" in now.states) == ("checked" in before.states)
+        # A field may rightly empty itself as its value becomes a tag or a new row.
         if before.options:
-            return now.value == before.value or not now.value
-        # A field may also empty itself as its text becomes a tag, a choice or a new row.
+            old_page = [*before.node.ancestors()][-1]
+            is_listed = times_shown(page, self.text) > times_shown(old_page, self.text)
+            return now.value in (before.value, "") and not is_listed
         return now.ref != before.ref and now.value == before.value and not says(page.text(), self.text)
 
 

@@ -17,6 +17,7 @@ from webagent.browser.actions.options import (
     options_in,
     remover_of,
     tags_of,
+    times_shown,
 )
 from webagent.browser.actions.writing import Field, overwrite
 from webagent.browser.documents import Element
@@ -88,6 +89,7 @@ async def _choose_in_select(
             raise _no_option(name, labels)
         indexes.append(index)
     before = await _Before.of(session, element)
+    page_before = session.snapshots.last
     await element.call("choose", indexes, wanted)
     await session.tabs.settle()
     found = await find_again(session, element, node)
@@ -98,8 +100,12 @@ async def _choose_in_select(
         return
     # A select that is a menu of commands goes back to its prompt as it opens a page or a dialog.
     has_left = urlsplit(session.page.url).path != urlsplit(before.url).path
-    if not has_left and await found.call("dialogCount") <= before.dialogs:
-        raise UnconfirmedAction(f'it was chosen, but the page put it back to "{" | ".join(chosen)}"')
+    if has_left or await found.call("dialogCount") > before.dialogs:
+        return
+    # So does one that adds its choice to a list. A message that refuses the choice says more than its name.
+    if page_before and times_shown(await session.snapshot(), text) > times_shown(page_before, text):
+        return
+    raise UnconfirmedAction(f'it was chosen, but the page put it back to "{" | ".join(chosen)}"')
 
 
 def _index_of(name: str, labels: Sequence[str]) -> int | None:

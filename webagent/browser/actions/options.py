@@ -84,6 +84,12 @@ def remover_of(opener: Node, name: str) -> Node | None:
     return next((cross.node for cross in crosses), None)
 
 
+def times_shown(page: Node, name: str) -> int:
+    """How many texts of the page are `name` and no more, as a tag's or a new row's is."""
+    texts = (piece.text for piece in Pieces(page).all if piece.holder.tag not in ("select", "textarea"))
+    return sum(plain(text.strip("×✕✖ ")) == plain(name) for text in texts)
+
+
 def _holds_other_list(above: Node, widget: Node) -> bool:
     others = (node for child in above.elements() if child is not widget for node in child.walk())
     return any(node.tag == "select" or node.kind == "combobox" for node in others)
