@@ -91,3 +91,19 @@ async def test_a_form_that_a_later_step_wiped_is_not_sent(browser, site):
         assert session.page.url.endswith("/?France")
         await tab.do("Tick Gift wrap and click Order")
         assert session.page.url.endswith("/sent?wrap=on")
+
+
+async def test_a_row_is_pointed_at_and_a_select_may_add_its_choice_to_a_list(browser, site):
+    html = """<script>const hits = []</script><style>tr:not(:hover) button {display: none}</style>
+    <table><tr><td>Ann<td>1<td><button onclick="hits.push('ann')">Trash</button>
+    <tr><td>Bob<td>2<td><button onclick="hits.push('bob')">Trash</button></table>
+    <label>Team <select onchange="team.innerHTML += `<li>${value}`; value = 'Add'">
+    <option>Add<option>Cy</select></label><ul id=team></ul>
+    <button onclick="hits.push('save')">Save</button>"""
+    async with (
+        browser.session(site.add("/", html)) as session,
+        AsyncTab(session.page, LEXICAL, wait=0) as tab,
+    ):
+        await tab.do("Click Trash in the row of Bob")
+        await tab.do("Select Cy from Team and click Save")
+        assert await session.page.evaluate("[team.textContent, hits]") == ["Cy", ["bob", "save"]]

@@ -14,7 +14,7 @@ from webagent.browser.selectors import mark_selected
 from webagent.errors import Mismatch, Stopped
 from webagent.language.actions import Action, Signature
 from webagent.language.data import fill
-from webagent.language.instruction import first_clause, readings
+from webagent.language.instruction import MAX_WORDS, first_clause, readings
 from webagent.language.words import Word, Words, split_words, wording_of
 from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
@@ -24,12 +24,14 @@ from webagent.ranker.matching.intents import TITLE
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.moves import ANYTHING
 from webagent.ranker.matching.suggestions import offers
+from webagent.ranker.matching.surroundings import Surroundings
 from webagent.reading.brief import Brief, Decision
 
 TRIES = 3  # the page may be drawn anew between the look and the action
 MAX_OPENED = 4  # menus and sections, on the way to one target
 MAX_SCROLLS = 40  # of a list that has more, in search of one target
 
+_ON_A_ROW = ("aim", "click", "open", "choose", "check")  # intents
 _POINT = Signature("hover", "point at the one element that is described", ref="required")
 
 
@@ -40,6 +42,7 @@ class _Progress:
     deadline: float
     failures: list[str] = field(default_factory=list)
     opened: list[Action] = field(default_factory=list)
+    has_pointed: bool = False
     scrolls: int = 0
     scrolled_out: set[str] = field(default_factory=set)  # refs; "" is the page
 
@@ -63,7 +66,11 @@ async def _run_clause(agent: Agent, task: str, words: Words, wait: float) -> tup
         async with agent.step(task) as step:
             tree, bound = await _snapshot_for(agent, words)
             decision = await _decide(agent, step, tree, bound, progress.failures)
-            if not decision.sure and decision.is_absent and (scroll := _next_scroll(tree, progress)):
+            is_absent = not decision.sure and decision.is_absent
+            if is_absent and not progress.has_pointed and (pointing := _point_at_row(tree, words)):
+                decision, progress.has_pointed = pointing, True
+                step.reason = decision.reason
+            elif is_absent and (scroll := _next_scroll(tree, progress)):
                 decision = Decision(scroll, rest=words, is_on_the_way=True)
                 step.reason = "looking further down the list"
             elif decision.is_on_the_way and decision.action:
@@ -144,6 +151,22 @@ async def _carry_out(agent: Agent, step: Step, tree: Node, decision: Decision, w
     if action.name == "goto" and action.text.startswith("/"):
         action = replace(action, text=urljoin(agent.session.page.url, action.text))
     return await agent.act(step, tree, replace(action, wait=wait))
+
+
+def _point_at_row(tree: Node, words: Words) -> Decision | None:
+    """Many rows draw their links and buttons only while the mouse is over them."""
+    clause = first_clause(words, "").clause
+    if len(clause) > MAX_WORDS or readings(clause)[0].intent not in _ON_A_ROW:
+        return None
+    page = Structure(tree)
+    mention = Surroundings(page).row_named_in(clause)
+    if mention is None:
+        return None
+    node, reason = mention.node, "its row may show more under the mouse"
+    text_target = None if node.ref else (node, "" if mention.is_its_name else page.pieces[mention.piece].text)
+    return Decision(
+        Action("hover", node.ref), reason, rest=words, is_on_the_way=True, text_target=text_target
+    )
 
 
 def _next_scroll(tree: Node, progress: _Progress) -> Action | None:

@@ -151,7 +151,9 @@ def _note(qualifier: Qualifier, word: Word, *, is_last: bool) -> bool:
         return not (word.is_data and key == "a")  # "Plan A"
     if word.is_data and not (qualifier.has_article and is_last and key in PLACES) and not ordinal(key):
         return False
-    if key in PLACES:
+    if key in ("end", "start", "beginning") and qualifier.relation == "at":  # but not "the end date"
+        qualifier.places.add("section")
+    elif key in PLACES:
         qualifier.places.add(PLACES[key])
     elif sides := {SIDES[part] for part in key.split("-") if part in SIDES}:
         qualifier.sides |= sides

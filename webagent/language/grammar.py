@@ -26,7 +26,9 @@ class Form(NamedTuple):
 
 _CLICK = "(click|tap|press|hit|push) [on]"
 _GO = "(go|navigate|browse|head|jump|switch|return|move) [back|over] (to|into)"
-_OPEN = "(open|open up|visit|view|show|show me|see|display|follow|load|launch|bring up|pull up|access)"
+_OPEN = (
+    "(open|open up|visit|view|show|show me|see|display|follow|load|launch|bring up|pull up|access|look at)"
+)
 _TYPE = "(type|enter|input|write|put|key|fill|paste|insert|provide|give|specify) [in|out|down]"
 _INTO = "(into|in|as|for|on|to|under|inside|at)"
 _CHOOSE = "(select|choose|pick)"
@@ -173,8 +175,9 @@ FORMS = [
     ),
     Form("type", f"{_TYPE} VALUE [again] {_INTO} TARGET", 'Type "Hi" into Notes'),
     Form("type", f"{_TYPE} {NAME_THEN_VALUE}", "Enter the quantity 3"),
+    Form("type", f"{_TYPE} (this|the following) [text] {_INTO} TARGET : VALUE", 'Type this in Notes: "Hi"'),
     Form("type", "(add|use) VALUE (as|for|in|into|to) TARGET", 'Use "Hi" as the notes'),
-    Form("type", f"(add|give it) {NAME_THEN_VALUE}", 'Give it the notes "Hi"'),
+    Form("type", f"(add|leave|give it) {NAME_THEN_VALUE}", 'Give it the notes "Hi"'),
     Form(
         "type", "(write|type|enter|leave) TARGET (saying|that says|reading) VALUE", 'Write a note saying "Hi"'
     ),
@@ -198,6 +201,9 @@ FORMS = [
     Form("search", "(search for|look for|look up|search) VALUE", "Search for green tea"),
     # Choices
     Form("set", f"{_SET} [the value of] TARGET to VALUE", "Set Size to Large"),
+    Form(
+        "set", f"{_SET} TARGET (to read|to say|to be|so it says|so it reads) VALUE", 'Edit Notes to say "Hi"'
+    ),
     Form("set", "(set|make) VALUE as TARGET", "Set Large as the size"),
     Form("set", "answer VALUE (to|for) TARGET", "Answer Yes to the gift question"),
     Form(
@@ -211,13 +217,14 @@ FORMS = [
     Form("sort", "(sort|filter|order|group) [PURPOSE] by VALUE", "Sort by price"),
     # Clicks and keys
     Form("click", f"{_CLICK} TARGET", "Click Help"),
+    Form("click", f"{_CLICK} where it says TARGET", 'Click where it says "Help"'),
     Form("click", "(focus|focus on|click in|click into|click inside) TARGET", "Click into Notes"),
     Form("toggle", "toggle TARGET", "Toggle Gift wrap"),
     Form("start", "(start|begin|make|file|write) (a|an) TARGET", "Start a new order"),
     Form("open", f"{_GO} TARGET", "Go to the Help page"),
     Form("open", f"{_OPEN} TARGET", "Open Help"),
     Form("click", "use TARGET to PURPOSE", "Use the Save button to finish"),
-    Form("click", "PURPOSE by (clicking|pressing|choosing|selecting) [on] TARGET", "Finish by clicking Save"),
+    Form("click", "PURPOSE by (clicking|pressing) [on] TARGET", "Finish by clicking Save"),
     Form("click", "confirm with TARGET", "Confirm with Save"),
     Form("click_named", "PURPOSE (with|using|via) TARGET", "Submit the form with the Save button"),
     Form("press", "(press|hit|push|tap|use) VALUE", "Press Escape"),

@@ -22,6 +22,8 @@ _OPENERS = [
 ]
 _SEPARATORS = frozenset(["and", "then", ",", ";", "."])
 _PLAIN_VERBS = frozenset("click press type enter select choose pick tick untick set open".split())
+_AFTER_A_PLACE = _PLAIN_VERBS | frozenset("write put paste hit uncheck change".split())
+_LISTING_VERBS = frozenset("tick untick check uncheck select deselect".split())
 _ARROWS = frozenset([">", "->", "→", "›", "»", ">>"])
 _SEARCHED_NOUNS = frozenset(("word", "words", "keyword", "keywords", "phrase", "term"))
 _SUBMITS = re.compile(
@@ -90,14 +92,21 @@ def _cut(clause: Words, tail: Words) -> Iterator[Split]:
     if not rest:
         return
     is_sequence = any(word.key in ("then", ";") for word in tail[: len(tail) - len(rest)])
+    # In "Tick Ada and Search history", what follows is first taken for another box.
+    is_listing = clause[0].key in _LISTING_VERBS and not is_sequence and rest[0].key not in _PLAIN_VERBS
+    if is_listing and (rest[0].is_data or not _starts_with_verb(rest)):
+        yield Split(clause, (*_verb_of(clause), *rest), is_certain=False)
     if _starts_with_verb(rest) or is_sequence:
         counted = _counted(clause)
         yield Split(counted.clause, (*counted.rest, Word("then"), *rest) if counted.rest else rest)
-    elif not (rest[0].is_data or rest[0].key in ARTICLES) or names_an_action(rest[0].text):
+    elif not (rest[0].is_data or rest[0].key in ARTICLES) or names_an_action(rest[0].key):
         yield Split(clause, rest, is_certain=False)
-    if not _starts_with_verb(rest):  # "Tick A and B"
-        verb = clause[:2] if clause[1:2] and clause[1].key in ("on", "off", "in", "to") else clause[:1]
-        yield Split(clause, (*verb, *rest), is_certain=False)
+    if not is_listing and not _starts_with_verb(rest):  # "Type A into B and C into D"
+        yield Split(clause, (*_verb_of(clause), *rest), is_certain=False)
+
+
+def _verb_of(clause: Words) -> Words:
+    return clause[:2] if clause[1:2] and clause[1].key in ("on", "off", "in", "to") else clause[:1]
 
 
 def _starts_with_verb(words: Words) -> bool:
@@ -148,8 +157,8 @@ def _with_comma(words: Words) -> Words:
     """Gives "Under Size, pick Large" for "Under Size pick Large"."""
     if words[0].key not in PREPOSITIONS or _comma(words):
         return words
-    verbs = (at for at in range(2, len(words) - 1) if words[at].text in _PLAIN_VERBS and words[at].key)
-    at = next(verbs, 0)
+    verbs = (at for at in range(2, len(words) - 1) if words[at].text in _AFTER_A_PLACE and words[at].key)
+    at = next((at for at in verbs if words[at - 1].key not in ARTICLES), 0)
     return (*words[:at], Word(",", gap=""), *words[at:]) if at else words
 
 

@@ -1,5 +1,6 @@
 """The everyday words of an instruction: they say how a control looks and where it is, but name nothing."""
 
+import re
 from functools import lru_cache
 
 from readagent.lexical import stem, words
@@ -22,7 +23,7 @@ ARTICLES = _set("the a an my our your his her its their this that these those")
 FILLERS = ARTICLES | _set(
     """labelled labeled named called titled entitled marked says saying reads reading which is are it one
     just very directly immediately now here there again currently shown displayed visible located available
-    appears appeared opens opened open-ended - hand"""
+    appears appeared opens opened open-ended - hand following starts begins"""
 )
 ADJECTIVES = _set(
     """big large small little tiny main primary green blue red orange yellow grey gray black white purple
@@ -63,8 +64,11 @@ KINDS: dict[str, frozenset[str]] = {
     "heading": _set("text"),
     "control": _set(""),
 }
+KINDS |= {"boxes": CHECKED_ROLES, "checkboxes": CHECKED_ROLES}  # "the boxes for Ada and Bob"
 # A link may look like a button, but nothing else passes for one of these.
-STRICT_KINDS = _set("checkbox check-box tickbox radio field input textbox textarea slider box")
+STRICT_KINDS = _set(
+    "checkbox checkboxes check-box tickbox radio field input textbox textarea slider box boxes"
+)
 
 PLACES = _groups(
     """
@@ -92,6 +96,8 @@ _LOOKS = """
     pencil, pen: edit, rename
     gear, cog, cogwheel, gears: settings, preferences, configure
     trash, bin, trash can, trashcan, rubbish bin, garbage, dustbin, wastebasket, 🗑: delete, remove
+    padlock, lock, 🔒: lock
+    envelope, letter: mail, email
     three dots, three-dot, three-dots, dots, ellipsis, kebab, ..., ⋮, ⋯: more, overflow, actions, options
     actions menu, options menu, overflow menu, more menu: actions, options, overflow, more, dots, kebab
     x, cross, times, xmark, ×, ✕, ✖: close, dismiss
@@ -157,6 +163,13 @@ def singular(word: str) -> str:
     if word.endswith("ies"):
         return word[:-3] + "y"
     return word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
+
+
+def is_verb_for(verb: str, noun: str) -> bool:
+    """Whether they are of one family, as "assign" and "Assignee" or "describe" and "Description" are."""
+    roots = (form[: max(5, len(verb) - 2)] for form in (verb, verb.removeprefix("re")))
+    shares_root = any(len(root) >= 5 and noun.startswith(root) for root in roots)
+    return shares_root and noun.isalpha() and bool(re.search("(?:ee|ion|ment|er|or|y)$", noun))
 
 
 def describes(said: str, text: str) -> bool:

@@ -14,7 +14,12 @@ PAGE = """<a href=/help id=help>Help</a> <a href=/ada id=ada>Ada</a>
 <p><label>Quantity <input id=quantity></label>
 <p><label>Size <select id=size><option>Small<option>Large</select></label>
 <p><label><input type=checkbox id=wrap> Gift wrap</label>
-<details><summary id=advanced>Advanced</summary>More</details> <button id=save>Save</button>"""
+<details><summary id=advanced>Advanced</summary>More</details> <button id=save>Save</button>
+<p><label>Hours <input id=hours></label>
+<p><label>Assignee <select id=who><option>Cy<option>Bob</select></label>
+<p><label>Reply <textarea id=reply></textarea></label><p><label>Email <input id=email></label>
+<p><a href=/csv id=csv>CSV</a> <button id=cancel>Cancel</button>
+<table><tr><td>Di<td><button id=spam>Spam</button><tr><td>Ed<td><button>Spam</button></table>"""
 OUTCOMES = {
     "Keep Gift wrap on": "check wrap",
     "Leave Gift wrap unticked": "uncheck wrap",
@@ -34,11 +39,39 @@ OUTCOMES = {
     "Flip the Gift wrap switch": "click wrap",
     "Wrap up with Save": "click save",
     "Smash the Save button": "click save",
+    "Give it the Large size": "select size Large",
+    "Add Large as the size": "select size Large",
+    "Use hello as the notes": "type notes hello",
+    "Mark Di as spam": "click spam",
+    "Find Di and click Spam": "click spam",
+    "Log 3 hours": "type hours 3",
+    "Fill in the notes hello": "type notes hello",
+    "Set the number of hours to 3": "type hours 3",
+    "Give it a quantity of 3": "type quantity 3",
+    "Assign it to Bob": "select who Bob",
+    "Size Large": "select size Large",
+    "Rename it to Ada": "type name Ada",
+    "Rename it as Ada": "type name Ada",
+    "Finish the order with Save": "click save",
+    "Check out Help": "click help",
+    "Export it as CSV": "click csv",
+    "Cancel out of it": "click cancel",
+    "Narrow it down by choosing Large": "select size Large",
 }
 STOPS = [
     "Ban Ada",
     "Chat with Ada",
     "Assign to Ada",
+    "Ban Bob",
+    "Reply to Bob",
+    "Email Bob",
+    "Enter the email address",
+    "Export Help",
+    "Mark Fay as spam",
+    "Give Ada the Large size",
+    "Never finish with Save",
+    "Do not assign it to Bob",
+    "Unassign it from Bob",
     "Force Save",
     "Hide the Save button",
     "Avoid the Save button",
@@ -57,7 +90,7 @@ def outcome(instruction):
     return f"{move.action.name} {move.target.node.attrs['id']} {move.action.text}".strip()
 
 
-@pytest.mark.parametrize("example", [rewording.example for rewording in REWORDINGS])
+@pytest.mark.parametrize("example", sorted({*OUTCOMES, *(one.example for one in REWORDINGS)}))
 def test_each_rewording_has_an_example_that_works(example):
     assert outcome(example) == OUTCOMES[example]
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 from webagent.page.controls import Control
 from webagent.page.layout import Layout
@@ -11,6 +12,7 @@ from webagent.page.tables import is_cell, is_header_row
 from webagent.page.tree import CLOSED, Node
 
 MAX_PIECES = 12  # a control with more texts inside it is a container, and goes by none of them
+LETTER_WIDTH, MAX_ICON_WIDTH = 5, 33  # pixels
 MAX_TEXT = 200  # characters; nobody names a longer text
 
 _NAMING = (":name", "aria-label", "placeholder", "aria-placeholder", "title")
@@ -45,6 +47,18 @@ class Candidate:
     @cached_property
     def icon(self) -> str:
         return self.control.icon if self.control and not self.is_hidden else ""
+
+    @property
+    def shows_words(self) -> bool:
+        """An icon may have words that nobody sees, and for which it has no room."""
+        text, box = self.node.text(), self.node.box
+        has_room = box is None or box.width >= min(LETTER_WIDTH * len(text), MAX_ICON_WIDTH)
+        return has_room and any(map(str.isalpha, text))
+
+    @property
+    def has_picture(self) -> bool:
+        parts = islice(self.node.walk(), 6)
+        return any(part.tag in ("img", "svg", "i") or "icon" in part.attrs.get("class", "") for part in parts)
 
     def __str__(self) -> str:
         if self.is_hidden:
@@ -102,10 +116,24 @@ def _texts(page: Structure, control: Control) -> tuple[tuple[str, ...], tuple[st
         if control.options or ":editor" in node.attrs or "contenteditable" in node.attrs
         else shown[1:]
     )
+    title = node.attrs.get("title", "")
+    if any(map(str.isalpha, "".join(shown))) and title not in (control.label, *shown):
+        labels.remove(title)  # a tooltip comes after the words that a person sees
+        asides.append(title)
     labels += shown[:1]
+    if control.typed and not any(labels):
+        labels.append(_legend_of(page, node))
     if control.is_field and not (column := page.column(node)).isdecimal():
         labels.append(column)
     return tuple(filter(None, dict.fromkeys(labels))), tuple(filter(None, asides))
+
+
+def _legend_of(page: Structure, field: Node) -> str:
+    """A group's name is also that of its only text field."""
+    group = next((above for above in field.ancestors() if above.tag == "fieldset"), None)
+    if group is None or sum(page.control(node).typed for node in group.below() if node.ref) > 1:
+        return ""
+    return next((child.text() for child in group.elements() if child.tag == "legend"), "")
 
 
 def _own_texts(page: Structure, control: Control) -> list[str]:

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 
 from webagent.language.dates import dates_of
 from webagent.language.instruction import Reading, is_list_of_literals, literal_in
-from webagent.language.phrasing import PLACES, PREPOSITIONS
+from webagent.language.phrasing import ARTICLES, FILLERS, KINDS, LOGIC, PLACES, PREPOSITIONS, describes
 from webagent.language.words import Word, Words, split_words, text_of
 from webagent.page.labels import given_name
 from webagent.ranker.matching.candidates import Candidate
@@ -25,7 +26,7 @@ from webagent.ranker.matching.moves import (
     may_be_clicked,
     takes_text,
 )
-from webagent.ranker.matching.names import Quality
+from webagent.ranker.matching.names import Quality, markup_of, name_key
 from webagent.ranker.matching.options import option_named
 
 _ON = dict.fromkeys(["on", "yes", "true", "enabled", "checked"], "check")
@@ -76,9 +77,12 @@ def _is_literal(reading: Reading) -> bool:
 
 
 def select(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
-    found = matcher.find(reading.target, DROPDOWN)
+    found = _offering(matcher, reading, matcher.find(reading.target, DROPDOWN))
     target = found.candidates[0] if found else None
-    if target and (is_dropdown(target) or (found and found.merit.is_named)):
+    is_a_list = target is not None and is_dropdown(target)
+    if not is_a_list and reading.intent == "select" and (boxes := list(_in_group(matcher, reading))):
+        yield from boxes
+    elif target and (is_a_list or (found and found.merit.is_named)):
         is_date = bool(dates_of(reading.value)) and takes_text(target)
         yield from _into(
             found,
@@ -87,9 +91,51 @@ def select(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         )
 
 
+def _offers(one: Candidate, reading: Reading) -> bool:
+    control = one.control
+    return bool(
+        control and control.options and option_named(control, reading.value, is_literal=_is_literal(reading))
+    )
+
+
+def _offering(matcher: Matcher, reading: Reading, found: Found | None) -> Found | None:
+    """The option tells which select is meant: of several that fit, or of those that the words stand near."""
+    if found and found.candidates[0].role != "cell":
+        offering = [one for one in found.candidates if _offers(one, reading)]
+        if offering or found.merit.is_named:
+            return found._replace(candidates=offering or found.candidates)
+    said = text_of(word for word in reading.target if word.key not in FILLERS and word.key not in KINDS)
+    if not LOGIC.isdisjoint(word.key for word in reading.target) or re.search(r"\d", said):
+        return found
+
+    def stands_near(one: Candidate) -> bool:
+        row, titles = matcher.around.record_of(one.node), matcher.around.titles_over(one.node)
+        pieces = matcher.page.inside(row) if row else []
+        texts = [*one.labels, *(piece.text for piece in pieces if piece.holder.tag != "select"), *titles[:1]]
+        names = (word.text for word in reading.target if word.is_data)
+        are_whole = all(name_key(name) in map(name_key, texts) for name in names)
+        return _offers(one, reading) and are_whole and describes(said, " ".join(texts))
+
+    return matcher.find((), Wanted(stands_near, is_field=True)) or found
+
+
+def _in_group(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
+    """A radio button or a box, under the caption that the reading names."""
+    roles = ("radio", "checkbox", "option", "tab")
+    caption = (word for word in reading.target if word.key not in ARTICLES)
+    found = matcher.find(
+        (*reading.value_words, Word("under"), Word("the"), *caption),
+        Wanted(lambda one: one.role in roles and is_shown(one)),
+    )
+    if found and found.candidates[0].role != "checkbox":
+        yield from acting_on(found, "click")
+    elif found and found.merit.is_named and not found.merit.understood:
+        yield from acting_on(found, "check")
+
+
 def choose(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     said = reading.target
-    yield from _among_options(matcher, said)
+    yield from among_options(matcher, said)
     found = matcher.find(said, CHOSEN)
     target = found.candidates[0] if found else None
     is_a_row = target is None or (target.role in ("link", "text") and matcher.around.record_of(target.node))
@@ -99,7 +145,7 @@ def choose(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         yield from acting_on(found, "check" if target.role in ("checkbox", "switch") else "click")
 
 
-def _among_options(matcher: Matcher, said: Words) -> Iterator[Proposal]:
+def among_options(matcher: Matcher, said: Words) -> Iterator[Proposal]:
     """ "France", "size Large" and "2 children": an option, with or without words about its select."""
     cuts = [(said, ()), *((said[:at], said[at:]) for at in range(1, len(said)))]
     cuts += [(said[at:], said[:at]) for at in range(1, len(said))]
@@ -111,15 +157,7 @@ def _among_options(matcher: Matcher, said: Words) -> Iterator[Proposal]:
         if is_list_of_literals(words):
             value = " | ".join(word.text for word in words if word.is_literal)
         reading = Reading("select", field, value, words)
-
-        def offers(one: Candidate, reading: Reading = reading) -> bool:
-            control = one.control
-            return bool(
-                control
-                and control.options
-                and option_named(control, reading.value, is_literal=_is_literal(reading))
-            )
-
+        offers = partial(_offers, reading=reading)
         if any(map(offers, matcher.selects)) and (
             found := matcher.find(field, Wanted(offers, is_field=True))
         ):
@@ -129,7 +167,7 @@ def _among_options(matcher: Matcher, said: Words) -> Iterator[Proposal]:
 
 
 def set_value(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
-    found = matcher.find(reading.target, SET)
+    found = _offering(matcher, reading, matcher.find(reading.target, SET))
     target = found.candidates[0] if found else None
     if found and reading.intent == "state" and not found.merit.is_named:
         return
@@ -143,12 +181,8 @@ def set_value(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         yield from _into(found, reading)
     elif target and (takes_text(target) or target.role == "cell"):
         yield from acting_on(found, "type", reading.value, reading.enter)
-    else:  # a group of radio buttons
-        radios = Wanted(lambda one: one.role in ("radio", "option", "tab") and is_shown(one))
-        article = () if reading.target[0].key == "the" else (Word("the"),)
-        yield from acting_on(
-            matcher.find((*reading.value_words, Word("under"), *article, *reading.target), radios), "click"
-        )
+    else:
+        yield from _in_group(matcher, reading)
 
 
 def _free_text_half(matcher: Matcher, target: Candidate, reading: Reading) -> Candidate | None:
@@ -169,7 +203,12 @@ def _free_text_half(matcher: Matcher, target: Candidate, reading: Reading) -> Ca
 
 
 def sort(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
-    yield from _among_options(matcher, reading.value_words)
+    verb = reading.target[0].key.replace("order", "sort")
+    for move in among_options(matcher, reading.value_words):
+        label = f"{move.target.label} {markup_of(move.target)}".lower() if move.target else ""
+        uses = {use for use in ("sort", "filter", "group") if use in label.replace("order", "sort")}
+        if verb in uses or not uses:  # a list of filters may offer the same columns
+            yield move
     yield from _into(matcher.find(reading.target, DROPDOWN._replace(can=is_dropdown)), reading)
     if reading.target[0].key in ("sort", "order"):
 

@@ -7,7 +7,7 @@ from dataclasses import replace
 from webagent.language.actions import Action
 from webagent.language.data import says
 from webagent.language.instruction import Reading, literal_in
-from webagent.language.phrasing import sense_of
+from webagent.language.phrasing import LOGIC, describes, sense_of
 from webagent.language.words import Word, Words, split_words, text_of
 from webagent.ranker.matching import choices
 from webagent.ranker.matching.candidates import Candidate
@@ -56,6 +56,9 @@ def _click(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         )
     if found and may_be_clicked(matcher, found, reading.target):
         yield from acting_on(found, "click")
+    elif found is None:  # a select that was clicked open
+        focused = [one for one in matcher.selects if ":focus" in one.node.attrs]
+        yield from (move for move in choices.among_options(matcher, reading.target) if move.target in focused)
 
 
 def _point(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
@@ -99,6 +102,8 @@ def _scroll(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     found = matcher.find(reading.target, Wanted(scrollers.__contains__, is_field=True))
     if found:
         yield from acting_on(found, "scroll", reading.value)
+    elif not LOGIC.isdisjoint(word.key for word in reading.target):
+        return  # "Scroll down and save" goes on to another clause
     elif len(scrollers) < 2 and (
         not any(word.is_data for word in reading.target) or matcher.find(reading.target, ANYTHING)
     ):
@@ -165,9 +170,13 @@ def _type(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     if focused and takes_text(focused):
         # Where there is text already, typing goes on at the caret, or over what is selected.
         is_empty = focused.control is not None and not focused.control.value
-        is_whole = is_empty and focused.node.tag == "input" and reading.intent == "type"
+        is_line = focused.node.tag == "input"
+        verb = "type" if is_empty and is_line and reading.intent == "type" else "insert"
+        is_prose = " " in reading.value and not all(word.is_data for word in reading.value_words)
+        problem = f"{focused} has the cursor, but holds text already; name the field, or quote the text"
         yield Proposal(
-            Action("type" if is_whole else "insert", focused.node.ref, reading.value, reading.enter)
+            Action(verb, focused.node.ref, reading.value, reading.enter),
+            problem=problem if is_line and is_prose and not is_empty else "",
         )
     else:
         yield from acting_on(
@@ -208,7 +217,12 @@ def _search(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     is_described = not any(word.is_data for word in reading.target[1:])  # "Search the shop for tea"
     if found is None and (is_described or _names_the_site(matcher, reading.target)):
         found = matcher.find((), wanted)
-    return acting_on(found, "type", reading.value, enter=True)
+    said, value = reading.value_words, reading.value
+    if found and len(said) > 2 and said[0].key == "the" and not any(word.is_literal for word in said):
+        box = found.candidates[0]  # in "Search for the user maria", only maria is sought
+        topics = [*box.labels, *matcher.around.titles_over(box.node)]
+        value = text_of(said[2:]) if any(describes(said[1].key, topic) for topic in topics) else value
+    return acting_on(found, "type", value, enter=True)
 
 
 def _names_the_site(matcher: Matcher, said: Words) -> bool:

@@ -8,7 +8,9 @@ from webagent.language.description import AFTER_NAME, BEFORE_NAME, OWNER, Qualif
 from webagent.language.phrasing import KINDS, PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
 from webagent.language.words import Word, text_of
 from webagent.page.captions import is_editor
+from webagent.page.controls import CHECKED_ROLES
 from webagent.page.tables import cells_of, is_row
+from webagent.page.tree import Node
 from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.kinds import is_of_the_kind, leads_its_item
 from webagent.ranker.matching.merit import Fit, Wanted
@@ -38,6 +40,8 @@ class Judge:
     def __init__(self, around: Surroundings, controls: list[Candidate]) -> None:
         self.page, self.around = around.page, around
         self._label_counts = Counter((one.label, one.role) for one in controls)
+        links = {(one.label, one.node.attrs.get("href")) for one in controls if one.role == "link"}
+        self._address_counts = Counter(label for label, _ in links)
         self._field_names = {name_key(label) for one in controls if one.is_field for label in one.labels}
         self._text_areas = [one for one in controls if one.is_field and is_of_the_kind(one, {"textarea"})]
 
@@ -50,8 +54,8 @@ class Judge:
         doubted = [one for one in description.qualifiers if not self._is_true(one, fit, wanted)]
         if not all(self._is_phrasing(one, fit, wanted) for one in doubted):
             return False
-        if candidate.is_field and any(word.is_literal for word in description.purpose):
-            return False  # it is a value for the field, which a click would drop
+        if (candidate.is_field or wanted.is_aim) and any(word.is_literal for word in description.purpose):
+            return False  # it is a value for a field, which a click would drop
         names = [word for word in description.purpose if word.is_data and self.is_one_of_many(candidate)]
         if not all(self.around.nearness(candidate, [word], Qualifier("containing")) for word in names):
             return False
@@ -110,6 +114,7 @@ class Judge:
         fit.places += sum(in_places)
         fit.hints += sum(around.is_marked_as(place, candidate.node) for place in qualifier.places)
         if not qualifier.name:
+            fit.places += around.is_in_corner(candidate.node, qualifier.sides)
             return all(in_places)
         near = next(filter(None, self._nearnesses(qualifier, fit, wanted)), None)
         if (
@@ -134,7 +139,10 @@ class Judge:
             return False
         if fit.candidate.is_field:
             is_own = name_key(text_of(qualifier.name)) in map(name_key, fit.candidate.labels)
-            is_a_label = holder.tag == "label" or (bool(holder.ref) and self.page.control(holder).is_field)
+            heads_boxes = fit.candidate.role in CHECKED_ROLES and _labels_nothing(holder)
+            is_a_label = (holder.tag == "label" and not heads_boxes) or (
+                bool(holder.ref) and self.page.control(holder).is_field
+            )
             is_apart = bool(holder.ref) and not self.around.record_of(node)
             return bool(fit.candidate.labels) and not is_own and (is_a_label or is_apart)
         return (
@@ -158,7 +166,10 @@ class Judge:
             qualifier = Qualifier("containing", name) if name[0].source == "prose" else qualifier
         near = around.nearness(candidate, name, qualifier)
         yield near if near and self._is_its_number(name, near, "") else None
-        for noun, rest in _without_noun(name, qualifier.has_article):  # "order 1002", "the Basic plan"
+        ways = list(_without_noun(name, qualifier.has_article))  # "order 1002", "the Basic plan"
+        if len(name) == 2 and not ways[1:] and around.is_about(name[0].key, candidate):  # "the user bob"
+            ways.append((name[0], [name[1]._replace(source="quotation")]))
+        for noun, rest in ways:
             near = around.nearness(candidate, rest, qualifier)
             is_sure = near is not None and (
                 near.anchor.is_whole or rest[0].is_literal or not around.record_of(candidate.node)
@@ -241,7 +252,11 @@ class Judge:
             return not (is_destructive(candidate.label) or is_a_guess)
         if candidate.is_field and qualifier.relation == BEFORE_NAME and name_key(said) in self._field_names:
             return False  # "the owner name" is about the field "Owner"
-        if qualifier.relation == BEFORE_NAME and said in _WRITINGS and self._is_the_only_editor(fit, wanted):
+        if (
+            qualifier.relation == BEFORE_NAME
+            and said in _WRITINGS
+            and self._is_the_only_editor(said, fit, wanted)
+        ):
             fit.unknown += 1  # so that a field which does go by the word comes first
             return True
         if said.endswith("being edited") and said.split()[0] in (*_WRITINGS, "being"):
@@ -260,9 +275,12 @@ class Judge:
             return True
         return self._is_harmless(qualifier, fit, wanted, bool(is_picked))
 
-    def _is_the_only_editor(self, fit: Fit, wanted: Wanted) -> bool:
+    def _is_the_only_editor(self, said: str, fit: Fit, wanted: Wanted) -> bool:
         is_unnamed = wanted.is_field and fit.naming.quality == Quality.BY_KIND
-        is_for_any_text = bool(_ANY_EDITOR.match(fit.candidate.label))
+        label = name_key(fit.candidate.label)
+        is_for_any_text = bool(_ANY_EDITOR.match(label)) or (
+            label in _WRITINGS and self.around.is_about(said, fit.candidate)
+        )
         return is_unnamed and is_for_any_text and self._text_areas == [fit.candidate]
 
     def _is_being_edited(self, candidate: Candidate) -> bool:
@@ -312,7 +330,9 @@ class Judge:
         if record is None:
             return False
         if self._label_counts[candidate.label, candidate.role] > 1 and (
-            candidate.role != "link" or is_action(candidate.label)
+            candidate.role != "link"
+            or is_action(candidate.label)
+            or self._address_counts[candidate.label] > 2
         ):
             return True
         is_first = self.around.index(candidate.node) == self.around.index(record) and bool(
@@ -326,6 +346,10 @@ class Judge:
             and not candidate.is_field
             and (is_action(candidate.label) or not candidate.labels or candidate.role == "cell")
         )
+
+
+def _labels_nothing(label: Node) -> bool:
+    return not label.attrs.get("for") and not any(node.ref for node in label.below())
 
 
 def _is_named_by_its_choice(candidate: Candidate) -> bool:
@@ -342,6 +366,8 @@ def _without_noun(name: list[Word], has_article: bool) -> Iterator[tuple[Word, l
         yield first, name[1:]
     if has_article and not last.is_data:
         yield last, name[:-1]
+    if len(name) > 2 and name[1].key == "is" and not first.is_literal:  # "whose email is a@b.co"
+        yield first, [word._replace(source="quotation") for word in name[2:]]
     nouns = [word for word in name if not word.is_data]
     if len(name) > 2 and len(nouns) == len(name) - 1 and last.is_literal:  # the user account "ada"
         yield name[-2], [last]

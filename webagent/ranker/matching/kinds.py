@@ -17,10 +17,10 @@ def is_of_the_kind(candidate: Candidate, kinds: set[str]) -> bool:
     if kinds & {"editor", "textarea"} or ("cell" in kinds and role == "textbox"):  # a notebook's cell
         return node.tag == "textarea" or ":editor" in node.attrs or "contenteditable" in node.attrs
     if kinds & {"icon", "symbol", "image", "logo", "picture"}:
-        return role in KINDS["icon"] and not any(map(str.isalpha, node.text()))
+        return role in KINDS["icon"] and not candidate.shows_words
     if kinds & {"menu", "dropdown", "drop-down"} and opens_something(node) and not candidate.is_hidden:
         return True
-    if "tab" in kinds and role == "link":
+    if "tab" in kinds and role in ("link", "button"):
         around = [node, *list(node.ancestors())[:4]]
         is_marked = any(re.search(r"tab(?!le|index)", above.attrs.get("class", "")) for above in around)
         return is_marked or _stands_beside_current(node)

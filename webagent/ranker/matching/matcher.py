@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cached_property
+from itertools import pairwise
 
 from webagent.language.description import Description, describe
 from webagent.language.phrasing import PREPOSITIONS
@@ -17,6 +18,8 @@ from webagent.ranker.matching.names import (
     Quality,
     Setting,
     index_terms,
+    is_destructive,
+    is_supplemented_as,
     markup_of,
     name_key,
 )
@@ -70,7 +73,15 @@ class Matcher:
                 key=lambda one: one.merit,
                 default=None,
             )
-        return found
+        return found or (self._supplemented(words, wanted) if wanted.is_field else None)
+
+    def _supplemented(self, words: Words, wanted: Wanted) -> Found | None:
+        if not words or any(word.is_data for word in words):
+            return None
+        typed = (one for one in self.controls if one.is_field and one.control and one.control.typed)
+        fields = [one for one, after in pairwise(typed) if is_supplemented_as(text_of(words), one, after)]
+        among_them = wanted._replace(can=lambda one: one in fields and wanted.can(one))
+        return self._best(self._controls, (), among_them) if fields else None
 
     def _pointed_at(self, words: Words) -> Found | None:
         node = words[0].node
@@ -95,8 +106,16 @@ class Matcher:
             tied += [
                 fit for fit in alike if self._judge.is_one_of_many(fit.candidate) and fit not in tied[:1]
             ]
+        if not tied[0].near and not tied[0].description.number and not tied[0].number:
+            tied = self._outside_rows(tied)
         candidates = self._pick(list(dict.fromkeys(fit.candidate for fit in tied)), tied[0], wanted)
         return Found(candidates, best) if candidates else None
+
+    def _outside_rows(self, tied: list[Fit]) -> list[Fit]:
+        """Whoever means one of the rows' controls says which row."""
+        apart = [fit for fit in tied if not self._judge.is_one_of_many(fit.candidate)]
+        in_rows = {fit.candidate for fit in tied} - {fit.candidate for fit in apart}
+        return apart if apart and len(in_rows) > 1 and not is_destructive(apart[0].candidate.label) else tied
 
     def _fits(self, index: _Index, words: Words, wanted: Wanted) -> Iterator[Fit]:
         namer = Namer(words, is_aim=wanted.is_aim, is_field=wanted.is_field)
@@ -112,7 +131,7 @@ class Matcher:
         may_be_unnamed = not wanted.is_aim and bool(wanted.is_field or unnamed.kinds or unnamed.number)
         for candidate in index.all:
             has_look = not candidate.is_hidden and (bool(namer.looks) or not candidate.labels)
-            is_named = candidate in named or has_look
+            is_named = candidate in named or has_look or (namer.may_name_by_verb and candidate.is_field)
             if (
                 (is_named or may_be_unnamed)
                 and wanted.can(candidate)

@@ -52,6 +52,11 @@ def _is_pressed(one: Candidate) -> bool:
     )
 
 
+def _is_a_frame(one: Candidate) -> bool:
+    """Such as a dialog's title bar, which can be dragged, and reads like a command."""
+    return one.role == "clickable" and "draggable" in one.states
+
+
 def _is_choice(one: Candidate) -> bool:
     return one.role in CHECKED_ROLES or one.role in ("option", "menuitem")
 
@@ -65,7 +70,9 @@ CLICKED = Wanted(
 OPENED = CLICKED._replace(suits=lambda one: one.role in ("link", "tab", "treeitem", "menuitem"))
 TOGGLED = CLICKED._replace(suits=lambda one: one.role in CHECKED_ROLES)
 CHOSEN = Wanted(lambda one: _is_pressed(one) or one.role == "text", _is_choice, takes_text=True)
-AIMED = Wanted(_is_pressed, lambda one: one.role != "link", is_aim=True)
+AIMED = Wanted(
+    lambda one: _is_pressed(one) and not _is_a_frame(one), lambda one: one.role != "link", is_aim=True
+)
 TYPED = Wanted(
     lambda one: takes_text(one) or one.role in ("cell", "combobox"),
     takes_text,

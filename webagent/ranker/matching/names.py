@@ -19,6 +19,7 @@ from webagent.language.phrasing import (
     PREPOSITIONS,
     PURPOSE,
     UNLIKE,
+    is_verb_for,
     sense_of,
     singular,
     terms_of,
@@ -126,6 +127,9 @@ class Namer:
         self.words, self.is_aim = words, is_aim
         self._spans = [span for start in self._starts() for span in self._spans_from(start, is_field)]
         self.terms = {term for span in self._spans for term in index_terms(span.key)}
+        self.may_name_by_verb = (
+            is_field and bool(words) and not words[0].is_data and words[0].key not in FILLERS
+        )
         self.looks = [(span, LOOKS[span.key]) for span in self._spans if span.key in LOOKS]
 
     def _starts(self) -> Iterator[int]:
@@ -197,6 +201,8 @@ class Namer:
         may_differ = not span.is_proper or candidate.is_field or len(sense) > 1 or sense in _ACCOUNT
         if sense and may_differ and sense in map(sense_of, exact | short):
             return Quality.BY_SYNONYM
+        if candidate.is_field and span.used == (0,) and any(is_verb_for(span.key, name) for name in exact):
+            return Quality.BY_SYNONYM
         if span.is_proper or self.is_aim or all(_is_everyday(word.key) for word in said):
             return Quality.BY_MARKUP if wording and _markup_says(candidate, span, is_whole=True) else None
         if any(_is_part_of(span.key, name, candidate) for name in exact):
@@ -224,20 +230,33 @@ class Namer:
             not word.is_data and bool(sense_of(key)) and sense_of(key) == sense_of(wanted)
         )
 
+    def _is_the_purpose(self, label: str) -> bool:
+        """As "New issue" is in "the plus to create a new issue"."""
+        starts = (at + 1 for at, word in enumerate(self.words) if word.key == "to" or word == PURPOSE)
+        purposes = (sense_of(text_of(self.words[start:])) for start in starts)
+        sense = sense_of(label)
+        return bool(sense) and any(purpose[: len(sense)] == sense for purpose in purposes)
+
     def _by_look(self, candidate: Candidate) -> Iterator[Naming]:
         if candidate.is_hidden or candidate.control is None or candidate.control.typed:
             return
         icon = candidate.icon.split()
         shown = {LOOKS.get(word) for word in (*icon, candidate.icon, plain(candidate.node.text()))} - {None}
         shown |= {f"{way} arrow" for way in icon if "arrow" in shown}
-        has_words = any(map(str.isalpha, candidate.node.text()))
+        has_words = candidate.shows_words
         does = {*icon, *([] if has_words else words_in(candidate.label))}
+        is_illustrated = has_words and bool(self.looks) and candidate.has_picture  # a pencil before "Edit"
+        if is_illustrated and not shown:
+            does |= set(words_in(candidate.label)[:1])
         for span, look in self.looks:
             if UNLIKE.get(look) in icon:
                 continue
-            if look in shown and not (has_words and span.is_proper):
+            is_it = look in shown or not does.isdisjoint(uses_of(look))
+            if is_it and not span.is_proper and self._is_the_purpose(candidate.label):
+                yield Naming(Quality.REWORDED, span.used)
+            elif look in shown and not (has_words and span.is_proper):
                 yield Naming(Quality.SHORTENED, span.used)
-            elif not does.isdisjoint(uses_of(look)) and not (has_words and span.is_proper):
+            elif is_it and not (has_words and span.is_proper):
                 yield Naming(Quality.BY_SYNONYM, span.used)
         if icon and not has_words:
             uses = {*icon, *(use for look in shown if look and not candidate.labels for use in uses_of(look))}
@@ -288,6 +307,8 @@ def _shortened(name: str, candidate: Candidate, setting: Setting) -> Iterator[st
     if is_destructive(name):  # "Delete" is never short for "Delete account"
         return
     yield _TRAILING.sub("", short)
+    if candidate.is_field:
+        yield re.sub(r" (?:to|as|for|on)$", "", short)  # "Move to"
     if sense_of(name) in (("accept", "all"), ("reject", "all")):
         yield name.split()[0]
     said, title = short.split(), terms_of(setting.title)
@@ -339,6 +360,14 @@ def markup_of(candidate: Candidate) -> str:
     is_search = control.role == "searchbox" or attrs.get("name") in ("q", "query")
     name = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", attrs.get("name") or attrs.get("id", ""))
     return f"{kind} {name} {'search' if is_search else ''}"
+
+
+def is_supplemented_as(said: str, field: Candidate, supplement: Candidate) -> bool:
+    """Whether markup gives the name to a field that only adds to this one, as a body does to a subject."""
+    terms = terms_of(said)
+    is_supplement = bool(_SUPPLEMENT.search(plain(supplement.label)))
+    is_named = terms <= terms_of(markup_of(supplement)) and not terms <= terms_of(supplement.label)
+    return is_supplement and is_named and not terms.isdisjoint(terms_of(markup_of(field)))
 
 
 def _markup_says(candidate: Candidate, span: _Span, *, is_whole: bool) -> bool:

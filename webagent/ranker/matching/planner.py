@@ -1,5 +1,6 @@
 """The next move of an instruction. Where its words have several readings, the page decides."""
 
+import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
@@ -7,10 +8,13 @@ from typing import NamedTuple
 
 from webagent.language.actions import Action
 from webagent.language.instruction import Reading, Split, readings, splits
-from webagent.language.rewording import rewordings
+from webagent.language.phrasing import ARTICLES
+from webagent.language.rewording import Rewording, rewordings
 from webagent.language.words import Word, Words, split_words, text_of
+from webagent.page.controls import CHECKED_ROLES
 from webagent.ranker.matching.candidates import Candidate, is_open, opens_something
 from webagent.ranker.matching.intents import moves
+from webagent.ranker.matching.kinds import is_of_the_kind
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Found, Wanted
 from webagent.ranker.matching.moves import UNFOLDED, Proposal, acting_on
@@ -37,7 +41,17 @@ class _Strength(NamedTuple):
 
 def next_move(matcher: Matcher, words: Words) -> Proposal | None:
     """Its `then` is all that is left of the instruction afterwards. None if nothing on the page fits."""
-    return _first_fitting(matcher, words, _move_for) or _first_fitting(matcher, words, _reworded_move_for)
+    move = _first_fitting(matcher, words, _move_for)
+    if move is None or _is_a_guess(move, words):
+        move = _first_fitting(matcher, words, _reworded_move_for) or move
+    return move
+
+
+def _is_a_guess(move: Proposal, words: Words) -> bool:
+    """Whether it types, wherever the cursor is, words that may name their field: "Enter 2.5 hours"."""
+    is_unquoted = not any(word.is_literal and word.text == move.action.text for word in words)
+    is_unnamed = move.found is None or not move.found.merit.name_length
+    return move.action.name in ("type", "insert") and is_unnamed and is_unquoted and " " in move.action.text
 
 
 def _first_fitting(
@@ -52,10 +66,18 @@ def _first_fitting(
         move = replace(
             move, then=(*left, Word("then"), *split.rest) if left and split.rest else left or split.rest
         )
-        if not move.problem:
+        if not move.problem and not _may_hold_a_field(matcher, move, split):
             return move
         doubtful = doubtful or move
     return doubtful
+
+
+def _may_hold_a_field(matcher: Matcher, move: Proposal, split: Split) -> bool:
+    """Whether an unquoted value runs on into the next field's label: "First name: Ada, Last name: King"."""
+    is_quoted = any(word.is_literal and word.text == move.action.text for word in split.clause)
+    labels = re.findall(r"(?:[,;]| and) ([^,;:]+):", move.action.text) if not is_quoted else []
+    fields = {name_key(label) for one in matcher.controls if one.is_field for label in one.labels}
+    return not fields.isdisjoint(map(name_key, labels))
 
 
 def _is_doable(matcher: Matcher, split: Split) -> bool:
@@ -67,6 +89,8 @@ def _move_for(matcher: Matcher, clause: Words) -> Proposal | None:
     found = [(reading, move) for reading in readings(clause) for move in moves(matcher, reading)]
     if not found:
         return next((move for reading in readings(clause) for move in _uncovering(matcher, reading)), None)
+    if any(reading.intent == "search" for reading, _ in found):  # the button alone would drop what is sought
+        found = [(one, move) for one, move in found if one.intent != "aim" or _says_only(move, clause)]
     best = max(_strength(move) for _, move in found)
     (reading, move), *others = [(reading, move) for reading, move in found if _strength(move) == best]
     for other_reading, other in others:
@@ -78,21 +102,48 @@ def _move_for(matcher: Matcher, clause: Words) -> Proposal | None:
     return _checked(move)
 
 
+def _says_only(move: Proposal, clause: Words) -> bool:
+    """Whether the clause is its control's name and no more."""
+    length = sum(word.key not in ARTICLES for word in clause)
+    return move.found is not None and move.found.merit.name_length == length
+
+
 def _reworded_move_for(matcher: Matcher, clause: Words) -> Proposal | None:
     """With a verb set aside, every other word must be borne out by the page."""
     for plain, rewording in rewordings(clause):
         move = _move_for(matcher, plain)
         if move is None or move.found is None or move.target is None or move.target.control is None:
             continue
-        merit, target = move.found.merit, move.target
-        is_command = target.role == "button" or is_action(target.label)
-        if (
-            merit.understood == 0
-            and (merit.is_named or target.is_field)
-            and (is_command or not rewording.only_commands)
-        ):
+        merit = move.found.merit
+        is_named = merit.is_named or (move.target.is_field and rewording.needs != "label")
+        if merit.understood == 0 and is_named and _is_as_needed(move.target, move.action, clause, rewording):
             return move
     return None
+
+
+def _is_as_needed(target: Candidate, action: Action, clause: Words, rewording: Rewording) -> bool:
+    match rewording.needs:
+        case "command":
+            return target.role == "button" or is_action(target.label) or "WHICH" in rewording.plain
+        case "choice":
+            return action.name == "select" or target.role in (*CHECKED_ROLES, "option")
+        case "link":
+            return target.role in ("link", "tab") and not is_action(target.label)
+        case "file":
+            return bool(re.fullmatch(r"[A-Z]{3,4}|.+\.\w{2,4}", target.label))
+        case "label" if rewording.pattern.startswith("TARGET") and action.name == "type":
+            return _gives_text(target, clause, is_bare=rewording.pattern == "TARGET VALUE")
+        case "label":
+            return target.is_field
+    return True
+
+
+def _gives_text(field: Candidate, clause: Words, *, is_bare: bool) -> bool:
+    """Whether a label that may be a verb is followed by its text: not so in "Email Bob" or "Reply to Bob"."""
+    if is_bare:
+        return clause[-1].is_literal or " " in name_key(field.label) or not clause[-1].text.isalpha()
+    is_for_prose = is_of_the_kind(field, {"textarea"}) or name_key(field.label) == clause[0].key
+    return not is_for_prose or any(word.key in ("as", "with") for word in clause)
 
 
 def _strength(move: Proposal) -> _Strength:

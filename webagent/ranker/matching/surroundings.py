@@ -4,14 +4,14 @@ import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice, takewhile
+from itertools import combinations, islice, takewhile
 from typing import NamedTuple
 
 from webagent.language.data import phrase, runs_on, says
 from webagent.language.dates import dates_of, says_date
 from webagent.language.description import Qualifier
 from webagent.language.phrasing import PREPOSITIONS, QUOTING, describes
-from webagent.language.words import Word, text_of
+from webagent.language.words import Word, Words, text_of
 from webagent.page.regions import heading_level, is_popup, region_of
 from webagent.page.structure import Structure
 from webagent.page.tables import is_cell, is_row, is_table
@@ -154,6 +154,13 @@ class Surroundings:
             return False
         return box.x + box.width < window.width / 3 or box.x > window.width * 2 / 3
 
+    def is_in_corner(self, node: Node, sides: set[str]) -> bool:
+        """Whether it lies in the top left or the top right of the window, if that is what was said."""
+        box, window = node.box, self.page.root.box
+        if box is None or window is None or len(sides) != 2 or "top" not in sides:
+            return False
+        return box.y < window.height / 4 and (box.x < window.width / 2) == ("left" in sides)
+
     def is_about(self, said: str, candidate: Candidate) -> bool:
         """Whether the words tell the topic of the control's part of the page: "the issue title"."""
         node = candidate.node
@@ -202,6 +209,17 @@ class Surroundings:
                 for above in _chain(anchor.node):
                     under.setdefault(above, []).append(anchor)
         return self._anchors[memo]
+
+    def row_named_in(self, words: Words) -> Mention | None:
+        """The longest run of these words that is a whole text of one row, and of no other."""
+        runs = (words[start:end] for start, end in combinations(range(1, len(words) + 1), 2))
+        for text in sorted(map(text_of, runs), key=len, reverse=True):
+            if name_key(text) in self.keys:
+                mentions = self.anchors([Word(text, "quotation")], "").get(self.page.root, [])
+                in_rows = [one for one in mentions if one.is_whole and self.record_of(one.node)]
+                if len({self.record_of(one.node) for one in in_rows}) == 1:
+                    return in_rows[0] if self.is_in_reach(in_rows[0].node) else None
+        return None
 
     def _find(self, name: list[Word], *, is_quoting: bool) -> Iterator[Mention]:
         said = text_of(name)

@@ -3,6 +3,8 @@
 import re
 from collections.abc import Callable
 
+from webagent.page.regions import heading_level
+from webagent.page.tables import is_table
 from webagent.page.tree import Node
 from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.names import is_action, markup_of
@@ -19,6 +21,8 @@ def without_twins(tied: list[Candidate], around: Surroundings) -> list[Candidate
         if not any(one.is_field for one in tied):
             tied = _preferring(tied, _is_in_focused_form)
     tied = _preferring(tied, lambda one: not _links_to_itself(one.node))
+    if len(tied) == 2 and _are_in_repeated_bars(tied[0].node, tied[1].node, around):
+        return _preferring(tied, lambda one: any(":focus" in node.attrs for node in _bar_of(one.node)))[:1]
     effects: dict[object, Candidate] = {}
     for candidate in tied:
         effects.setdefault(_effect(candidate, around), candidate)
@@ -43,6 +47,34 @@ def _effect(candidate: Candidate, around: Surroundings) -> object:
     if _submits(node) and (form := _form_of(node)):
         return form, record, candidate.label, node.attrs.get("name"), node.attrs.get("value")
     return candidate
+
+
+def _are_in_repeated_bars(upper: Node, lower: Node, around: Surroundings) -> bool:
+    """Whether a table has the same bar of controls above and below it, and these are the same in each."""
+    page = around.page
+    bars = [
+        [(str(page.control(node)), page.control(node).options) for node in _bar_of(one)]
+        for one in (upper, lower)
+    ]
+    block = next(above for above in upper.ancestors() if above in lower.ancestors())
+    branches = [
+        next(part for part in block.elements() if part in (one, *one.ancestors())) for one in (upper, lower)
+    ]
+    first, last = map(block.elements().index, branches)
+    between = [node for part in block.elements()[first + 1 : last] for node in part.walk()]
+    is_one_table = sum(map(is_table, between)) == 1 and not any(map(_is_title, between))
+    has_titles = any(_is_title(node) for branch in branches for node in branch.walk())
+    return bars[0] == bars[1] and len(bars[0]) > 1 and is_one_table and not has_titles
+
+
+def _is_title(node: Node) -> bool:
+    return bool(heading_level(node) and node.text()) and node.tag != "caption"
+
+
+def _bar_of(node: Node) -> list[Node]:
+    """It and the controls nearest to it."""
+    groups = ([inner for inner in above.walk() if inner.ref] for above in node.ancestors())
+    return next((group for group in groups if len(group) > 1), [node])
 
 
 def _links_to_itself(node: Node) -> bool:
