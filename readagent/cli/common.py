@@ -84,6 +84,7 @@ def command(function: Command) -> Command:
     return run
 
 
+@functools.cache  # most commands share their settings
 def _as_option(field: dataclasses.Field[Any]) -> inspect.Parameter:
     flag = [f"--{field.name.replace('_', '-')}"] if field.default is not True else []  # else --x/--no-x
     option = typer.Option(*flag, help=field.metadata["help"], metavar=field.metadata["metavar"])
