@@ -41,9 +41,10 @@ _WHY_ABSENT = """(el) => {
   if (el.parentElement?.isContentEditable) return "part of an editor's text";
   if (Math.abs(el.getBoundingClientRect().x + scrollX) > 5 * innerWidth) return "far off to the side";
   el.scrollIntoView({ block: "center", inline: "center", behavior: "instant" });
+  // Two points: scrolling can bring any one into the box of a single pixel in which spam is hidden.
+  const isAt = (x, y) => el.contains(el.getRootNode().elementFromPoint(x, y));
   const isHit = ({ x, y, width, height }) =>
-    Math.min(width, height) > 2 &&
-    el.contains(el.getRootNode().elementFromPoint(x + width / 2, y + height / 2));
+    Math.min(width, height) > 2 && [-1, 1].every((off) => isAt(x + width / 2 + off, y + height / 2 + off));
   const isShown = el.checkVisibility({ opacityProperty: true }) && [...el.getClientRects()].some(isHit);
   return isShown ? "missing" : "out of a person's sight";
 }"""

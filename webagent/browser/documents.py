@@ -7,7 +7,7 @@ import asyncio
 import json
 import secrets
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -92,6 +92,7 @@ class Walk:
     has_possible_hosts: bool  # of closed shadow roots
     more: str  # why the page may hold more than is rendered
     frames: dict[str, dict[str, Any]]  # the options with which to read each, by its element's id
+    sheets: dict[str, Any]  # what it found in the linked style sheets that were new to it
 
 
 @dataclass(eq=False)
@@ -151,7 +152,7 @@ class Document:
                 self.process.devtools, self.script, self.world
             ):
                 break
-            walk = await self._walk(options)
+            walk = replace(await self._walk(options), sheets=walk.sheets)
         return walk
 
     async def _walk(self, options: dict[str, object]) -> Walk:

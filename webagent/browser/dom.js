@@ -1,5 +1,8 @@
 // The DOM as it is drawn: through slots and shadow roots. Part of the script that documents.py puts together.
 
+// A walk uses these for every node, and a look-up on the window is slow.
+const { Element, HTMLFormElement, HTMLInputElement, SVGElement, Text, getComputedStyle } = window;
+
 // A form's fields shadow its properties: with <input name="childNodes">, form.childNodes is that input.
 const unshadowed = {
   get(form, key) {
@@ -33,9 +36,9 @@ const shadowOf = (el) => safe(el)?.shadowRoot ?? closedRoots.get(el);
 // Hosts are custom elements, or else elements that take up room with nothing in them.
 const askedHosts = new WeakSet();
 let possibleHosts = [];
-function notePossibleHost(el, tag) {
+function notePossibleHost(el, tag, isEmpty) {
   const isCustom = tag.includes("-");
-  if (!isCustom && (el.firstChild || !/^(div|span|section|aside|main|p)$/.test(tag))) return;
+  if (!isCustom && !(isEmpty && /^(div|span|section|aside|main|p)$/.test(tag))) return;
   if (askedHosts.has(el)) return;
   const isDrawn = isCustom ? el.matches(":defined") : boxOf(el).height > 0;
   if (isDrawn) possibleHosts.push(el);

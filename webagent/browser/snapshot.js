@@ -18,6 +18,7 @@ class Walk {
   frames = {}; // the options for the walk of each, by its id
   visibility = new Visibility();
   styles = new Styles();
+  labelled = new Set(); // the controls that a <label> names; to ask a control searches the whole page
   offered = []; // visits
   faintTexts = []; // those of the same colour as their background
   texts = 0; // how many have been shown
@@ -177,15 +178,16 @@ class Walk {
 
   findChildren(visit) {
     const root = shadowOf(visit.node);
-    if (root) this.survey(root);
-    else if (!visit.control) notePossibleHost(visit.node, visit.tag);
     visit.children = childrenOf(safe(visit.node), visit.tag, root);
+    if (root) this.survey(root);
+    else if (!visit.control) notePossibleHost(visit.node, visit.tag, !visit.children.length);
   }
 
   // A document or a shadow root.
   survey(root) {
     this.styles.add(root);
     findEditors(root);
+    for (const label of root.querySelectorAll("label")) this.labelled.add(label.control);
   }
 
   describeEditor(visit) {
@@ -308,7 +310,8 @@ class Walk {
     addState(el, visit.cursor, attrs, Boolean(el.value) && visit.showsValue(this.visibility));
     // A widget that stands in for a hidden select goes by that select's label.
     const standsIn = this.hiddenSelect && safe(this.hiddenSelect.parent).contains(node);
-    const name = standsIn ? this.hiddenSelect.name : nameOf(el);
+    const isLabelled = this.labelled.has(node) || "aria-labelledby" in attrs;
+    const name = standsIn ? this.hiddenSelect.name : isLabelled && nameOf(el);
     if (name) attrs[":name"] = name;
     this.hiddenSelect = null;
     const label = isRestyled(el) && !isInSight(el) && labelInSight(el);
@@ -377,8 +380,9 @@ function visibleText(el) {
 
 let lastWalk = [];
 let lastNodes = [];
-function take(options) {
+function take({ sheets = {}, ...options }) {
   possibleHosts = [];
+  Object.assign(linkedSheets, { before: sheets, met: {} });
   const walk = new Walk(options);
   lastWalk = walk.run();
   lastNodes = walk.nodes;
@@ -389,6 +393,7 @@ function take(options) {
     frames: walk.frames,
     has_possible_hosts: possibleHosts.length > 0,
     more: walk.page?.more() ?? "",
+    sheets: linkedSheets.met,
   });
 }
 

@@ -35,6 +35,7 @@ class Snapshots:
         self._numbers = count(1)
         self._processes = Processes()
         self._tops: dict[Page, Document] = {}
+        self._sheets: dict[str, Any] = {}  # of the last document, which the next need not read again
         self._readings: list[_Reading] = []  # of the last snapshot
         self._offered: dict[str, tuple[Document, int]] = {}  # the refs of the last snapshot
         self._lent: dict[str, tuple[Document, int]] = {}  # those that `ref_for` gave
@@ -51,7 +52,8 @@ class Snapshots:
             walk = await self._tops[page].read(boxes=boxes, details=details)
         except (KeyError, Error):  # a document that we have not seen
             self._tops[page] = await self._processes.top(page)
-            walk = await self._tops[page].read(boxes=boxes, details=details)
+            walk = await self._tops[page].read(boxes=boxes, details=details, sheets=self._sheets)
+            self._sheets = walk.sheets
         reading = await self._with_frames(page, self._tops[page], walk)
         self._offered, self._readings = {}, []
         tree = TreeBuilder()

@@ -64,8 +64,18 @@ function rulesOf(sheet) {
     length = sheet.cssRules.length; // scripts add rules as they draw components
   } catch {}
   if (knownSheets.get(sheet)?.length !== length)
-    knownSheets.set(sheet, { length, rules: new SheetRules(sheet) });
+    knownSheets.set(sheet, { length, rules: readOrRecall(sheet, length) });
   return knownSheets.get(sheet).rules;
+}
+
+// Reading a large sheet takes as long as a walk, and a site's next page mostly links to the same ones.
+const LARGE_SHEET = 100; // rules
+const linkedSheets = { before: {}, met: {} };
+function readOrRecall(sheet, length) {
+  const key = `${location.origin} ${sheet.href} ${length}`;
+  const rules = linkedSheets.before[key] ?? new SheetRules(sheet);
+  if (sheet.href && length >= LARGE_SHEET && !rules.isUnreadable) linkedSheets.met[key] = rules;
+  return rules;
 }
 
 // For one walk.

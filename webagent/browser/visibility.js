@@ -51,6 +51,7 @@ function clipOf(el, style, isOutOfFlow) {
 //   area          where content can be seen, if need be by scrolling
 //   absoluteArea  the same for content with position: absolute, which escapes some of its ancestors
 //   reach         where a control can be brought into sight: also what overflow: hidden cuts off
+//   absoluteReach the same for content with position: absolute
 //   outerReach    the same for the element itself
 //   opacity       all told
 //   background    the colour behind the content; null for a picture
@@ -58,6 +59,8 @@ function clipOf(el, style, isOutOfFlow) {
 //   scrolled      a percentage, if the element scrolls up and down
 class Visibility {
   range = new Range();
+  html = document.documentElement;
+  body = document.body;
   painted = []; // {el, background} of whatever has a background or is a picture
 
   // `background` is the colour behind the document, which for a frame is its parent's affair.
@@ -69,7 +72,8 @@ class Visibility {
     const area = { left, top: -scrollY, right: left + width, bottom: Infinity };
     const isDark =
       colorScheme.includes("dark") || document.querySelector("meta[name=color-scheme][content*=dark]");
-    return { area, absoluteArea: area, reach: area, opacity: 1, background: isDark ? null : background };
+    const places = { area, absoluteArea: area, reach: area, absoluteReach: area };
+    return { ...places, opacity: 1, background: isDark ? null : background };
   }
 
   // The view in which `el` itself stands.
@@ -87,6 +91,7 @@ class Visibility {
       area: outer.area,
       absoluteArea: outer.absoluteArea,
       reach: outer.reach,
+      absoluteReach: outer.absoluteReach,
       outerReach: outer.reach,
       opacity: outer.opacity * style.opacity,
       background: outer.background,
@@ -100,12 +105,15 @@ class Visibility {
     this.paint(el, style, view);
     this.place(el, style, view);
     view.outerReach = view.reach;
-    const isRoot = el === document.documentElement || el === document.body;
+    const isRoot = el === this.html || el === this.body;
     if (display !== "inline" && display !== "contents" && !isRoot) {
       if (style.overflow !== "visible") this.overflow(el, style, view);
       else if (/paint|strict/.test(style.contain)) view.area = overlap(view.area, boxOf(el));
     }
-    if (position !== "static") view.absoluteArea = view.area;
+    if (position !== "static") {
+      view.absoluteArea = view.area;
+      view.absoluteReach = view.reach;
+    }
     return view;
   }
 
@@ -121,6 +129,7 @@ class Visibility {
     const { position } = view;
     if (position === "absolute") {
       view.area = view.absoluteArea;
+      if (view.reach === NOWHERE) view.reach = view.absoluteReach;
       // Far off to the side makes the page scroll there, but nobody will.
       if (!view.scrollsSideways && Math.abs(boxOf(el).left + scrollX) > 3 * innerWidth + 3000) {
         Object.assign(view, { area: NOWHERE, reach: NOWHERE });
@@ -130,7 +139,9 @@ class Visibility {
     }
     const clip = clipOf(el, style, position === "absolute" || position === "fixed");
     if (!clip) return;
-    for (const name of ["area", "absoluteArea", "reach"]) view[name] = overlap(view[name], clip);
+    for (const name of ["area", "absoluteArea", "reach", "absoluteReach"]) {
+      view[name] = overlap(view[name], clip);
+    }
   }
 
   overflow(el, style, view) {

@@ -1,6 +1,7 @@
 // What a walk knows of an element while it is inside it. Part of the script that documents.py puts together.
 
 const MAX_HIDDEN_NAME = 160; // characters of hidden text that may serve as one control's name
+const HOLD_SIGNS = new Set(["tab", "treeitem", "button"]); // roles; see isSignIn
 
 class Visit {
   children = [];
@@ -66,11 +67,21 @@ class Visit {
   // For an element that is no control by its markup. Sets `evidence` if it can be clicked all the same.
   weighClicks() {
     const { node, style, parent } = this;
-    if (!this.isVisible || parent.control?.takesHiddenName || parent.isInEditor) return;
+    if (!this.isVisible || parent.isInEditor) return;
+    if (parent.control?.takesHiddenName && !this.isSignIn(parent.control)) return;
     const evidence = clickEvidence(node, this.cursor, parent);
     if (!evidence || style.pointerEvents === "none" || labelsNextField(safe(node))) return;
     this.delegates = delegatesClicks(safe(node));
     if (!this.delegates && this.isUsable(false)) this.evidence = evidence;
+  }
+
+  // A wordless part with a click handler of its own, such as the cross on a tab, in a control with words.
+  isSignIn(control) {
+    const el = safe(this.node);
+    if (this.parent.owner !== control || !HOLD_SIGNS.has(control.attrs.role)) return false;
+    if (!hears(this.node, "click") && !el.hasAttribute("onclick")) return false;
+    const hasWords = (node) => /[\p{L}\d]/u.test(safe(node).textContent);
+    return this.box.width <= MAX_ICON_WIDTH && !hasWords(this.node) && hasWords(control.node);
   }
 
   // Whether something that seemed clickable only frames the controls inside it, or listens for their sake.

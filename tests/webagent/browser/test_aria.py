@@ -49,3 +49,8 @@ async def test_a_control_inside_a_field_keeps_its_ref_and_the_oracle_would_notic
     assert await differences(session, at_least=2) == set()
     monkeypatch.setattr(Node, "below", lambda _: iter(()))
     assert await differences(session, at_least=1) == {("button", "Remove Ada", "no ref of its own")}
+
+
+async def test_links_hidden_in_a_single_pixel_are_not_missing(visit):
+    session = await visit("<p style='width:1px;height:1px;overflow:hidden'><a href=/a>Pills</a></p>")
+    assert await differences(session, at_least=0) == {("link", "Pills", "out of a person's sight")}

@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from tests.servers import Reply
 from tests.webagent.browsing import act, seen, until
 from webagent.browser import snapshot
 
@@ -137,6 +138,40 @@ async def test_a_ref_stays_with_its_element_and_no_two_frames_share_one(visit):
     assert re.findall(r"e\d+", await seen(session)) == ["e1", "e2"]
     await session.evaluate("document.body.prepend(document.querySelector('button').cloneNode(true))")
     assert re.findall(r"e\d+", await seen(session)) == ["e3", "e1", "e2"]
+
+
+async def test_a_control_that_escapes_a_box_with_no_room_has_a_ref(visit):
+    session = await visit(
+        "<div style='height:0;overflow:hidden'><p style='position:absolute'><button>Out</button></p></div>"
+        "<div style='height:0;overflow:hidden;position:relative'><p style='position:absolute'><button>In</button>"
+    )
+    assert await seen(session) == "[e1 button: Out]"
+
+
+async def test_a_sign_with_its_own_handler_inside_a_control_has_a_ref(visit):
+    session = await visit(
+        "<div role=tab>Notes <span title=Close onclick='parentNode.remove()'>×</span></div>"
+        "<div role=tab><b onclick=''>Drafts</b> <i>×</i></div><div role=button><i onclick=''>+</i></div>"
+    )
+    others = ["tab: Drafts ×", "button: +"]
+    assert re.findall(r"\[e\d+ (.*?)]", await seen(session)) == ["tab", "clickable: × (Close)", *others]
+    await act(session, "click", "× (Close)")
+    assert re.findall(r"\[e\d+ (.*?)]", await seen(session)) == others
+
+
+async def test_what_a_large_style_sheet_draws_is_known_on_the_next_page_until_the_sheet_changes(visit, site):
+    def serve_sheet(rules):
+        headers = {"Content-Type": "text/css", "Cache-Control": "no-store"}
+        site.add("/a.css", Reply(("i {top: 0}" * 100 + rules).encode(), headers=headers))
+
+    serve_sheet("b::after {content: 'new'}")
+    session = await visit("<link rel=stylesheet href=/a.css><b>Tea</b> <u>Rice</u>")
+    for _ in range(2):
+        assert await seen(session) == "Tea new Rice"
+        await act(session, "reload")
+    serve_sheet("b::after {content: 'new'} u::after {content: 'sold'}")
+    await act(session, "reload")
+    assert await seen(session) == "Tea new Rice sold"
 
 
 async def test_a_frame_that_hangs_is_said_to(visit, other_site, monkeypatch):
