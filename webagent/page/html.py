@@ -21,12 +21,14 @@ class _Events(TreeBuilder):
         self._silent = 0
 
     def open_tag(self, tag: str, attributes: Mapping[str, str]) -> None:
-        if self._silent or (tag in SILENT_TAGS and tag != "head") or attributes.get("type") == "hidden":
+        is_hidden_input = tag == "input" and attributes.get("type") == "hidden"
+        if self._silent or (tag in SILENT_TAGS and tag != "head") or is_hidden_input:
             self._silent += 1
             return
         attrs = {name: value for name, value in attributes.items() if name in ATTRIBUTES}
         hidden = "hidden" in attributes or _HIDING_STYLE.search(attributes.get("style", ""))
-        if hidden or (tag == "dialog" and "open" not in attrs):
+        is_page = tag in ("html", "body")  # hidden only until its scripts have run
+        if (hidden and not is_page) or (tag == "dialog" and "open" not in attrs):
             attrs[":hidden"] = ""
         node = Node(tag, attrs, block=tag not in INLINE_TAGS)
         plain_anchor = tag == "a" and "href" not in attrs and "role" not in attrs

@@ -157,3 +157,8 @@ async def test_the_gist_of_a_few_rows_tells_them_apart():
 async def test_a_page_of_the_users_own_paginator_has_a_gist():
     page = Page("# Delivery\n" + "[e1 Track a parcel]\n" * 30)
     assert await OutlineGister().gist([page], 100) == ["Delivery, Track a parcel"]
+
+
+def test_saved_html_keeps_the_controls_of_a_page_that_only_its_scripts_would_show():
+    html = "<body style='display:none'><div type=hidden><a href=/a>Tea</a></div><input type=hidden>"
+    assert [str(control) for control in lay_out(parse_html(html)).controls.values()] == ['link "Tea"']
