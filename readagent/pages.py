@@ -1,6 +1,7 @@
 """Pages, the protocols that make, shorten and score them, and the cutting and joining they share."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -45,7 +46,7 @@ class Scorer(Protocol):
         """How likely each page is to matter to `query`; only the order counts."""
 
 
-SENTENCE_END = re.compile(r"[.!?…](?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)[\"'”’)\]]*\s+|[。！？।]+[”」』]?\s*")
+SENTENCE_END = re.compile(r"[.!?…](?<!\b(?:Mr|Ms|Dr|St)\.)(?<!\bMrs\.)[\"'”’)\]]*\s+|[。！？।។။]+[”」』]?\s*")
 _BREAKS = (
     re.compile(r"\n\s*\n"),
     re.compile(r"[.!?…。！？][\"'”’)\]]* *\n|\n(?=[^\n:]{1,30}: |[-*#|])"),  # lines that are not just wrapped
@@ -71,6 +72,7 @@ def split(
             piece = fitting_prefix(text[start : start + limit * LONGEST_TOKEN], limit) or text[start]
             while len(piece) > 1 and not fits(piece):
                 piece = piece[: len(piece) // 2]
+            piece = _whole_letters(piece, text[start + len(piece) : start + len(piece) + 1])
             start += len(piece)
             yield piece
         return
@@ -79,6 +81,14 @@ def split(
             yield piece
         else:
             yield from split(piece, limit, fits, level + 1)
+
+
+def _whole_letters(piece: str, following: str) -> str:
+    """Without its last letter, if the cut would part that from its accents or vowel signs."""
+    shorter = piece
+    while shorter and following and unicodedata.category(following).startswith("M"):
+        shorter, following = shorter[:-1], shorter[-1]
+    return shorter or piece
 
 
 def wrap(text: str, limit: int) -> list[str]:

@@ -20,7 +20,7 @@ _FOLLOWERS = """
 _JOINS = "(?<=(?i:{}))".format("|".join(f"{row[0]}[{row[2:]}]" for row in _FOLLOWERS.split()))
 _TOKEN = (
     rf" ?(?:[A-Z](?:[A-Z]{_JOINS}){{1,2}}|[A-Za-z](?:[a-z]{_JOINS}){{0,10}}"
-    r"|[0-5]?[0-9]{1,2}|[-!\"'(),./:;=?\]]{1,2}|[!-~\x80-\U0010ffff])|[\x00-\x7f]"
+    r"|[0-5]?[0-9]{1,2}|[-!\"'(),./:;=?\]]{1,2}|[^\x00- \x7f])|[\x00-\x7f]"
 )
 LONGEST_TOKEN = 12
 # Tenths of a token for a character outside ASCII, beyond its first token. Any other costs one a byte.
@@ -37,7 +37,7 @@ _SURCHARGES = {
 _LONGEST_REMEMBERED = 60
 
 UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff"  # Thai, kana and Han
-_WORD = re.compile(f"[{UNSPACED}]|[^\\s{UNSPACED}]+")
+_WORD = f"[{UNSPACED}]|[^\\s{UNSPACED}]+"  # compiled on first use, since that takes 4 ms
 
 
 def count_tokens(text: str) -> int:
@@ -79,7 +79,12 @@ def _surcharge(character: str) -> int:
 
 def count_words(text: str) -> int:
     """Words between spaces; in scripts without spaces, characters."""
-    return len(text.split() if text.isascii() else _WORD.findall(text))
+    return len(text.split() if text.isascii() else re.findall(_WORD, text))
+
+
+def is_unspaced(text: str) -> bool:
+    """Whether it holds a script without spaces, in which a word costs several tokens."""
+    return not text.isascii() and re.search(f"[{UNSPACED}]", text) is not None
 
 
 def fitting_prefix(text: str, limit: int) -> str:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import groupby, pairwise
 
-from readagent.models.tokens import clip
+from readagent.models.tokens import clip, is_unspaced
 from readagent.pages import Page, merge
 from webagent.page.controls import Control
 from webagent.page.layout import Layout, Line
@@ -20,6 +20,8 @@ _MINOR = {"", "main", "form", "search", "menu", "options", "nav", "frame", "tool
 _WEAKEST = -1000.0
 _PAGE_OF_ROWS = 30  # items; a longer list will not fit the view, and small chunks rank better
 _COUNTED_LIST = 10  # items; a chunk of a list this long says how many of them it holds
+_TITLE_AMONG = 200  # the first controls of an item, which may have thousands
+_QUOTED_GAP = re.compile("['\"‘“]?\0['\"’”]?")
 
 _clip = lru_cache(1000)(clip)
 
@@ -112,9 +114,9 @@ def _body(lines: Sequence[Line]) -> str:
 
 def without_echo(label: str, row: Sequence[Control]) -> str:
     """A label such as "Options for Kettle" is "Options for …" in the row that has the link "Kettle"."""
-    for link in row:
-        if link.role == "link" and len(link.label) > 3 and link.label != label and link.label in label:
-            return re.sub(f"['\"‘“]?{re.escape(link.label)}['\"’”]?", "…", label)
+    for link in row[:_TITLE_AMONG]:
+        if link.label in label and link.role == "link" and 3 < len(link.label) < len(label):
+            return _QUOTED_GAP.sub("…", label.replace(link.label, "\0"))
     return label
 
 
@@ -122,6 +124,8 @@ def _without_repeats(lines: Sequence[Line]) -> list[str]:
     """In a long list, the first row of a chunk spells out the labels that only screen readers are given."""
     texts: list[str] = []
     said: set[str] = set()
+    if not any(map(_is_in_long_list, lines)):
+        return [line.text for line in lines]
     for _, group in groupby(
         lines, lambda line: line.place.item and (line.list_start, line.place.item.number)
     ):
@@ -130,9 +134,9 @@ def _without_repeats(lines: Sequence[Line]) -> list[str]:
         controls = (
             [control for line in item for control in line.controls] if _is_in_long_list(item[0]) else []
         )
-        for control in (
-            control for control in controls if not control.is_field or control.role == "checkbox"
-        ):
+        for control in controls:
+            if control.is_field and control.role != "checkbox":
+                continue
             label = without_echo(control.label, controls)
             if label in said and label != control.label and not control.node.text():
                 shortened[render(control)] = render(replace(control, label=label))
@@ -176,7 +180,8 @@ def _surroundings(lines: Sequence[Line]) -> str:
     headings = place.headings[:-1] if first.heading else place.headings
     path = [] if place.region in ("", "main") else [place.region]
     if headings:
-        path.append(_clip(headings[-1].text, 10))
+        title = headings[-1].text
+        path.append(_clip(title, 20 if is_unspaced(title) else 10))
     notes = [" > ".join(path)]
     if place.item:
         listed = (line.place.item for line in lines if line.list_start is first.list_start)

@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from readagent.lexical import STOPWORDS
-from readagent.models.tokens import clip, count_tokens
+from readagent.models.tokens import clip, count_tokens, fitting_prefix, is_unspaced
 from readagent.pages import Page
 from webagent.page.chunks import Chunk, without_echo
 from webagent.page.controls import Control
@@ -19,6 +19,7 @@ from webagent.page.tree import collector_paused
 
 GIST_TOKENS = 20  # for a full chunk; a section gets 4 more for each doubling
 PHRASE_TOKENS = 6
+_UNSPACED_TOKENS = 14  # of a run with no spaces: about six Han characters
 _SHORT_LIST, _LONG_LIST = 5, 12  # items; a short one is told item by item, a long one by its length
 _SAMPLED_LINES = 150  # of a longer section, besides its headings
 
@@ -59,8 +60,8 @@ class OutlineGister:
             else:  # the pages of the user's own paginator are text alone
                 texts = [text for part in parts for text in part.text.splitlines()]
                 phrases = _text_phrases(texts)
-            opening = clip(" ".join(map(_words, texts[:limit])), limit)
-            self._made[key] = _outline(phrases, limit) or opening or "icons"
+            outline = _outline(phrases, limit)
+            self._made[key] = outline or clip(" ".join(map(_words, texts[:limit])), limit) or "icons"
         return self._made[key]
 
 
@@ -253,7 +254,7 @@ def _short(text: str, limit: int) -> str:
     for word in text.split():
         if (limit := limit - count_tokens(f" {word}")) < 0 and kept:
             break
-        kept.append(word[:30])
+        kept.append(fitting_prefix(word, _UNSPACED_TOKENS) if is_unspaced(word) else word[:30])
     while len(kept) > 1 and kept[-1].lower() in STOPWORDS:
         kept.pop()
     return _UNFINISHED.sub("", start := " ".join(kept)) or start

@@ -122,17 +122,17 @@ class Node:
         """The visible words inside, on one line."""
         children = self.children
         only = children[0] if len(children) == 1 else None
-        return " ".join((only if isinstance(only, str) else "".join(self._pieces())).split())
+        return " ".join((only if isinstance(only, str) else "".join(self._gather([]))).split())
 
-    def _pieces(self) -> Iterator[str]:
+    def _gather(self, pieces: list[str]) -> list[str]:
         for child in self.children:
             if isinstance(child, str):
-                yield child
+                pieces.append(child)
             elif child.tag != CLOSED:
                 gap = " " if child.block else ""
-                yield gap
-                yield from child._pieces()
-                yield gap
+                pieces.append(gap)
+                child._gather(pieces).append(gap)
+        return pieces
 
 
 class TreeBuilder:

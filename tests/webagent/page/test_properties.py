@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import unicodedata
 from itertools import count
 
 import pytest
@@ -81,6 +82,23 @@ def test_the_budget_holds_and_any_chunk_opens(shape, budget, random):
         view.open([entry])
         assert entry in view.opened
         assert count_tokens(view.context) <= budget
+
+
+@pytest.mark.parametrize("budget", [200, 2000])
+@pytest.mark.parametrize("words", ["今天的天气很好", "きょうは晴れています", "วันนี้อากาศดี", "ថ្ងៃនេះអាកាសធាតុល្អ"])
+def test_a_run_with_no_spaces_is_kept_whole_within_budget_and_cut_between_letters(words, budget):
+    sight = sight_of(f"<p>{words * 300}</p><a href=#>{words * 8}</a>", words, budget=budget)
+    assert count_tokens(asyncio.run(sight.view()).context) <= budget
+    texts = [page.text for page in sight.memory.pages]
+    assert "".join("".join(texts).split()) == f"{words * 300}[e1{words * 8}]"
+    assert not [text for text in texts if unicodedata.category(text[0]).startswith("M")]
+
+
+def test_a_long_heading_with_no_spaces_names_its_chunks_and_its_gist():
+    filler = "<p>" + "今天的天气很好。" * 200
+    sight = sight_of(f"<p>欢迎</p><h2>关于调整住房公积金缴存比例的通知</h2>{filler}")
+    assert "关于调整住房" in asyncio.run(sight.view()).outline[0].gist
+    assert sight.memory.pages[-1].text.startswith("(关于调整住房公积…)")
 
 
 @given(st.lists(st.integers(1, 25), min_size=150, max_size=200), st.integers(0, 149))
