@@ -214,3 +214,58 @@ def test_the_encoder_tells_a_field_by_its_values_and_leaves_an_absent_one_null()
     )
     found = rows(html, engine=web_engine(None), name=TEXT, color=TEXT, country=TEXT, employer=TEXT)
     assert found[0] == ("Ada King", "Dark blue", "Germany", None)
+
+
+def second_field(card, values, **field):
+    html = cards("<h3>{0}</h3>" + card, *zip(["Fair", "Race", "Show"], values, strict=True))
+    return [row[1] for row in rows(html, title=TEXT, **field)]
+
+
+@pytest.mark.parametrize(
+    ("card", "values", "field", "found"),
+    [
+        (
+            "<address>{1}</address>",
+            ["The Green, Ely", "Town Hall", "Old Mill"],
+            {"address": TEXT},
+            "The Green, Ely",
+        ),
+        ("<p>{1} in stock</p>", [4, 5, 6], {"stock": NUMBER}, 4),
+        ("<p>Updated: May {1}</p>", [4, 5, 6], {"last_updated": TEXT}, "May 4"),
+        (
+            "<p class=date>Written in the town hall on Monday, May {1}</p>",
+            [4, 5, 6],
+            {"date": TEXT},
+            "Monday, May 4",
+        ),
+        (
+            "<p>Author: <a class=author href=/>{1}</a> (staff)</p>",
+            ["Ada", "Bo", "Cy"],
+            {"author": TEXT},
+            "Ada",
+        ),
+        (
+            "<p>Tags: <a href=/>{1}</a>, <a href=/>new</a></p>",
+            ["tea", "jam", "oil"],
+            {"tags": {"type": "array", "items": {}}},
+            ["tea", "new"],
+        ),
+    ],
+)
+def test_a_value_is_told_from_the_words_round_it(card, values, field, found):
+    assert second_field(card, values, **field)[0] == found
+
+
+@pytest.mark.parametrize(
+    ("card", "field"),
+    [
+        ("<p class=col-b>Hall {1}</p>", "author"),
+        ("<p class=sort-by-place>Hall {1}</p>", "author"),
+        ("<p>{1} posts since July 31, 2011</p>", "address"),
+        ("<p>{1} March 2017 Gazette 40660</p>", "address"),
+        ("<p class=email-address>hall{1}@fair.example</p>", "address"),
+        ("<p><span class=field-label>Hall</span> {1}</p>", "tag"),
+    ],
+)
+def test_what_only_resembles_a_field_is_not_taken_for_it(card, field):
+    assert second_field(card, [4, 5, 6], **{field: TEXT}) == [None] * 3

@@ -45,5 +45,5 @@ def name_terms(name: str) -> tuple[str, ...]:
 def _term(word: str) -> str:
     if not names_an_action(word):  # as a noun, "post" is not "submit"
         word = next(iter(meaning(word)), word)
-    singulars = (word, word.removesuffix("s"), word.removesuffix("ies") + "y")
+    singulars = (word, word.removesuffix("s"), re.sub("ies$", "y", word))
     return next((_KIND_OF[one] for one in singulars if one in _KIND_OF), None) or stem(word)

@@ -86,6 +86,9 @@ class SlotEvidence:
         fit = name_fit(field, name, self._context)
         return fit if fit or not field.is_measure else mention_fit(field, name, self._context)
 
+    def is_its_class(self, field: WantedField, offer: Offer) -> bool:
+        return offer.source == "markup" and class_fit(field, offer.first.name, self._context) == SAME
+
     def _names_the_record(self, field: WantedField) -> bool:
         """A list is asked for with its items' names first: `job_title`, or `job` on a page of jobs."""
         if not field.is_first or field.type != "string":
@@ -102,10 +105,12 @@ class SlotEvidence:
             return False
         if form in ("description", "image") or self._names_the_record(field):
             return True
-        if form not in (*field.terms, "title") and set(field.described) - self._context == {form}:
-            return True  # `pdf`, "Its link"
         is_left_to_header = form == "date" and self._has_header
         implied = () if is_left_to_header else _IMPLIED.get(form, ())
+        if form not in (*field.terms, "title") and set(field.described) - {*self._context, *implied} == {
+            form
+        }:
+            return True  # `pdf`, "Its link"
         return set(field.terms) <= {form, "link", "number", "full", "main", *implied, *self._context}
 
     def _looks_right(
@@ -117,6 +122,8 @@ class SlotEvidence:
             return offer.coverage >= _FAINT and looks > (0 if form == "description" else _FAINT)
         if form not in FORMATS or form == "number" or field.is_numeric:
             return True
+        if form == "address":  # many have no house number or no postcode
+            return offer.is_words or looks > 0
         is_labelled = offer.is_named and name_fit(field, offer.first.name, self._context) > 0
         return looks > 0 or (is_labelled and form not in ("phone", "email", "price"))
 
@@ -162,6 +169,8 @@ def _is_unlike(field: WantedField, form: str, offer: Offer, values: Sequence[Any
     """Whatever it is called."""
     if form in ("title", "description"):
         return offer.variety == 0
+    if field.terms == ("label",) and offer.source == "markup":  # the caption of a field or a button is no tag
+        return offer.variety == 0 and not offer.first.link
     if form == "category":
         return offer.source == "markup" and offer.length > SHORT_VALUE and field.type == "string"
     is_rating = field.terms == ("rating",) and field.is_numeric and offer.source == "unit"

@@ -48,7 +48,10 @@ class WantedField:
 
     @cached_property
     def terms(self) -> tuple[str, ...]:
-        return name_terms(self.name) or tuple(words(self.name))
+        terms = name_terms(self.name)
+        if terms[:2] == ("last", "updated"):  # a page that says "Updated" means the last time
+            return terms[1:]
+        return terms or tuple(words(self.name))
 
     @cached_property
     def described(self) -> tuple[str, ...]:

@@ -10,7 +10,7 @@ from webagent.language.formats import for_picker, numbers_of
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _CLOCK = r"(?:,? (?:at )?(?P<clock>\d{1,2}(?::\d\d){1,2}(?: ?[ap]\.?m\b\.?)?))?"
-_WEEKDAY = r"(?:mon|tue|wed|thu|fri|sat|sun|daily)[a-z]{0,6}"
+_WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
 _HOUR = r"\d{1,2}(?::\d\d)? ?(?:[ap]\.?m\b\.?)?"
 _AMOUNT = r"\d{1,3}(?:[ ,.'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
 _CURRENCY = r"(?:[$€£¥₹₴]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|PLN|kr|zł)\b)"
@@ -28,7 +28,7 @@ _PERSON = rf"(?P<author>{_PROPER}|[\w.-]{{2,30}})(?= (?:on|in|at|[|·•–-])\W
 _POSTCODE = r"(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])"
 
 FORMATS = {
-    "date": re.compile(rf"\b(?P<day>{'|'.join(_DATES)})(?!\w){_CLOCK}", re.I),
+    "date": re.compile(rf"\b(?:{_WEEKDAY}\.?,? )?(?P<day>{'|'.join(_DATES)})(?!\w){_CLOCK}", re.I),
     "price": re.compile(rf"[-−]?(?:{_CURRENCY} ?(?:{_AMOUNT})|(?:{_AMOUNT}) ?{_CURRENCY})"),
     "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
     "phone": re.compile(
@@ -36,7 +36,7 @@ FORMATS = {
         r"|(?:1[ .-])?(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]?\d{3,4})(?:,? (?:ext\.? ?|x)\d+)?(?![\w-])"
     ),
     "address": re.compile(rf"(?<![\w.,-]){_STREET}.{{5,140}}[ ,]{_POSTCODE}(?![\w-]|\.\d)"),
-    "hour": re.compile(rf"\b{_WEEKDAY}\b.{{0,20}}?{_HOUR} ?(?:[-–—]|to) ?{_HOUR}", re.I),
+    "hour": re.compile(rf"\b(?:{_WEEKDAY}s?|daily)\b.{{0,20}}?{_HOUR} ?(?:[-–—]|to) ?{_HOUR}", re.I),
     "number": re.compile(r"#\d+\b"),
 }
 NUMBER = re.compile(rf"(?P<sign>(?<!\w)[-−]{_CURRENCY}?)?(?P<digits>{_AMOUNT})(?P<scale>[kKM]\b)?")
@@ -50,10 +50,18 @@ PHRASES = [
 ]
 
 _CONTACT = re.compile(rf"(?:\b\w+: ?|\b(?:phone|tel|fax|call)\.? )?(?:{FORMATS['phone'].pattern}).*", re.I)
+_DATED = re.compile(rf"\b{_MONTH}(?: {_DAY})?,? (?:19|20)\d\d\b", re.I)
 _SCALE = re.compile(r"(?<=\d) ?(?:out of|/) ?(?:5|10|100)\b(?!/).*")  # of "4.6 out of 5 stars"
+_ROUND_A_DATE = 15  # characters beside a date that may still belong to it, such as a time zone
 _FACTORS = {"": 1, "k": 1000, "K": 1000, "M": 1_000_000}
 _TRUTHS = dict.fromkeys(["yes", "true", "on", "checked", "✓", "✔"], True)
 _TRUTHS |= dict.fromkeys(["no", "false", "off", "unchecked", "✗", "✘"], False)
+
+
+def values_in(text: str, format: str) -> list[str]:
+    """No address runs through a date, whose day and year would pass for a house number and a postcode."""
+    parts = _DATED.split(text) if format == "address" else [text]
+    return [found[0] for part in parts for found in FORMATS[format].finditer(part)]
 
 
 def narrowed(text: str, format: str) -> str:
@@ -65,6 +73,12 @@ def narrowed(text: str, format: str) -> str:
         return found[0]
     is_other = (format == "phone" and not re.search(r"\d{3}", text)) or format == "email"
     return "" if is_other else text
+
+
+def date_in(text: str) -> str:
+    """The one date in a text that says much else. Any other text is unchanged."""
+    found = values_in(text, "date")
+    return found[0] if len(found) == 1 and len(text) - len(found[0]) > _ROUND_A_DATE else text
 
 
 def as_number(text: str) -> int | float | None:

@@ -65,6 +65,8 @@ class _Assignment:
             if any(self._are_rivals(field, offer, other) for other in others):
                 self._doubtful.add(field.name)
                 continue
+            if offer.source == "label":
+                offer = self._tightest(field, offer, pairings)
             self.matched[field.name] = Match(offer.key, score)
             if is_text:
                 self._taken.append(offer)
@@ -76,6 +78,18 @@ class _Assignment:
         if offer.is_named:  # the page itself says that it is another value
             return offer in self._taken
         return any(map(offer.holds, self._taken))
+
+    def _tightest(self, field: WantedField, labelled: Offer, pairings: Sequence[_Pairing]) -> Offer:
+        """A label's value runs to the end of its line. The markup may say that it ends sooner."""
+        inside = [
+            one
+            for one in pairings
+            if one.field is field
+            and self.evidence.is_its_class(field, one.offer)
+            and one.offer.coverage >= labelled.coverage
+            and labelled.holds(one.offer)
+        ]
+        return max(inside, key=lambda one: one.score).offer if inside else labelled
 
     def _are_rivals(self, field: WantedField, offer: Offer, other: Offer) -> bool:
         """Whether the page names both as well: "Start date" and "End date", for a field called date."""

@@ -63,6 +63,7 @@ def _class_fit(asked: Sequence[str], name: str, context: Collection[str]) -> flo
     wanted = [term for term in wanted if term != "link"]
     wanted = [term for term in wanted if term not in FORM_WORDS] or wanted
     said = name_words(name)
+    said = [word for word in said[:-1] if word != "by"] + said[-1:]  # `posted-by`, but not `sort-by-year`
     if not wanted or not all(any(spells(word, term) for word in said) for term in wanted):
         return 0.0
     if any(spells(said[-1], term) for term in wanted):

@@ -12,7 +12,7 @@ from webagent.page.cards import class_names
 from webagent.page.regions import heading_level
 from webagent.page.tables import is_cell
 from webagent.page.tree import Node
-from webagent.reading.structured.formats import FORMATS, narrowed
+from webagent.reading.structured.formats import FORMATS, narrowed, values_in
 from webagent.reading.structured.slots import Slot, Slots, lines_of
 
 LONG_TITLE, SHORT_VALUE, _SHORT_PROSE = 200, 80, 25  # characters
@@ -97,8 +97,8 @@ class Offer:
     def share_of(self, form: str) -> float:
         """How much of its text has that form; 0 unless most rows have some."""
         texts = [narrowed(slot.text, form) if form == "address" else slot.text for slot in self.slots]
-        found = [(FORMATS[form].search(text[:LONG_TITLE]), text) for text in texts]
-        shares = [len(match[0]) / len(text) for match, text in found if match]
+        found = [(values_in(text[:LONG_TITLE], form), text) for text in texts]
+        shares = [len(values[0]) / len(text) for values, text in found if values]
         return sum(shares) / len(found) if len(shares) >= len(found) / 2 else 0.0
 
     @cached_property

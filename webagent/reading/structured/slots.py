@@ -18,7 +18,7 @@ from webagent.page.controls import CHECKED_ROLES
 from webagent.page.structure import Structure
 from webagent.page.tables import cells_of, is_cell, is_header_row, is_row
 from webagent.page.tree import CLOSED, Node
-from webagent.reading.structured.formats import FORMATS, NUMBER, PHRASES
+from webagent.reading.structured.formats import FORMATS, NUMBER, PHRASES, values_in
 
 Source = Literal["column", "label", "unit", "phrase", "link", "markup", "form"]
 Content = Sequence[Node | str]
@@ -27,9 +27,10 @@ _SEARCHED = 2000  # characters of a record, for values that have no element of t
 _LABEL_WORDS = 5
 _LONGEST_KEY = 200  # characters
 _LABELLED = re.compile(r"\s*(?P<label>[^\W\d][^:：\n]{0,40})[:：](?!//)(?P<rest>.*)", re.S)
-_COUNTED = re.compile(rf"(?:{NUMBER.pattern})(?: out of \d+)? (?P<unit>[^\W\d]{{3,}})")
+_COUNTED = re.compile(rf"(?:{NUMBER.pattern})(?: out of \d+| in)? (?P<unit>[^\W\d]{{3,}})")
 _RANGE = re.compile(r"\d+ ?[-–] ?\d+ (?:of|/) \d+")  # "1-20 of 76" in a header changes from page to page
 _READ_ON = re.compile(r"\W*(?:(?:read|show|see|learn) more|more(?: info)?|continue reading)\W*", re.I)
+_NAMING_TAGS = {"address": "address", "time": "date"}
 _SEPARATORS = " |·•,;"
 
 FORMER_PRICE = "former price"
@@ -119,9 +120,9 @@ def _in_the_text(page: Structure, record: Sequence[Node]) -> Iterator[tuple[str,
     for found in (found for phrase in PHRASES for found in phrase.finditer(lines)):
         for name, value in found.groupdict().items():
             yield f"phrase {name}", Slot(value, record[0], "phrase", name)
-    for form, pattern in FORMATS.items():
-        for found in pattern.finditer(lines.replace("\n", " ")):
-            yield f"form {form}", Slot(found[0], record[0], "form", form)
+    for form in FORMATS:
+        for value in values_in(lines.replace("\n", " "), form):
+            yield f"form {form}", Slot(value, record[0], "form", form)
 
 
 def _prices(slots: Sequence[Slot]) -> Iterator[tuple[str, Slot]]:
@@ -250,4 +251,4 @@ def _without_buttons(node: Node) -> str:
 
 def _markup_names(node: Node) -> list[str]:
     names = [*class_names(node.attrs.get("class", "")), *map(node.attrs.get, ("data-testid", "itemprop"))]
-    return [name for name in names if name]
+    return [name for name in (*names, _NAMING_TAGS.get(node.tag)) if name]

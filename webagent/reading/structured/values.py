@@ -2,8 +2,9 @@
 
 from typing import Any
 
+from readagent.lexical import words
 from webagent.reading.structured.fields import WantedField
-from webagent.reading.structured.formats import as_boolean, as_datetime, as_number, narrowed
+from webagent.reading.structured.formats import as_boolean, as_datetime, as_number, date_in, narrowed
 from webagent.reading.structured.slots import Slot, Slots
 
 
@@ -12,8 +13,19 @@ def read(field: WantedField, slots: Slots, key: str) -> Any:
     if field.type != "array":
         return value_of(field, slots[key]) if key in slots else None
     item = WantedField(field.name, field.schema["items"])
-    values = (value_of(item, slot) for name, slot in slots.items() if name.partition(" #")[0] == key)
+    found = (slot for name, slot in slots.items() if name.partition(" #")[0] == key)
+    values = (value_of(item, part) for slot in found for part in _listed_links(slot) or [slot])
     return [value for value in values if value is not None]
+
+
+def _listed_links(slot: Slot) -> list[Slot]:
+    """Each of them, if the slot is only links with commas or the like between them."""
+    holder = slot.node.parent if slot.source == "label" and slot.node.parent else slot.node
+    links = [
+        node for node in holder.walk() if "href" in node.attrs and node.text() and node.text() in slot.text
+    ]
+    is_all = words(" ".join(link.text() for link in links)) == words(slot.text)
+    return [Slot(link.text(), link, slot.source) for link in links] if is_all else []
 
 
 def value_of(field: WantedField, slot: Slot) -> Any:
@@ -34,6 +46,8 @@ def value_of(field: WantedField, slot: Slot) -> Any:
         )
     if field.schema.get("format") in ("date", "date-time"):
         return _iso_date(slot, field.schema["format"])
+    if field.form == "date" and slot.source != "column":
+        return date_in(slot.text) or None
     return narrowed(slot.text, field.form) or None
 
 
