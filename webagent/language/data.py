@@ -6,8 +6,8 @@ Variables are data too.
 
 import re
 import unicodedata
-from collections.abc import Mapping
-from functools import lru_cache
+from collections.abc import Iterator, Mapping
+from functools import cache, lru_cache
 from itertools import pairwise
 
 from webagent.errors import Stopped
@@ -15,8 +15,9 @@ from webagent.errors import Stopped
 PLACEHOLDER = re.compile(r"\{\{\s*(\w+)\s*\}\}")
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"  # scripts that put no spaces between words
 
-_LETTER = rf"[^\W{UNSPACED}]"
+_LETTER = rf"(?-i:[^\W{UNSPACED}])"  # folding the case of all these is slow, and changes nothing
 _TOKEN = re.compile(rf"{_LETTER}+|\S")
+_ASCII_RUN = re.compile("[a-z0-9]+")
 _JOINERS = "-./@+"  # between two words they make one name of them
 _LOOKALIKES = ("'‘’", '"“”', "-‐‑–−")
 _INVISIBLE = "\u00ad\u200b\u200e\u200f\u2060\ufeff"
@@ -47,23 +48,54 @@ def same(one: str, other: str) -> bool:
 
 def says(text: str, value: str) -> bool:
     """Whether `value` stands whole in `text`. An empty value stands nowhere."""
-    if text.isascii() and value.isascii():
-        lowered = text.lower()
-        if any(token not in lowered for token in _TOKEN.findall(value.lower())):
-            return False  # far quicker than compiling the phrase
+    folded = text.replace("İ", "i").replace("ı", "i").casefold()  # as a pattern that ignores case sees it
+    if not all(map(folded.__contains__, _ASCII_RUN.findall(value.lower()))):
+        return False  # far quicker than compiling the phrase
     return bool(phrase(value).search(text))
 
 
+class Phrase:
+    """A pattern with conditions at its ends. These are slow to compile, so all phrases share them."""
+
+    def __init__(self, start: str, body: str, end: str) -> None:
+        self._start, self._body, self._end = start, re.compile(body, re.IGNORECASE), end
+
+    def finditer(self, text: str) -> Iterator[re.Match[str]]:
+        at = 0
+        while found := self._body.search(text, at):
+            if _edge(self._start).match(text, found.start()) and _edge(self._end).match(text, found.end()):
+                yield found
+                at = found.end()
+            else:
+                at = found.start() + 1
+
+    def search(self, text: str) -> re.Match[str] | None:
+        return next(self.finditer(text), None)
+
+    def findall(self, text: str) -> list[str]:
+        return [found[0] for found in self.finditer(text)]
+
+    def sub(self, new: str, text: str, count: int | None = None) -> str:
+        for found in reversed(list(self.finditer(text))[:count]):
+            text = text[: found.start()] + new + text[found.end() :]
+        return text
+
+
+@cache
+def _edge(condition: str) -> re.Pattern[str]:
+    return re.compile(condition, re.IGNORECASE)
+
+
 @lru_cache(maxsize=1024)
-def phrase(value: str) -> re.Pattern[str]:
+def phrase(value: str) -> Phrase:
     """Matches `value`, but never as a part of a word, a number or a name, and never after a "not"."""
     tokens = _TOKEN.findall(value)
     if not tokens:
-        return re.compile("(?!)")
+        return Phrase("", "(?!)", "")
     body = _any_typography(tokens[0])
     for before, token in pairwise(tokens):
         body += (r"\s+" if _is_word(before) and _is_word(token) else r"\s*") + _any_typography(token)
-    return re.compile(_start_of(value.strip()) + body + _end_of(value.strip()), re.IGNORECASE)
+    return Phrase(_start_of(value.strip()), body, _end_of(value.strip()))
 
 
 def runs_on(found: re.Match[str]) -> bool:
