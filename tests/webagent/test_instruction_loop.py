@@ -107,3 +107,19 @@ async def test_a_row_is_pointed_at_and_a_select_may_add_its_choice_to_a_list(bro
         await tab.do("Click Trash in the row of Bob")
         await tab.do("Select Cy from Team and click Save")
         assert await session.page.evaluate("[team.textContent, hits]") == ["Cy", ["bob", "save"]]
+
+
+TWO_FORMS = """<form><label for=user>User</label><input id=user>
+<label for=code>Code</label><input id=code name=old><button>Log in</button></form>
+<form><label for=code>Code</label><input id=code name=new><button>Create</button></form>"""
+
+
+async def test_the_form_in_use_tells_apart_fields_that_share_an_id(browser, site):
+    async with (
+        browser.session(site.add("/", TWO_FORMS)) as session,
+        AsyncTab(session.page, LEXICAL, wait=0) as tab,
+    ):
+        with pytest.raises(AgentError, match="2 controls fit equally"):
+            await tab.do("Type 12 into Code")
+        await tab.do("Type ada into User, then type 34 into Code")
+        assert [await session.page.input_value(f"[name={name}]") for name in ("old", "new")] == ["34", ""]

@@ -28,6 +28,7 @@ from webagent.ranker.matching.surroundings import Surroundings
 from webagent.reading.brief import Brief, Decision
 
 TRIES = 3  # the page may be drawn anew between the look and the action
+MAX_EXTENSIONS = 2  # of a step's wait, while new controls keep coming
 MAX_OPENED = 4  # menus and sections, on the way to one target
 MAX_SCROLLS = 40  # of a list that has more, in search of one target
 
@@ -43,6 +44,7 @@ class _Progress:
     failures: list[str] = field(default_factory=list)
     opened: list[Action] = field(default_factory=list)
     has_pointed: bool = False
+    extensions: int = 0
     scrolls: int = 0
     scrolled_out: set[str] = field(default_factory=set)  # refs; "" is the page
 
@@ -82,7 +84,9 @@ async def _run_clause(agent: Agent, task: str, words: Words, wait: float) -> tup
         if step.action == GIVE_UP.name:
             raise Stopped(f"the agent gave up: {step.text or step.reason}")
         if not decision.sure:
-            if not await _page_changes(agent, tree, progress.deadline):
+            if not await _page_changes(agent, tree, progress.deadline) and not await _is_overtaken(
+                agent, tree, progress, wait
+            ):
                 raise await _unsure(agent, decision.reason)
         elif step.error:
             progress.failures.append(str(step))
@@ -219,6 +223,18 @@ async def _page_changes(agent: Agent, tree: Node, deadline: float) -> bool:
         await agent.until(changed, deadline - time.monotonic())
     except Mismatch:
         return False
+    return True
+
+
+async def _is_overtaken(agent: Agent, tree: Node, progress: _Progress, wait: float) -> bool:
+    """Whether the time ran out on an app that was still drawing itself. It then gets its wait again."""
+    if not wait or progress.extensions == MAX_EXTENSIONS:
+        return False
+    seen = {node.ref for node in tree.walk()}
+    if all(node.ref in seen for node in (await agent.snapshot()).walk()):
+        return False
+    progress.extensions += 1
+    progress.deadline = time.monotonic() + wait
     return True
 
 

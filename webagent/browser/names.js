@@ -16,7 +16,8 @@ function nameOf(el) {
     const holdsOptions = el.localName === "select" && safe(label).contains(el);
     return holdsOptions ? text.replace(squeezed(el.innerText), "") : text;
   };
-  return squeezed(labels.map(words).join(" "));
+  // Where two forms use the same id, both their labels point at the first field.
+  return squeezed([...new Set(labels.map(words))].join(" "));
 }
 
 // For a control with no words: what shows under the mouse, and what is drawn in their place.

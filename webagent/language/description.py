@@ -1,7 +1,8 @@
 """What is said about a control besides its name: its kind, its number, and where it stands."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import groupby
 
 from webagent.language.phrasing import (
     ADJECTIVES,
@@ -74,8 +75,10 @@ def describe(words: Words, named: Collection[int], *, is_aim: bool = False) -> D
         if is_head:
             run = _take_kinds(run, description, qualifier)
         _fill(qualifier, run)
-        description.is_understood &= LOGIC.isdisjoint(word.key for word in qualifier.name)
         _add(description.qualifiers, qualifier)
+    description.is_understood &= LOGIC.isdisjoint(
+        word.key for qualifier in description.qualifiers for word in qualifier.name
+    )
     return description
 
 
@@ -122,6 +125,8 @@ def _take_kinds(run: list[Word], description: Description, qualifier: Qualifier)
             )
         elif ordinal(word.key) and qualifier.relation == BEFORE_NAME and (is_plain or word.key[0].isdigit()):
             description.number = ordinal(word.key)
+        elif word.key == "top" and PLACES.get(following) == "row" and qualifier.relation == BEFORE_NAME:
+            description.number = 1
         elif (word.key, following) in (("text", "area"), ("drop", "down")):
             description.kinds.add("textarea" if word.key == "text" else "dropdown")
         elif word.key in ADJECTIVES and qualifier.has_article and not word.is_data:
@@ -139,9 +144,12 @@ def _fill(qualifier: Qualifier, run: list[Word]) -> None:
     if len(keys) == 2 and keys[0] in ("row", "line") and run[-1].text.lstrip("#").isdecimal():
         qualifier.places, qualifier.number = {"row"}, int(run[-1].text.lstrip("#"))
         return
-    for end in (0, -1):
-        while run and _note(qualifier, run[end], is_last=end == -1):
-            run.pop(end)
+    while run and _note(qualifier, run[0], is_last=False):
+        run.pop(0)
+    length = len(run)
+    # In "the Group field", the noun has been said, so a word with a capital is a name.
+    while run and not (len(run) < length and run[-1].is_data) and _note(qualifier, run[-1], is_last=True):
+        run.pop()
     qualifier.name = run
 
 
@@ -172,10 +180,19 @@ def _add(qualifiers: list[Qualifier], qualifier: Qualifier) -> None:
             qualifier.relation = next(iter(last.sides))
             qualifiers.pop()
         elif last.places and last.number is None and qualifier.name:
+            has_cells = "row" in last.places and qualifier.relation in ("with", "containing")
             qualifier.has_article |= "row" not in last.places  # "the list of users"
             qualifier.places |= last.places
             qualifier.sides |= last.sides
             qualifier.relation = qualifier.relation if qualifier.relation == "containing" else "in"
-            qualifiers.pop()
+            qualifiers[-1:] = _one_for_each_cell(qualifier) if has_cells else [qualifier]
+            return
     if qualifier.name or qualifier.places or qualifier.sides or qualifier.number is not None:
         qualifiers.append(qualifier)
+
+
+def _one_for_each_cell(row: Qualifier) -> list[Qualifier]:
+    """The row "with Ada and Open" must have both."""
+    parts = [list(run) for is_and, run in groupby(row.name, lambda word: word.key == "and") if not is_and]
+    are_names = len(parts) > 1 and all(word.is_data for part in parts for word in part)
+    return [replace(row, name=part) for part in parts] if are_names else [row]

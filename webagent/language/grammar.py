@@ -181,6 +181,10 @@ FORMS = [
     Form(
         "type", "(write|type|enter|leave) TARGET (saying|that says|reading) VALUE", 'Write a note saying "Hi"'
     ),
+    Form("type", f"{_TYPE} VALUE where it says TARGET", 'Type "Hi" where it says Notes'),
+    Form("type", "use TARGET to (type|enter|write) VALUE", 'Use the Notes box to enter "Hi"'),
+    Form("type", "leave TARGET (blank|empty)", "Leave Notes blank"),
+    Form("type", "(write|enter|type|add|leave) (a|an|the|your) TARGET : VALUE", "Write a note: see you soon"),
     Form("insert", "insert VALUE [at the cursor|at the caret]", 'Insert "Hi"'),
     Form("type", "(type|enter|write|paste|input) [in] VALUE", 'Type "Hi"'),
     Form("select_text", f"(select|highlight) {_THE_TEXT} TARGET", "Select all the text in Notes"),
@@ -197,6 +201,9 @@ FORMS = [
         "(search for|look for|look up|find) VALUE (in|using|with|from) TARGET",
         "Search for tea in the search box",
     ),
+    Form(
+        "search", "use TARGET to (search for|look for|look up|find) VALUE", "Use the search box to find tea"
+    ),
     Form("search", "(search|filter) TARGET (for|by|with) VALUE", 'Search the shop for "tea"'),
     Form("search", "(search for|look for|look up|search) VALUE", "Search for green tea"),
     # Choices
@@ -204,6 +211,7 @@ FORMS = [
     Form(
         "set", f"{_SET} TARGET (to read|to say|to be|so it says|so it reads) VALUE", 'Edit Notes to say "Hi"'
     ),
+    Form("set", "(set|change|update) TARGET (:|=) VALUE", "Set Size = Large"),
     Form("set", "(set|make) VALUE as TARGET", "Set Large as the size"),
     Form("set", "answer VALUE (to|for) TARGET", "Answer Yes to the gift question"),
     Form(
@@ -211,6 +219,7 @@ FORMS = [
         f"{_CHOOSE} VALUE (from|in|as|for|on|under|inside) TARGET",
         "Select Large from the Size list",
     ),
+    Form("select", f"use TARGET to {_CHOOSE} VALUE", "Use the Size list to pick Large"),
     Form("deselect", "(deselect|unselect) VALUE (from|in) TARGET", "Deselect Tue in Days"),
     Form("state", "TARGET (:|=|is|should be|must be) VALUE", "Size: Large"),
     Form("choose", f"{_CHOOSE} TARGET", "Choose Express"),
@@ -234,6 +243,11 @@ FORMS = [
     Form("submit", "submit [the|this] [form|it]", "Submit the form"),
     Form("submit", "submit the PURPOSE form", "Submit the order form"),
     Form("confirm", "confirm [it|the|this] [PURPOSE]", "Confirm the deletion"),
+    Form(
+        "confirm",
+        "(accept|ok) the [browser] [confirmation|confirm] (confirmation|dialog|prompt|alert|popup|pop-up)",
+        "Accept the confirmation",
+    ),
     Form(
         "dismiss",
         "(close|dismiss) [the|this] [PURPOSE] (dialog|modal|popup|pop-up|menu|dropdown)",

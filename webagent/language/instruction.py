@@ -9,7 +9,7 @@ from webagent.language.actions import key_combination
 from webagent.language.data import says
 from webagent.language.grammar import FORMS, NAME_THEN_VALUE, VERBS, Form, fits
 from webagent.language.labels import names_an_action
-from webagent.language.phrasing import ARTICLES, KINDS, PREPOSITIONS, PURPOSE, TEXT_NOUNS
+from webagent.language.phrasing import ARTICLES, FIELDS, KINDS, PREPOSITIONS, PURPOSE, TEXT_NOUNS
 from webagent.language.words import Word, Words, split_words, text_of
 
 MAX_WORDS = 80  # a quotation is one word; anything longer is a story, not an instruction
@@ -18,17 +18,20 @@ _OPENERS = [
     split_words(opener)
     for opener in """please|now|then|next ,|first ,|first|finally|and|also|just|,|can you|could you|
     go ahead and|i want to|i need to|i would like to|i would like you to|i want you to|after that|
-    afterwards|i""".split("|")
+    afterwards|lastly|when done ,|when finished ,|once done ,|when you are done ,|i""".split("|")
 ]
 _SEPARATORS = frozenset(["and", "then", ",", ";", "."])
 _PLAIN_VERBS = frozenset("click press type enter select choose pick tick untick set open".split())
 _AFTER_A_PLACE = _PLAIN_VERBS | frozenset("write put paste hit uncheck change".split())
+_TYPING_VERBS = frozenset("type enter write paste input insert".split())
+_VALUE_VERBS = _TYPING_VERBS | {"select", "choose", "pick", "set", "search"}
 _LISTING_VERBS = frozenset("tick untick check uncheck select deselect".split())
 _ARROWS = frozenset([">", "->", "→", "›", "»", ">>"])
 _SEARCHED_NOUNS = frozenset(("word", "words", "keyword", "keywords", "phrase", "term"))
 _SUBMITS = re.compile(
     r"(?:(?:press|hit) (?:the )?(?:enter|return)(?: key)?(?: to [a-z ]+)?|submit(?: it)?|search)"
 )
+_ROW_WITH_BOTH = re.compile(r"\b(?:row|line|entry) (?:with|containing)(?: DATA)+(?: and(?: DATA)+)+$")
 _WAYS = {way: way for way in ("up", "down", "left", "right", "top", "bottom")} | {
     "end": "bottom",
     "start": "top",
@@ -89,7 +92,7 @@ def first_clause(words: Words, page_text: str) -> Split:
 
 def _cut(clause: Words, tail: Words) -> Iterator[Split]:
     rest = without_openers(tail[1:])
-    if not rest:
+    if not rest or _names_one_row(clause, tail):
         return
     is_sequence = any(word.key in ("then", ";") for word in tail[: len(tail) - len(rest)])
     # In "Tick Ada and Search history", what follows is first taken for another box.
@@ -101,11 +104,23 @@ def _cut(clause: Words, tail: Words) -> Iterator[Split]:
         yield Split(counted.clause, (*counted.rest, Word("then"), *rest) if counted.rest else rest)
     elif not (rest[0].is_data or rest[0].key in ARTICLES) or names_an_action(rest[0].key):
         yield Split(clause, rest, is_certain=False)
-    if not is_listing and not _starts_with_verb(rest):  # "Type A into B and C into D"
+    # In "Type the tags red, blue", what follows is more of the value, and not for wherever the cursor is.
+    is_bare_value = len(rest) == 1 and _verb_of(clause)[-1].key in _TYPING_VERBS
+    if not (is_listing or is_bare_value or _starts_with_verb(rest)):  # "Type A into B and C into D"
         yield Split(clause, (*_verb_of(clause), *rest), is_certain=False)
 
 
+def _names_one_row(clause: Words, tail: Words) -> bool:
+    """In "the row with Ada and Open", one row must have both."""
+    said = " ".join("DATA" if word.is_data else word.key for word in (*clause, *tail))
+    return not _starts_with_verb(tail[1:]) and bool(_ROW_WITH_BOTH.search(said)) and tail[0].key == "and"
+
+
 def _verb_of(clause: Words) -> Words:
+    """With the place before it, which holds for all that the verb does."""
+    clause = _with_comma(clause)
+    if comma := _comma(clause):
+        return (*clause[: comma + 1], *_verb_of(clause[comma + 1 :]))
     return clause[:2] if clause[1:2] and clause[1].key in ("on", "off", "in", "to") else clause[:1]
 
 
@@ -210,6 +225,13 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
             and not any(word.key == ":" for word in clause[1:4])
         ):
             continue
+        if (
+            form.intent == "click"
+            and len(purpose) > 1
+            and purpose[0].key in _VALUE_VERBS
+            and _is_field(target)
+        ):
+            continue  # in "Use the Size dropdown to pick Large", a click would drop the value
         if place and not target:  # "In Notes, type hello"
             if form.intent in ("type", "search", "press", "scroll", "upload", "select_text", "replace"):
                 yield Reading(form.intent, place[1:], value, said, slots.get("OTHER", ()))
@@ -226,6 +248,10 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
             place = (*place, PURPOSE, Word(purpose[0].key or purpose[0].text), *purpose[1:])
         intent = "click" if form.intent == "click_named" else form.intent
         yield Reading(intent, (*target, *place), value, said, slots.get("OTHER", purpose))
+
+
+def _is_field(target: Words) -> bool:
+    return any(KINDS.get(word.key, frozenset()) & FIELDS for word in target)
 
 
 def _value(form: Form, words: Words, has_target: bool) -> str | None:
@@ -271,6 +297,8 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
         return text_of(named) if any(word.is_data for word in named) else None
     if form.intent == "search" and len(keys) > 2 and keys[0] == "the" and keys[1] in _SEARCHED_NOUNS:
         return text_of(words[2:])
+    if form.intent == "type" and keys[0] in ARTICLES and keys[-1] == "," and keys.count(",") == 2:
+        return text_of(words[keys.index(",") + 1 : -1])  # "your name, Ada, in"
     if form.intent in ("type", "insert", "upload"):
         is_one_value = len(words) == 1 and words[0].is_data
         needs_marking = form.pattern.endswith(NAME_THEN_VALUE) or form.pattern.startswith("(add")

@@ -23,15 +23,17 @@ ARTICLES = _set("the a an my our your his her its their this that these those")
 FILLERS = ARTICLES | _set(
     """labelled labeled named called titled entitled marked says saying reads reading which is are it one
     just very directly immediately now here there again currently shown displayed visible located available
-    appears appeared opens opened open-ended - hand following starts begins"""
+    appears appeared opens opened open-ended - hand following starts begins dated numbered"""
 )
 ADJECTIVES = _set(
     """big large small little tiny main primary green blue red orange yellow grey gray black white purple
-    round blank empty highlighted corresponding respective relevant"""
+    round blank empty highlighted corresponding respective relevant desired appropriate required
+    optional short brief existing"""
 )
 PREPOSITIONS = _set(
     """in of for on under next beside near from within inside at to with by whose where below above as about
-    into beneath underneath over after before alongside containing contains mentioning belonging having"""
+    into beneath underneath over after before alongside containing contains mentioning belonging having
+    using via"""
 )
 # After these, a few words of a text are enough to pick it.
 QUOTING = _set("containing contains mentioning about")

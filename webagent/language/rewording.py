@@ -40,8 +40,9 @@ class Rewording(NamedTuple):
     plain: str
     example: str
     # What the control must be: one that does something rather than the name of a thing; an option, a radio
-    # button or a box; a field whose whole label is said; a link; or one to a file or its format.
-    needs: Literal["", "command", "choice", "label", "link", "file"] = ""
+    # button or a box; a field whose whole label is said; a link; one to a file or its format; or the
+    # button that sends the form which is being filled in.
+    needs: Literal["", "command", "choice", "label", "link", "file", "submit"] = ""
 
 
 _BY_DOING = Rewording("", "", "Narrow it down by choosing Large")  # its verb is put in its plain form
@@ -83,6 +84,23 @@ REWORDINGS = [
         "label",
     ),
     Rewording("give it TARGET of VALUE", "set TARGET to VALUE", "Give it a quantity of 3", "label"),
+    Rewording(
+        "(for|as) TARGET [,] (use|put|go with) VALUE", "set TARGET to VALUE", 'For the notes, use "Hi"'
+    ),
+    Rewording(
+        "(keep|leave) TARGET (as|at|set to) VALUE", "set TARGET to VALUE", "Keep the size as Large", "label"
+    ),
+    Rewording(
+        "describe (it|this|the) [OTHER] (as|with|:) VALUE",
+        "set the description to VALUE",
+        'Describe the order as "Hi"',
+        "label",
+    ),
+    Rewording("make WHICH the TARGET", "choose TARGET for WHICH", "Make Di the default", "choice"),
+    Rewording("(submit|send) (the|this|my|your) OTHER", "submit the form", "Submit the order", "submit"),
+    Rewording(
+        "(click|press|hit) [on] the submit button", "submit the form", "Hit the submit button", "submit"
+    ),
     # The field's label starts the sentence.
     Rewording("TARGET (to|as|for|with) VALUE", "set TARGET to VALUE", "Assign it to Bob", "label"),
     Rewording("TARGET VALUE", "set TARGET to VALUE", "Size Large", "label"),

@@ -19,7 +19,10 @@ PAGE = """<a href=/help id=help>Help</a> <a href=/ada id=ada>Ada</a>
 <p><label>Assignee <select id=who><option>Cy<option>Bob</select></label>
 <p><label>Reply <textarea id=reply></textarea></label><p><label>Email <input id=email></label>
 <p><a href=/csv id=csv>CSV</a> <button id=cancel>Cancel</button>
-<table><tr><td>Di<td><button id=spam>Spam</button><tr><td>Ed<td><button>Spam</button></table>"""
+<table><tr><td>Di<td><button id=spam>Spam</button><td><input type=radio id=di aria-label=Default>
+<tr><td>Ed<td><button>Spam</button><td><input type=radio aria-label=Default></table>
+<form><label>Description <input id=about value=x></label>
+<button>Preview</button><button id=send>Place order</button></form>"""
 OUTCOMES = {
     "Keep Gift wrap on": "check wrap",
     "Leave Gift wrap unticked": "uncheck wrap",
@@ -57,8 +60,16 @@ OUTCOMES = {
     "Export it as CSV": "click csv",
     "Cancel out of it": "click cancel",
     "Narrow it down by choosing Large": "select size Large",
+    'For the notes, use "Hi"': "type notes Hi",
+    "Keep the size as Large": "select size Large",
+    'Describe the order as "Hi"': "type about Hi",
+    "Make Di the default": "click di",
+    "Submit the order": "click send",
+    "Hit the submit button": "click send",
 }
 STOPS = [
+    "Make Fay the default",
+    "Submit the order of Bo",
     "Ban Ada",
     "Chat with Ada",
     "Assign to Ada",
@@ -84,7 +95,10 @@ STOPS = [
 
 
 def outcome(instruction):
-    move = next_move(Matcher(lay_out(parse_html(PAGE))), split_words(instruction))
+    tree = parse_html(PAGE)
+    field = next(node for node in tree.walk() if node.attrs.get("id") == "about")
+    field.attrs = {**field.attrs, ":focus": ""}
+    move = next_move(Matcher(lay_out(tree)), split_words(instruction))
     if move is None or move.problem:
         return None
     return f"{move.action.name} {move.target.node.attrs['id']} {move.action.text}".strip()

@@ -11,6 +11,7 @@ from webagent.language.instruction import Reading, is_list_of_literals, literal_
 from webagent.language.phrasing import ARTICLES, FILLERS, KINDS, LOGIC, PLACES, PREPOSITIONS, describes
 from webagent.language.words import Word, Words, split_words, text_of
 from webagent.page.labels import given_name
+from webagent.page.tables import cells_of, is_cell, is_header_row
 from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Found, Wanted
@@ -35,13 +36,15 @@ _SWITCHES = _ON | dict.fromkeys(["off", "no", "false", "disabled", "unchecked"],
 
 def tick(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     found = matcher.find(reading.target, TICKED)
+    if any(word.key == "as" for word in reading.target):  # "Mark Ada as spam" is more than a tick in her row
+        return acting_on(found if found and found.merit.name_length else None, reading.intent)
     return acting_on(found or _box_of_row(matcher, reading.target), reading.intent)
 
 
 def tick_all(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     def ticks_all(one: Candidate) -> bool:
         is_for_all = re.search(r"(?:select|check|toggle) all\b", one.label, re.IGNORECASE)
-        return is_shown(one) and one.role == "checkbox" and bool(is_for_all)
+        return is_shown(one) and one.role == "checkbox" and (bool(is_for_all) or _heads_the_boxes(one))
 
     found = matcher.find((), Wanted(ticks_all, is_field=True))
     named = found and found._replace(merit=found.merit._replace(is_named=True, quality=Quality.EXACTLY))
@@ -51,6 +54,13 @@ def tick_all(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         or reading.other[-1].key in PLACES
     ):
         yield from acting_on(named, "check")
+
+
+def _heads_the_boxes(box: Candidate) -> bool:
+    """Whether it stands alone in the first cell of a table's header."""
+    cell = next(filter(is_cell, box.node.ancestors()), None)
+    row = cell.parent if cell else None
+    return bool(cell and row and is_header_row(row) and cells_of(row)[0] is cell and not cell.text())
 
 
 def _box_of_row(matcher: Matcher, row: Words) -> Found | None:
@@ -149,6 +159,9 @@ def among_options(matcher: Matcher, said: Words) -> Iterator[Proposal]:
     """ "France", "size Large" and "2 children": an option, with or without words about its select."""
     cuts = [(said, ()), *((said[:at], said[at:]) for at in range(1, len(said)))]
     cuts += [(said[at:], said[:at]) for at in range(1, len(said))]
+    if place := next((at for at in range(2, len(said)) if said[at].key in PREPOSITIONS), 0):
+        # "the size Large under Shirt"
+        cuts += [(said[at:place], said[:at] + said[place:]) for at in range(1, place) if said[at].is_data]
     for words, field in cuts:
         if any(word.key in PREPOSITIONS for word in (*field[:1], *field[-1:])):
             continue

@@ -7,6 +7,7 @@ from dataclasses import replace
 from webagent.language.actions import Action
 from webagent.language.data import says
 from webagent.language.instruction import Reading, literal_in
+from webagent.language.labels import is_decisive
 from webagent.language.phrasing import LOGIC, describes, sense_of
 from webagent.language.words import Word, Words, split_words, text_of
 from webagent.ranker.matching import choices
@@ -30,6 +31,7 @@ from webagent.ranker.matching.moves import (
     takes_text,
 )
 from webagent.ranker.matching.names import markup_of, name_key
+from webagent.ranker.matching.twins import is_in_form_in_use
 
 TITLE = ":title"  # of the page, on its root
 
@@ -116,7 +118,12 @@ def _submit(matcher: Matcher, _: Reading) -> Iterator[Proposal]:
         is_submit = node.attrs.get("type", "submit" if node.tag == "button" else "") == "submit"
         return is_shown(one) and is_submit and any(above.tag == "form" for above in node.ancestors())
 
-    return acting_on(matcher.find((), Wanted(submits, is_field=True)), "click")
+    def sends(one: Candidate) -> bool:
+        return not is_decisive(one.label) and "preview" not in sense_of(one.label)
+
+    buttons = list(filter(submits, matcher.controls))
+    buttons = list(filter(is_in_form_in_use, buttons)) or buttons
+    return acting_on(matcher.find((), Wanted(buttons.__contains__, sends, is_field=True)), "click")
 
 
 def _confirm(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:

@@ -5,14 +5,14 @@ from collections import Counter
 from collections.abc import Iterator
 
 from webagent.language.description import AFTER_NAME, BEFORE_NAME, OWNER, Qualifier
-from webagent.language.phrasing import KINDS, PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
+from webagent.language.phrasing import FILLERS, KINDS, PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
 from webagent.language.words import Word, text_of
 from webagent.page.captions import is_editor
 from webagent.page.controls import CHECKED_ROLES
 from webagent.page.tables import cells_of, is_row
 from webagent.page.tree import Node
 from webagent.ranker.matching.candidates import Candidate
-from webagent.ranker.matching.kinds import is_of_the_kind, leads_its_item
+from webagent.ranker.matching.kinds import is_among_results, is_lone_result, is_of_the_kind, leads_its_item
 from webagent.ranker.matching.merit import Fit, Wanted
 from webagent.ranker.matching.names import (
     Quality,
@@ -33,7 +33,8 @@ _CONTRASTS = frozenset("first last middle new old current confirm other second p
 _DROPDOWNS = frozenset(kind for kind, roles in KINDS.items() if roles == KINDS["dropdown"])
 # What people call the one large field of a page, and the labels that say nothing of what it is for.
 _WRITINGS = frozenset("message comment reply body content post".split())
-_ANY_EDITOR = re.compile(r"(?i)^(?:.*\beditor|text|text ?area|)$")
+_SOURCES = frozenset("code script query source".split())
+_ANY_EDITOR = re.compile(r"(?i)^(?:.*\beditor(?: content| area)?|text|text ?area|)$")
 
 
 class Judge:
@@ -69,6 +70,10 @@ class Judge:
         if not fit.naming.used or description.is_proper:
             return False
         if description.number:
+            if any(one.relation == AFTER_NAME and "row" in one.places for one in description.qualifiers):
+                return not is_action(label) or not self.is_one_of_many(
+                    fit.candidate
+                )  # "the first search result"
             return (
                 not description.kinds and self._label_counts[fit.candidate.label, fit.candidate.role] < 2
             ) or fit.naming.quality == Quality.REWORDED
@@ -80,12 +85,20 @@ class Judge:
         candidate, kinds = fit.candidate, fit.description.kinds
         is_such = is_of_the_kind(candidate, kinds)
         if fit.naming.quality == Quality.BY_KIND:
-            return is_such or (not kinds and (wanted.is_field or leads_its_item(self.around, candidate)))
+            return is_such or (not kinds and (wanted.is_field or self._is_a_counted_item(fit)))
         if fit.description.is_indirect and kinds:  # "the checkbox for Ada" is not the link "Ada"
             return is_such
         if candidate.is_field and "link" in kinds:
             return False
         return is_such or kinds.isdisjoint(STRICT_KINDS) or candidate.role == "cell"
+
+    def _is_a_counted_item(self, fit: Fit) -> bool:
+        """A menu's link is counted among all its neighbours: "View tickets" is not the first ticket."""
+        node, number = fit.candidate.node, fit.description.number
+        is_in_step = not number or self.around.record_of(node) or self.around.number_of(node, number)
+        return is_lone_result(self.around, fit.candidate) or bool(
+            is_in_step and leads_its_item(self.around, fit.candidate)
+        )
 
     def _is_true(self, qualifier: Qualifier, fit: Fit, wanted: Wanted) -> bool:
         """Whether the page bears the qualifier out. What ranks the candidate is noted in `fit`."""
@@ -113,6 +126,9 @@ class Judge:
         in_places = [around.is_in(place, candidate) for place in qualifier.places]
         fit.places += sum(in_places)
         fit.hints += sum(around.is_marked_as(place, candidate.node) for place in qualifier.places)
+        if not fit.naming.used and qualifier.places & {"row", "list"} and is_among_results(candidate.node):
+            fit.places += 2 - any(in_places)  # before any other list
+            in_places = [True]
         if not qualifier.name:
             fit.places += around.is_in_corner(candidate.node, qualifier.sides)
             return all(in_places)
@@ -234,8 +250,11 @@ class Judge:
     def _is_phrasing(self, qualifier: Qualifier, fit: Fit, wanted: Wanted) -> bool:
         """Whether a qualifier that the page does not bear out may be passed over."""
         candidate, said = fit.candidate, text_of(qualifier.name)
-        if qualifier.is_data or qualifier.number is not None or "dialog" in qualifier.places:
+        if qualifier.is_data or "dialog" in qualifier.places:
             return False
+        if qualifier.number is not None:  # "of the first bill", in a list of bills
+            is_counted = len(qualifier.name) == 1 and self.around.number_of(candidate.node, qualifier.number)
+            return is_counted and self.is_one_of_many(candidate) and self.around.is_about(said, candidate)
         is_picked = (
             any(one.is_data or one.number for one in fit.description.qualifiers)
             or bool(fit.near)
@@ -254,7 +273,7 @@ class Judge:
             return False  # "the owner name" is about the field "Owner"
         if (
             qualifier.relation == BEFORE_NAME
-            and said in _WRITINGS
+            and (said in _WRITINGS or (said in _SOURCES and is_editor(candidate.node)))
             and self._is_the_only_editor(said, fit, wanted)
         ):
             fit.unknown += 1  # so that a field which does go by the word comes first
@@ -268,7 +287,7 @@ class Judge:
                 or fit.description.number is not None
                 or not candidate.labels
             )
-        if terms_of(said) <= _GENERIC_OBJECTS:
+        if terms_of(said) <= _GENERIC_OBJECTS and fit.naming.used:  # "the edit button" is not any button
             return True
         fit.unknown += len(qualifier.name)
         if candidate.is_field and not candidate.labels and self._is_alone_in_its_dialog(candidate):
@@ -364,6 +383,10 @@ def _without_noun(name: list[Word], has_article: bool) -> Iterator[tuple[Word, l
     is_id = len(name) == 2 and not first.is_literal and bool(re.search(r"\d", last.text))
     if name[1].is_data and (not first.is_data or is_id):
         yield first, name[1:]
+    if (
+        len(name) > 2 and not first.is_data and name[1].key in FILLERS and name[2].is_data
+    ):  # "the user named Bob"
+        yield first, name[2:]
     if has_article and not last.is_data:
         yield last, name[:-1]
     if len(name) > 2 and name[1].key == "is" and not first.is_literal:  # "whose email is a@b.co"

@@ -5,7 +5,7 @@ from functools import cached_property
 from itertools import pairwise
 
 from webagent.language.description import Description, describe
-from webagent.language.phrasing import PREPOSITIONS
+from webagent.language.phrasing import FILLERS, PREPOSITIONS
 from webagent.language.words import Word, Words, text_of
 from webagent.page.layout import Layout
 from webagent.ranker.matching.candidates import Candidate, controls_of, texts_of
@@ -165,7 +165,8 @@ class Matcher:
         return tuple(merged), named
 
     def _is_whole_text(self, words: Words) -> bool:
-        is_worth_it = len(words) > 1 and words[0].is_data and words[-1].key not in PREPOSITIONS
+        is_worth_it = len(words) > 1 and words[-1].key not in PREPOSITIONS
+        is_worth_it &= words[0].is_data or (len(words) > 2 and words[0].key not in FILLERS | PREPOSITIONS)
         return is_worth_it and name_key(text_of(words)) in self.around.keys
 
     def _merit(self, fit: Fit, wanted: Wanted, nearest: set[int]) -> Merit:
@@ -205,7 +206,15 @@ class Matcher:
                 and len({self._list_of(one) for one in tied}) > 1
             ):
                 return tied
-            return tied[-1:] if number == -1 else tied[number - 1 : number]
+            picked = tied[-1:] if number == -1 else tied[number - 1 : number]
+            if fit.naming.used or fit.description.kinds:
+                return picked
+            # An item that was not recognised must not shift the count.
+            return [
+                one
+                for one in picked
+                if not self.around.record_of(one.node) or self.around.number_of(one.node, number)
+            ]
         for side in fit.description.sides:
             tied = _furthest(tied, side)
         return without_twins(tied, self.around)

@@ -79,7 +79,7 @@ TYPED = Wanted(
     is_field=True,
     takes_text=True,
 )
-TICKED = Wanted(_takes_tick, lambda one: one.role in CHECKED_ROLES, is_field=True)
+TICKED = Wanted(_takes_tick, lambda one: one.role in ("checkbox", "switch"), is_field=True)
 DROPDOWN = Wanted(lambda one: is_dropdown(one) or takes_text(one), is_dropdown, is_field=True)
 SET = Wanted(
     lambda one: one.is_field or is_dropdown(one) or one.role == "cell",

@@ -46,6 +46,7 @@ _LEADING = re.compile(
 )
 _PROMPT = re.compile(r"^(?:enter|type|write|leave|add|choose|select|pick)\s")
 _TRAILING = re.compile(r"\s(?:changes?|files?|items?|selected|page|form|menu|us|address|number|text)$")
+_OF_THIS = re.compile(r"\s(?:(?:to|of|for|on|in)\s)?this\s\w+$")  # "Edit this page"
 _NEGATION = re.compile(
     r"\b(?:not?|never|don't|without|out|off|stop|confirm|repeat|re-?type|re-?enter|again)\b"
 )
@@ -179,7 +180,7 @@ class Namer:
         for name in exact | trimmed | shortened:
             if used := self._with_gaps(name):
                 yield Naming(Quality.REWORDED if name in exact else Quality.SHORTENED, used)
-        yield from self._by_look(candidate)
+        yield from self._by_look(candidate, setting)
 
     def _loosely(self, span: _Span, candidate: Candidate, exact: set[str], short: set[str]) -> Quality | None:
         said = [self.words[at] for at in span.used]
@@ -237,7 +238,7 @@ class Namer:
         sense = sense_of(label)
         return bool(sense) and any(purpose[: len(sense)] == sense for purpose in purposes)
 
-    def _by_look(self, candidate: Candidate) -> Iterator[Naming]:
+    def _by_look(self, candidate: Candidate, setting: Setting) -> Iterator[Naming]:
         if candidate.is_hidden or candidate.control is None or candidate.control.typed:
             return
         icon = candidate.icon.split()
@@ -252,6 +253,11 @@ class Namer:
             if UNLIKE.get(look) in icon:
                 continue
             is_it = look in shown or not does.isdisjoint(uses_of(look))
+            if (
+                look == "x" and setting.is_in_record and not shown
+            ):  # in a row that is named, a cross removes it
+                names_a_row = any(word.is_data for word in self.words[span.used[-1] + 1 :])
+                is_it |= names_a_row and not does.isdisjoint(uses_of("trash"))
             if is_it and not span.is_proper and self._is_the_purpose(candidate.label):
                 yield Naming(Quality.REWORDED, span.used)
             elif look in shown and not (has_words and span.is_proper):
@@ -291,6 +297,9 @@ def _trimmed(name: str, candidate: Candidate, setting: Setting) -> Iterator[str]
     yield _SHORTCUT.sub("", name)
     if candidate.is_field and candidate.role not in ("checkbox", "radio", "switch"):
         yield from map(name_key, re.split(r" or |\s?/\s?", _BRACKETS.sub("", name)))
+        caption, _, advice = name.partition(": ")  # "Notes: you may use Markdown here"
+        if len(advice.split()) > 2 and not _NEGATION.search(advice):
+            yield caption
     for text in map(name_key, setting.row_texts):
         is_its_verb = name.startswith(text) and is_action(text)  # "Undo rename", in a row that has an "Undo"
         if text != name and says(name, text) and not is_its_verb:
@@ -299,7 +308,7 @@ def _trimmed(name: str, candidate: Candidate, setting: Setting) -> Iterator[str]
 
 def _shortened(name: str, candidate: Candidate, setting: Setting) -> Iterator[str]:
     """A label without the words that add nothing to it."""
-    name = " ".join(_PADDING.sub("", name).split())
+    whole, name = name, " ".join(_PADDING.sub("", name).split())
     short = (_PROMPT if candidate.is_field else _LEADING).sub("", name)
     yield short
     if answer := re.fullmatch(r"(yes|no), (.+?)(?: it)?", name):
@@ -307,6 +316,7 @@ def _shortened(name: str, candidate: Candidate, setting: Setting) -> Iterator[st
     if is_destructive(name):  # "Delete" is never short for "Delete account"
         return
     yield _TRAILING.sub("", short)
+    yield _OF_THIS.sub("", whole)
     if candidate.is_field:
         yield re.sub(r" (?:to|as|for|on)$", "", short)  # "Move to"
     if sense_of(name) in (("accept", "all"), ("reject", "all")):

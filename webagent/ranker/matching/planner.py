@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from webagent.language.actions import Action
 from webagent.language.instruction import Reading, Split, readings, splits
+from webagent.language.labels import is_decisive
 from webagent.language.phrasing import ARTICLES
 from webagent.language.rewording import Rewording, rewordings
 from webagent.language.words import Word, Words, split_words, text_of
@@ -19,6 +20,7 @@ from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Found, Wanted
 from webagent.ranker.matching.moves import UNFOLDED, Proposal, acting_on
 from webagent.ranker.matching.names import Quality, is_action, name_key
+from webagent.ranker.matching.twins import is_in_form_in_use
 
 _IN_THE_MENU = split_words("in the open popup")
 _OVERFLOWS = [split_words(f"the {name}") for name in ("three dots", "actions menu")]
@@ -115,7 +117,11 @@ def _reworded_move_for(matcher: Matcher, clause: Words) -> Proposal | None:
         if move is None or move.found is None or move.target is None or move.target.control is None:
             continue
         merit = move.found.merit
-        is_named = merit.is_named or (move.target.is_field and rewording.needs != "label")
+        is_named = (
+            merit.is_named
+            or rewording.needs == "submit"
+            or (move.target.is_field and rewording.needs != "label")
+        )
         if merit.understood == 0 and is_named and _is_as_needed(move.target, move.action, clause, rewording):
             return move
     return None
@@ -129,6 +135,8 @@ def _is_as_needed(target: Candidate, action: Action, clause: Words, rewording: R
             return action.name == "select" or target.role in (*CHECKED_ROLES, "option")
         case "link":
             return target.role in ("link", "tab") and not is_action(target.label)
+        case "submit":
+            return is_in_form_in_use(target) and not is_decisive(target.label)
         case "file":
             return bool(re.fullmatch(r"[A-Z]{3,4}|.+\.\w{2,4}", target.label))
         case "label" if rewording.pattern.startswith("TARGET") and action.name == "type":

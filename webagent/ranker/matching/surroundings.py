@@ -286,6 +286,8 @@ class Surroundings:
         ours, theirs = (
             [one for one in _chain(end, block) if self.is_record(one)] for end in (node, anchor.node)
         )
+        if relation in BESIDE and not ours and len(theirs) == 1 and self._only_wraps_a_field(theirs[0]):
+            theirs = []
         if self.is_record(block) and not any(
             is_row(one) or one.tag in ("li", "article") for one in ours + theirs
         ):
@@ -318,6 +320,11 @@ class Surroundings:
         return (not loose and len(self._between(node, anchor)) <= 6) or (
             is_title and relation not in (*BESIDE, "for") and "row" not in qualifier.places
         )
+
+    def _only_wraps_a_field(self, item: Node) -> bool:
+        """A form's fields look like a list of cards, but the button after them belongs to each."""
+        controls = [self.page.control(inner) for inner in item.below() if inner.ref]
+        return len(controls) == 1 and controls[0].typed and item.tag != "li" and not is_row(item)
 
     def _are_alike(self, candidate: Candidate, other: Node) -> bool:
         """Whether another part of the same card has such a control of its own."""

@@ -3,11 +3,13 @@
 import re
 from collections.abc import Callable
 
+from webagent.page.captions import is_editor
+from webagent.page.controls import role_of
 from webagent.page.regions import heading_level
 from webagent.page.tables import is_table
 from webagent.page.tree import Node
 from webagent.ranker.matching.candidates import Candidate
-from webagent.ranker.matching.names import is_action, markup_of
+from webagent.ranker.matching.names import is_action, is_destructive, markup_of
 from webagent.ranker.matching.surroundings import Surroundings
 
 _CODE_BOXES = 4  # or more, side by side, take one code
@@ -20,6 +22,8 @@ def without_twins(tied: list[Candidate], around: Surroundings) -> list[Candidate
         tied = _preferring(tied, lambda one: "disabled" not in one.states)
         if not any(one.is_field for one in tied):
             tied = _preferring(tied, _is_in_focused_form)
+    if len({_form_of(one.node) for one in tied}) == len(tied) and not any(map(_is_risky, tied)):
+        tied = _preferring(tied, is_in_form_in_use)
     tied = _preferring(tied, lambda one: not _links_to_itself(one.node))
     if len(tied) == 2 and _are_in_repeated_bars(tied[0].node, tied[1].node, around):
         return _preferring(tied, lambda one: any(":focus" in node.attrs for node in _bar_of(one.node)))[:1]
@@ -97,6 +101,24 @@ def _is_in_focused_form(candidate: Candidate) -> bool:
     """Of two "Sign in" controls, the one in the form that is being filled in."""
     form = _form_of(candidate.node)
     return form is not None and any(":focus" in node.attrs and node.tag != "button" for node in form.walk())
+
+
+def is_in_form_in_use(candidate: Candidate) -> bool:
+    """Whether the cursor is in another field of its form. A page may focus an empty one by itself."""
+    form = _form_of(candidate.node)
+    fields = (node for node in form.walk() if ":focus" in node.attrs) if form else ()
+    return any(
+        node is not candidate.node and (node.tag == "select" or is_editor(node) or _is_filled(node))
+        for node in fields
+    )
+
+
+def _is_filled(node: Node) -> bool:
+    return node.tag in ("input", "textarea") and bool(node.attrs.get("value")) and role_of(node) != "button"
+
+
+def _is_risky(candidate: Candidate) -> bool:
+    return is_destructive(candidate.label) or _form_of(candidate.node) is None
 
 
 def _are_boxes_of_one_code(tied: list[Candidate]) -> bool:
