@@ -3,6 +3,7 @@
 import asyncio
 from contextlib import asynccontextmanager
 
+import pytest
 import yaml
 
 import webagent
@@ -10,7 +11,9 @@ from tests.commands import run
 from tests.servers import ref_of
 from tests.webagent.browsing import until
 from webagent import AsyncTab, BrowserSettings, Settings
+from webagent.language.actions import Action
 from webagent.mcp.tools import Tools
+from webagent.page.html import parse_html
 from webagent.reading.look import web_engine
 from webagent.record.by_hand import HandRecorder
 from webagent.record.draft import TaskDraft
@@ -108,6 +111,14 @@ async def test_frames_navigation_and_what_cannot_be_recorded(browser, site):
         "- do: Go back",
     ]
     assert (site.paths.count("/inside"), site.paths.count("/twice")) == (1, 1)
+
+
+@pytest.mark.parametrize(("address", "words"), [("/orders", "Orders"), ("/orders/24", "Orders 24")])
+def test_a_count_is_left_out_of_a_links_name(address, words):
+    tree = parse_html(f"<a href={address}>Orders <b>24</b></a> <a href=/help>Help</a>")
+    draft = TaskDraft("")
+    draft.add_action(tree, Action("click", next(node.ref for node in tree.walk() if node.ref)))
+    assert draft.lines == [f'- do: Click "{words}"']
 
 
 def test_an_existing_file_is_kept(tmp_path):

@@ -1,6 +1,8 @@
 """Instructions that pick one candidate and no other, for a stop to offer."""
 
+import re
 from collections.abc import Iterator
+from itertools import chain
 
 from webagent.language.actions import Action
 from webagent.language.words import quote, split_words
@@ -39,12 +41,22 @@ def offers(matcher: Matcher, candidates: list[Candidate], action: Action, title:
 def instruction_for(matcher: Matcher, candidate: Candidate, action: Action) -> str:
     """The plainest instruction that comes to `action` on this candidate; "" if none was found."""
     sentence = _SENTENCES.get(action.name, "Click {target}") + (" and press Enter" if action.enter else "")
-    for target in descriptions_of(matcher, candidate):
+    for target in chain(_without_its_count(matcher, candidate), descriptions_of(matcher, candidate)):
         instruction = sentence.format(value=quote(action.text), target=target)
         move = next_move(matcher, split_words(instruction))
         if move and not move.problem and move.target is candidate:
             return target if action.name == "find" else instruction
     return ""
+
+
+def _without_its_count(matcher: Matcher, candidate: Candidate) -> Iterator[str]:
+    """The link "Issues 24" will count otherwise next time. One with the number in its address will not."""
+    counted = re.fullmatch(r"(.*\D) \(?(\d+)\)?", candidate.label)
+    address = candidate.node.attrs.get("href")
+    if counted and address and counted[2] not in re.findall(r"\d+", re.sub(r"^\w+://[^/]*", "", address)):
+        for description in descriptions_of(matcher, candidate):
+            if description.startswith(name := quote(candidate.label)):
+                yield quote(counted[1]) + description.removeprefix(name)
 
 
 def descriptions_of(matcher: Matcher, candidate: Candidate) -> Iterator[str]:
