@@ -31,6 +31,12 @@ steps:
   - do: Click Save
   - expect: {text: "Hello, Ada", wait: 0}
 """
+GERMAN = """
+@pytest.fixture(scope="session")
+def webagent_browser():
+    from webagent import BrowserSettings
+    return BrowserSettings(locale="de-DE")
+"""
 
 
 def report_in(failure):
@@ -66,15 +72,24 @@ def test_record_then_replay_frozen_then_heal(site, tmp_path):
     assert ("frozen" in failures["test_greets"], path.read_text()) == (True, recorded)
 
     # On pytest-playwright's page this time.
-    (tmp_path / "conftest.py").write_text(USE_OUR_BROWSER)
+    (tmp_path / "conftest.py").write_text(USE_OUR_BROWSER + GERMAN)
     (tmp_path / "test_form.py").write_text(
         TESTS.replace("test_greets(tab):", "test_greets(tab, page):\n    assert tab.page is page")
     )
     printed, failures = run_pytest(tmp_path, *OURS, *PLAYWRIGHTS, "--base-url", site.url, "-sk", "greets")
     assert failures == {"test_greets[chromium]": ""}
     assert "modes: ['replayed', 'healed']" in printed
+    assert "webagent_browser cannot set locale" in printed
     assert '<property name="healed"' in (tmp_path / "junit.xml").read_text()
     assert "Save changes" in path.read_text()
+
+
+def test_task_files_are_collected_however_they_are_saved(tmp_path):
+    (tmp_path / "test_marked.yaml").write_text("steps:\n  - do: Go back\n", "utf-8-sig")
+    (tmp_path / "test_wide.yaml").write_text("steps:\n  - do: Go back\n", "utf-16")
+    (tmp_path / "test_loop.yaml").write_text("steps:\n  - for_each: [a]\n    do: Go back\n")
+    (tmp_path / "test_empty.yaml").touch()
+    assert "3 tests collected" in run_pytest(tmp_path, *OURS, "--collect-only")[0]
 
 
 def test_a_project_that_does_not_use_it_is_left_alone(tmp_path):

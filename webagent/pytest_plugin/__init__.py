@@ -10,7 +10,8 @@ from typing import TYPE_CHECKING
 
 import pytest
 
-from readagent.errors import AgentError
+from readagent.errors import AgentError, InputError
+from readagent.files import read_text
 from readagent.settings import Settings
 from webagent.browser.settings import BrowserSettings
 from webagent.pytest_plugin.run import Run
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
     from webagent.pytest_plugin.recorded_tab import RecordedTab
 
 _RECORDED_TAB: "pytest.StashKey[RecordedTab]" = pytest.StashKey()
-_TASK_FILE = re.compile(rb"^steps:.*?- +(do|goal|expect|extract|include):", re.MULTILINE | re.DOTALL)
+_TASK_FILE = re.compile(r"^\W?steps\W?:.*?\b(do|goal|expect|extract|include)\W?:", re.MULTILINE | re.DOTALL)
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -49,11 +50,18 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
     is_listed = any(map(file_path.match, parent.config.getini("webagent_files")))
     is_test = file_path.name.startswith("test_") or parent.session.isinitpath(file_path)
     # Other plugins have test_*.yaml files too.
-    if is_listed or (is_test and _TASK_FILE.search(file_path.read_bytes())):
+    if is_listed or (is_test and _looks_like_a_task(file_path)):
         from webagent.pytest_plugin.task_files import TaskFileCollector
 
         return TaskFileCollector.from_parent(parent, path=file_path)
     return None
+
+
+def _looks_like_a_task(path: Path) -> bool:
+    try:
+        return bool(_TASK_FILE.search(read_text(path)))
+    except InputError:  # it is empty, or no text
+        return False
 
 
 @pytest.hookimpl(wrapper=True)

@@ -2,8 +2,10 @@
 
 import re
 import shutil
+import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
+from dataclasses import fields
 from pathlib import Path
 from typing import Any, cast
 
@@ -104,10 +106,17 @@ class RecordedTab:
 
 @contextmanager
 def _on_page(run: Run, page: SyncPage, url: str, folder: Path) -> Iterator[Tab]:
-    if url and page.url == "about:blank":  # a secret with no origin is bound to where the tab starts
-        page.goto(url)
     given = run.browsing
     browsing = BrowserSettings(secret=given.secret, totp=given.totp, upload=given.upload)
+    # How our own browser starts does not matter here. A locale or a guard must not be lost in silence.
+    options = (field.name for field in fields(given) if field.name not in ("headed", "browser", "sandbox"))
+    if lost := [name for name in options if getattr(given, name) != getattr(browsing, name)]:
+        message = f"the tab is on Playwright's page, where webagent_browser cannot set {', '.join(lost)}"
+        if given.allow:
+            raise InputError(f"{message}; run without pytest-playwright (-p no:playwright)")
+        warnings.warn(f"{message}; use browser_context_args", stacklevel=1)
+    if url and page.url == "about:blank":  # a secret with no origin is bound to where the tab starts
+        page.goto(url)
     with Tab(page, run.settings, browser=browsing, out=folder) as tab:
         yield tab
 

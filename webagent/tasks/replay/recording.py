@@ -108,7 +108,7 @@ def load(path: Path) -> Recording:
         check_version(path, record["version"], FORMAT_VERSION)
         return from_json(record["steps"])
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
-        cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else repr(error)
+        cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
         raise InputError(f"{path} is not a recording ({cause}); restore it, or use --record") from error
 
 
