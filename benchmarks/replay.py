@@ -1,4 +1,4 @@
-"""A replayed task against a plain Playwright script of the same steps, each as a whole process.
+"""A replayed task against a plain Playwright script of the same steps: whole processes, and the steps alone.
 
 python -m benchmarks.replay [RUNS]
 """
@@ -49,12 +49,16 @@ def compare(task: Path, url: str, browser: str, runs: int) -> str:
     ours, plain = [], []
     for _ in range(runs):  # in turns, so that both meet the same load
         seconds, output = timed(*replay)
-        assert {step["mode"] for step in json.loads(output)["steps"] if step["ref"]} == {"replayed"}
-        ours.append(seconds)
-        plain.append(timed(sys.executable, HERE / "replay_plain.py", task.stem, browser, url)[0])
-    return (
-        f"| {task.stem} | {median(ours):.2f} s | {median(plain):.2f} s | {median(ours) / median(plain):.2f} |"
-    )
+        steps = json.loads(output)["steps"]
+        assert {step["mode"] for step in steps if step["ref"]} == {"replayed"}
+        ours.append((seconds, sum(step["seconds"] for step in steps)))
+        seconds, output = timed(sys.executable, HERE / "replay_plain.py", task.stem, browser, url)
+        plain.append((seconds, float(output)))
+    rows = []
+    for index, part in enumerate(("whole process", "steps alone")):
+        one, other = (median(run[index] for run in side) for side in (ours, plain))
+        rows.append(f"| {task.stem}, {part} | {one:.2f} s | {other:.2f} s | {one / other:.2f} |")
+    return "\n".join(rows)
 
 
 def main(runs: int = 7) -> None:

@@ -1,7 +1,11 @@
-"""The steps of replay.py's tasks as a person would write them in Playwright: `NAME BROWSER URL`."""
+"""The steps of replay.py's tasks as a person would write them in Playwright: `NAME BROWSER URL`.
+
+It prints the seconds that the steps took.
+"""
 
 import os
 import sys
+import time
 
 from playwright.sync_api import Page, expect, sync_playwright
 
@@ -36,5 +40,7 @@ with sync_playwright() as playwright:
     browser = playwright.chromium.launch(executable_path=path)
     page = browser.new_page()
     page.goto(url)
+    started = time.perf_counter()
     {"shop": shop, "admin": admin}[name](page)
+    print(time.perf_counter() - started)
     browser.close()
