@@ -14,8 +14,6 @@ from tempfile import gettempdir
 from typing import Any, Protocol, Self, TypeVar
 
 from filelock import FileLock, Timeout
-from rich.console import Console
-from rich.progress import MofNCompleteColumn, Progress, TextColumn
 
 from readagent.concurrency import map_concurrently
 from readagent.errors import AgentError, InputError, LimitReached, SetupError
@@ -234,11 +232,15 @@ async def run(
 
 @contextmanager
 def _progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
+    if total == 1:  # nothing to show, and so no need to wait for the imports
+        yield lambda _: None
+        return
+    from rich.console import Console
+    from rich.progress import MofNCompleteColumn, Progress, TextColumn
+
     console = Console(stderr=True, markup=False, highlight=False)
     columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TextColumn("{task.fields[errors]}"))
-    bar = Progress(
-        *columns, console=console, redirect_stdout=False, disable=total == 1 or not console.is_terminal
-    )
+    bar = Progress(*columns, console=console, redirect_stdout=False, disable=not console.is_terminal)
     task, logged = bar.add_task(label, total=total, errors=""), time.monotonic()
 
     def advance(errors: int) -> None:
@@ -246,7 +248,7 @@ def _progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
         failed = f"({errors} failed)" if errors else ""
         bar.update(task, advance=1, errors=failed)
         done = int(bar.tasks[0].completed)
-        if bar.disable and total != 1 and (done == total or time.monotonic() > logged + _LOG_SECONDS):
+        if bar.disable and (done == total or time.monotonic() > logged + _LOG_SECONDS):
             console.print(f"{label} {done}/{total or '?'} {failed}".strip())
             logged = time.monotonic()
 

@@ -11,8 +11,9 @@ from webagent.agent.custom_actions import Function
 from webagent.agent.expect import Checks
 from webagent.agent.tab import AsyncTab, TabOptions
 from webagent.agent.trajectory import Step, Trajectory
+from webagent.browser.driver import AsyncLocator, AsyncPage
 from webagent.browser.settings import BrowserSettings
-from webagent.browser.sync_bridge import AsyncLocator, AsyncPage, SyncBridge, SyncLocator, SyncPage
+from webagent.browser.sync_bridge import SyncBridge, SyncLocator, SyncPage
 from webagent.reading.view import PageView
 
 T = TypeVar("T")

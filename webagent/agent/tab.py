@@ -20,12 +20,12 @@ from webagent.agent.instructions import find_control, run_instruction
 from webagent.agent.limits import Limits
 from webagent.agent.looking import view_of
 from webagent.agent.trajectory import Step, Trajectory
+from webagent.browser.driver import AsyncLocator, AsyncPage
 from webagent.browser.hosts import Hosts
 from webagent.browser.locators import locator_of
 from webagent.browser.secrets import Secrets
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
-from webagent.browser.sync_bridge import AsyncLocator, AsyncPage
 from webagent.errors import ActionError
 from webagent.page.tree import Node
 from webagent.reading.brief import Brief

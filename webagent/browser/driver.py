@@ -1,13 +1,18 @@
 """Playwright's driver, a process that takes as long to start as our imports do: so it starts first."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from importlib import import_module
 
-from playwright.async_api import Playwright, async_playwright
+from playwright.async_api import Locator, Page, Playwright, async_playwright
+
+from webagent.page.tree import collector_paused
 
 Driver = Playwright
+AsyncPage = Page
+AsyncLocator = Locator
 
 _SPAWN_SECONDS = 0.005
 
@@ -17,7 +22,9 @@ async def driver_while_importing(module: str) -> AsyncIterator[Driver]:
     starting = asyncio.create_task(async_playwright().start())
     try:
         await asyncio.sleep(_SPAWN_SECONDS)  # the import holds up the event loop
-        import_module(module)
+        with collector_paused():
+            import_module(module)
+            gc.freeze()  # modules are never garbage, and searching them takes 30 ms
         yield await starting
     finally:
         await (await starting).stop()

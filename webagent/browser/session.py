@@ -147,8 +147,8 @@ class Session:
         news = [await self._run_and_settle(work)]
         if len(self.tabs.all) > tab_count:
             news.append("a new tab opened")
-        news.append(await self.http_error())
-        news += await self.downloads.finished(due=bool(await self._ask(DUE_SCRIPT)))
+        error, is_due = await asyncio.gather(self.http_error(), self._ask(DUE_SCRIPT))
+        news += [error, *await self.downloads.finished(due=bool(is_due))]
         if self.dialogs.open.is_set():
             news.append(f"the page's {self.dialogs} is open")
         return self.secrets.redact("; ".join(filter(None, news)))

@@ -18,8 +18,6 @@ from readagent.concurrency import loops_that_start_processes
 
 R = TypeVar("R")
 
-AsyncPage = async_api.Page
-AsyncLocator = async_api.Locator
 PlaywrightError = async_api.Error
 SyncPage = sync_api.Page
 SyncLocator = sync_api.Locator
@@ -57,7 +55,7 @@ class SyncBridge:
             self.run(manager.__aexit__(None, None, None))
 
     @staticmethod
-    def to_sync(twin: AsyncPage | AsyncLocator) -> Any:
+    def to_sync(twin: async_api.Page | async_api.Locator) -> Any:
         return _sync_base.mapping.from_impl(twin._impl_obj)
 
     @staticmethod
