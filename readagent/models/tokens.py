@@ -17,9 +17,9 @@ _FOLLOWERS = """
     r:abcdefghikmnopstuvwy s:bcdefhiklmopqstuwy t:bcdefhilmnorstuwy u:abcdegilnprst v:ei w:abdefhilnorsw
     x:aceimpt y:beimnoprstz z:eh
 """
-_JOINS = "(?<=(?i:{}))".format("|".join(f"{row[0]}[{row[2:]}]" for row in _FOLLOWERS.split()))
+_JOINS = "(?<={})".format("|".join(f"[{row[0].upper()}{row[0]}][{row[2:]}]" for row in _FOLLOWERS.split()))
 _TOKEN = (
-    rf" ?(?:[A-Z](?:[A-Z]{_JOINS}){{1,2}}|[A-Za-z](?:[a-z]{_JOINS}){{0,10}}"
+    rf" ?(?:[A-Z](?:[A-Z]{_JOINS.upper()}){{1,2}}|[A-Za-z](?:[a-z]{_JOINS}){{0,10}}"
     r"|[0-5]?[0-9]{1,2}|[-!\"'(),./:;=?\]]{1,2}|[^\x00- \x7f])|[\x00-\x7f]"
 )
 LONGEST_TOKEN = 12
@@ -48,7 +48,7 @@ def count_tokens(text: str) -> int:
 
 @cache
 def _token_pattern() -> re.Pattern[str]:
-    return re.compile(_TOKEN)  # on first use, since it takes 20 ms
+    return re.compile(_TOKEN)  # on first use, since it takes some milliseconds
 
 
 class _Costs(dict[str, int]):

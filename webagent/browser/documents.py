@@ -143,7 +143,8 @@ class Document:
         with suppress(Error, KeyError):  # a page that breaks this loses only what its listeners would tell
             world = {}
             if self.frame_id != self.process.frame_id:
-                await self.process.devtools.send("Runtime.enable")
+                if not self.process.page_worlds:
+                    await self.process.devtools.send("Runtime.enable")
                 world = {"contextId": self.process.page_worlds[self.frame_id]}
             await self.process.run("evaluate", expression=_LISTENERS, includeCommandLineAPI=True, **world)
         walk = await self._walk(options)

@@ -25,21 +25,22 @@ class SheetRules {
     }
   }
 
-  read(rules, outer) {
+  read(rules, outer, isFlat = false) {
     const { length } = rules;
+    isFlat ||= length > MAX_NESTING_RULES;
     for (let index = 0; index < length; index++) {
       const rule = rules[index];
-      if (rule instanceof CSSStyleRule) this.readStyleRule(rule, outer, length <= MAX_NESTING_RULES);
-      else if (rule instanceof CSSGroupingRule) this.read(rule.cssRules, outer);
+      if (rule instanceof CSSStyleRule) this.readStyleRule(rule, outer, isFlat);
+      else if (rule instanceof CSSGroupingRule) this.read(rule.cssRules, outer, isFlat);
       else if (rule instanceof CSSImportRule) this.readSheet(rule.styleSheet);
       else if (outer && rule.style) this.note(outer, rule.style);
     }
   }
 
-  readStyleRule(rule, outer, mayNest) {
+  readStyleRule(rule, outer, isFlat) {
     const selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
     if (/:(before|after|hover)/.test(selector)) this.note(selector, rule.style);
-    if (mayNest) this.read(rule.cssRules, selector);
+    if (!isFlat) this.read(rule.cssRules, selector);
   }
 
   note(selector, style) {

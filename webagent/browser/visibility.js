@@ -7,8 +7,12 @@ const PICTURES = new Set(["img", "video", "canvas", "svg", "iframe"]);
 
 const parsedColours = new Map();
 function rgba(colour) {
-  if (!parsedColours.has(colour)) parsedColours.set(colour, parseColour(colour));
-  return parsedColours.get(colour);
+  let parsed = parsedColours.get(colour);
+  if (!parsed) {
+    parsed = parseColour(colour);
+    parsedColours.set(colour, parsed);
+  }
+  return parsed;
 }
 
 function parseColour(colour) {

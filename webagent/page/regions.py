@@ -8,6 +8,7 @@ _REGIONS = {  # by role or tag
     **{"alertdialog": "dialog", "listbox": "options", "iframe": "frame", "toolbar": "toolbar"},
 }
 _REGION_IDS = {"header": "header", "footer": "footer", "sidebar": "aside"}  # on pages with no landmarks
+_REGION_MARKS = frozenset(["role", "id", ":modal", "aria-modal"])  # most nodes have none
 # Inside these, a header or footer is not the page's.
 _OWNERS = {"header": ("article", "li", "section", "main", "dialog"), "footer": ("article", "li", "dialog")}
 _FORM_LINKS = 25  # a form with more is only a frame that some sites put round the whole page
@@ -27,7 +28,10 @@ REGION_WORDS = {
 
 def region_of(node: Node) -> str:
     """Header, nav, main, aside, footer, form, search, toolbar, menu, options, dialog or frame; else ""."""
-    region = _REGIONS.get(node.kind) or _REGIONS.get(node.tag) or _REGION_IDS.get(node.attrs.get("id", ""))
+    attrs = node.attrs
+    if node.tag not in _REGIONS and _REGION_MARKS.isdisjoint(attrs):
+        return ""
+    region = _REGIONS.get(node.kind) or _REGIONS.get(node.tag) or _REGION_IDS.get(attrs.get("id", ""))
     if is_modal(node):
         return "dialog"
     if not region or (region == "form" and sum(inner.tag == "a" for inner in node.walk()) > _FORM_LINKS):

@@ -33,6 +33,7 @@ class Structure:
         self.root = root
         self._controls: dict[Node, Control] = {}
         self._tables: dict[Node, Table] = {}
+        self._regions: dict[Node, tuple[str, ...]] = {}  # each node's own, and those round it
         self._positions: dict[Node | Table, dict[Node, Position]] = {}  # by what holds them
 
     # Texts and controls
@@ -169,7 +170,15 @@ class Structure:
 
     def regions_around(self, node: Node) -> list[str]:
         """Such as ["form", "dialog"]: innermost first."""
-        return list(filter(None, map(region_of, node.ancestors())))
+        return list(self._regions_from(node.parent))
+
+    def _regions_from(self, node: Node | None) -> tuple[str, ...]:
+        if node is None:
+            return ()
+        if node not in self._regions:
+            outer = self._regions_from(node.parent)
+            self._regions[node] = (region, *outer) if (region := region_of(node)) else outer
+        return self._regions[node]
 
     def name_of(self, part: Node) -> str:
         """What a section, dialog or card is called: its ARIA label, or else its opening heading."""

@@ -102,7 +102,9 @@ class Node:
         todo = [self]
         while todo:
             yield (node := todo.pop())
-            todo += [child for child in reversed(node.children) if isinstance(child, Node)]
+            for child in reversed(node.children):
+                if isinstance(child, Node):
+                    todo.append(child)
 
     def below(self) -> Iterator["Node"]:
         for child in self.children:

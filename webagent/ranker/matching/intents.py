@@ -216,8 +216,10 @@ def _replace(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
 
 def _search(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     def searches(one: Candidate) -> bool:
+        if not takes_text(one):
+            return False
         said = f"{' '.join(one.labels)} {markup_of(one)} {' '.join(matcher.page.regions_around(one.node))}"
-        return takes_text(one) and not {"search", "filter"}.isdisjoint(sense_of(said))
+        return not {"search", "filter"}.isdisjoint(sense_of(said))
 
     wanted = Wanted(searches, lambda one: "main" in matcher.page.regions_around(one.node), is_field=True)
     found = matcher.find(reading.target, wanted)

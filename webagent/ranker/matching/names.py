@@ -95,14 +95,17 @@ def wording_key(key: str) -> str:
     return singular(re.sub(r"[ ,'-]", "", _PADDING.sub("", key)))
 
 
-def index_terms(text: str) -> set[str]:
+@lru_cache(200_000)
+def index_terms(text: str) -> frozenset[str]:
     """A name and a description can only match if they share one of these."""
     key = name_key(text)
     said = key.split()
     pairs = (singular(one + other) for one, other in pairwise(said))
-    return {key, *terms_of(key), *sense_of(key), wording_key(key), *pairs, *map(singular, said)} - {""}
+    terms = [key, *terms_of(key), *sense_of(key), wording_key(key), *pairs, *map(singular, said)]
+    return frozenset(filter(None, terms))
 
 
+@lru_cache(200_000)
 def is_action(label: str) -> bool:
     """Whether a label starts with a verb that does something, unlike the name of a page or a record."""
     return names_an_action(" ".join(sense_of(label)[:1]))
