@@ -46,7 +46,10 @@ async def run_extraction(
     async with agent.step(f"extract {', '.join(schema['properties'])}") as step:
         step.action, step.text = "extract", ", ".join(schema["properties"])
         step.mode = "replayed" if known else ""
-        done = await extractor.run(pages, limit)
+        try:
+            done = await extractor.run(pages, limit)
+        finally:
+            step.number = len(agent.trajectory.steps) + 1  # after the steps that turned the pages
         check_values(done.values, schema)
         keep(agent, step, done.values)
         step.note = "; ".join(done.remarks)

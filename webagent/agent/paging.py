@@ -42,9 +42,12 @@ class Pager:
     def __init__(self, agent: Agent, mapping: ListMapping, first: ListPage) -> None:
         self.agent, self.mapping, self.current = agent, mapping, first
         self._seen = [_identities(first.records)]
+        self._has_pages = first.pager is not None and not is_more(first.pager)
 
     async def turn(self) -> ListPage | None:
         """The list once it has new records; None at its end."""
+        if self._has_pages and not self.current.goes_on:
+            return None  # the last page, which scrolling will not lengthen
         pager = self.current.pager
         found = await (self._click(pager) if pager else self._scroll())
         if found:

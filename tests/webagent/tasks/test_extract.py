@@ -103,6 +103,9 @@ async def test_a_list_is_followed_to_its_end_with_no_model(runner, html):
     run = await runner.play(html)
     assert [row["code"] for row in run.extracted["orders"]] == CODES
     assert run.steps[-1].note == "note is missing from 7 of 7 items"
+    assert [step.number for step in run.steps] == list(range(1, len(run.steps) + 1))
+    if html == PAGED:
+        assert [step.action for step in run.steps] == ["click", "click", "extract"]
 
 
 async def test_a_list_that_is_cut_short_says_so(runner):
