@@ -93,6 +93,9 @@ def test_a_workbook_gives_what_its_cells_show(tmp_path):
     book.save(path)
     with pytest.raises(InputError, match="cell F4: its formula has no value"):
         read_rows(path, names)
+    book.active["A2"] = sheet["F5"] = "#N/A"
+    book.save(path)
+    assert read_rows(path, ["zip"]).rows == [{"zip": "01234"}]
     with pytest.raises(InputError, match="is not an XLSX workbook"):
         read_rows(write(path, "zip\n1"), names)
 

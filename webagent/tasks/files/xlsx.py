@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import Any
 
 import openpyxl
+from openpyxl.utils import get_column_letter
 
-from readagent.csv_files import Row, from_header
+from readagent.csv_files import Row, column_key, from_header
 from readagent.errors import InputError
 from readagent.files import read_bytes
 
 MAX_ROWS = 100_000
+_NO_VALUE = "\0"  # stands for a formula that failed or was never worked out; no cell can hold it
 
 
 def read_xlsx(path: Path, columns: Collection[str]) -> list[Row]:
@@ -36,7 +38,19 @@ def read_xlsx(path: Path, columns: Collection[str]) -> list[Row]:
     fitting = [title for title, table in tables.items() if table]
     if len(fitting) > 1:
         raise InputError(f"{path} has such columns in the sheets {' and '.join(fitting)}; hide all but one")
-    return tables[fitting[0]] if fitting else []
+    return _with_values(path, tables[fitting[0]], columns) if fitting else []
+
+
+def _with_values(path: Path, table: list[Row], columns: Collection[str]) -> list[Row]:
+    """A broken formula matters only in a column that is used."""
+    used = set(map(column_key, columns))
+    for line, cells in table:
+        for number, (title, cell) in enumerate(zip(table[0].cells, cells, strict=True), 1):
+            if cell == _NO_VALUE and column_key(title) in used:
+                place = f"{get_column_letter(number)}{line}"
+                raise InputError(f"{path}, cell {place}: its formula has no value; mend it and save")
+    rows = (Row(line, [cell.replace(_NO_VALUE, "") for cell in cells]) for line, cells in table)
+    return [row for row in rows if any(row.cells)]
 
 
 def _rows(path: Path, sheet: Any, formulas: Any) -> list[Row]:
@@ -45,19 +59,21 @@ def _rows(path: Path, sheet: Any, formulas: Any) -> list[Row]:
     rows = []
     both = zip(sheet.iter_rows(), formulas.iter_rows(), strict=True)
     for line, (cells, sources) in enumerate(islice(both, MAX_ROWS + 1), 1):
-        for cell, source in zip(cells, sources, strict=True):
-            is_uncalculated = cell.value is None and source.data_type == "f" and cell.data_type == "n"
-            if is_uncalculated or cell.data_type == "e":
-                raise InputError(
-                    f"{path}, cell {source.coordinate}: its formula has no value; mend it and save"
-                )
-        texts = [_text(cell.value, cell.number_format or "") for cell in cells]
+        texts = [
+            _NO_VALUE if _lacks_value(cell, source) else _text(cell.value, cell.number_format or "")
+            for cell, source in zip(cells, sources, strict=True)
+        ]
         if any(texts):
             rows.append(Row(line, texts))
         if line > MAX_ROWS:
             raise InputError(f"{path} has more than {MAX_ROWS:,} rows")
     width = max((len(row.cells) for row in rows), default=0)
     return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
+
+
+def _lacks_value(cell: Any, source: Any) -> bool:
+    is_uncalculated = cell.value is None and source.data_type == "f" and cell.data_type == "n"
+    return bool(is_uncalculated or cell.data_type == "e")
 
 
 def _text(value: object, number_format: str) -> str:
