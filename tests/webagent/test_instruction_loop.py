@@ -123,3 +123,49 @@ async def test_the_form_in_use_tells_apart_fields_that_share_an_id(browser, site
             await tab.do("Type 12 into Code")
         await tab.do("Type ada into User, then type 34 into Code")
         assert [await session.page.input_value(f"[name={name}]") for name in ("old", "new")] == ["34", ""]
+
+
+FORM = """<script>const sent = []; let chosen = ""</script>
+<label>Owner <input id=owner role=combobox aria-controls=list aria-expanded=false></label>
+<div id=list role=listbox hidden><div role=option>Bobby</div><div role=option>Bob</div></div>
+<label>Notes <textarea id=notes>One</textarea></label>
+<div contenteditable id=story aria-label=Body><p>One</p></div>
+<p><label><input type=radio> Other</label> <input id=other></p>
+<button onclick="sent.push(chosen, notes.value, other.value, story.children.length)">Save</button>
+<script>
+const show = (isOpen) => { list.hidden = !isOpen; owner.ariaExpanded = isOpen };
+owner.oninput = () => show(true);
+owner.onblur = () => { owner.value = chosen; show(false) };
+list.onmousedown = (event) => event.preventDefault();
+list.onclick = (event) => { owner.value = chosen = event.target.textContent; show(false) };
+</script>"""
+
+
+async def test_a_form_gets_all_that_was_meant_for_it(browser, site):
+    async with (
+        browser.session(site.add("/", FORM)) as session,
+        AsyncTab(session.page, LEXICAL, wait=0) as tab,
+    ):
+        await tab.do("Type Bob into Owner")
+        await tab.do('Add "Two" to the notes, then add "Two" to the body')
+        await tab.do("Select Other and type tea in the box next to it")
+        await tab.do("Click Save")
+        assert await session.page.evaluate("sent") == ["Bob", "One\nTwo", "tea", 2]
+
+
+async def test_a_grid_with_pinned_columns_has_whole_rows(browser, site):
+    def part(cells):
+        rows = "".join(
+            f'<div role=row style="height:30px"><div role=gridcell>{cell}</div></div>' for cell in cells
+        )
+        return f"<div role=rowgroup>{rows}</div>"
+
+    names = part(f"<a href=/{name}>{name}</a>" for name in ("Ada", "Bob"))
+    buttons = part(f'<button onclick="document.title = {n}">Edit</button>' for n in (1, 2))
+    grid = f'<div role=grid style="display:flex">{names}{buttons}</div>'
+    async with (
+        browser.session(site.add("/", grid)) as session,
+        AsyncTab(session.page, LEXICAL, wait=0) as tab,
+    ):
+        await tab.do("Click Edit in the row of Bob")
+        assert await session.page.title() == "2"

@@ -8,6 +8,7 @@ from urllib.parse import urljoin
 from webagent.agent.agent import Agent
 from webagent.agent.goals import GIVE_UP
 from webagent.agent.looking import decide
+from webagent.agent.suggestions import option_left_unpicked
 from webagent.agent.trajectory import Step
 from webagent.browser.actions.scrolling import AT_END
 from webagent.browser.selectors import mark_selected
@@ -20,11 +21,10 @@ from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
 from webagent.page.tree import PICKED, Node
 from webagent.ranker import LocalReader
-from webagent.ranker.matching.intents import TITLE
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.moves import ANYTHING
 from webagent.ranker.matching.suggestions import offers
-from webagent.ranker.matching.surroundings import Surroundings
+from webagent.ranker.matching.surroundings import TITLE, Surroundings
 from webagent.reading.brief import Brief, Decision
 
 TRIES = 3  # the page may be drawn anew between the look and the action
@@ -75,6 +75,9 @@ async def _run_clause(agent: Agent, task: str, words: Words, wait: float) -> tup
             elif is_absent and (scroll := _next_scroll(tree, progress)):
                 decision = Decision(scroll, rest=words, is_on_the_way=True)
                 step.reason = "looking further down the list"
+            elif decision.sure and (picking := _pick_suggestion(agent, step, tree, decision)):
+                decision = Decision(picking, rest=words, is_on_the_way=True)
+                step.reason = "what was typed counts only once its option is picked"
             elif decision.is_on_the_way and decision.action:
                 if decision.action not in progress.opened and len(progress.opened) < MAX_OPENED:
                     progress.opened.append(decision.action)
@@ -171,6 +174,17 @@ def _point_at_row(tree: Node, words: Words) -> Decision | None:
     return Decision(
         Action("hover", node.ref), reason, rest=words, is_on_the_way=True, text_target=text_target
     )
+
+
+def _pick_suggestion(agent: Agent, step: Step, tree: Node, decision: Decision) -> Action | None:
+    acted = (
+        one
+        for one in reversed(agent.trajectory.steps)
+        if one is not step and one.action not in ("", "expect")
+    )
+    last = next(acted, None)
+    option = option_left_unpicked(tree, last, decision.action) if last and decision.action else None
+    return Action("click", option.ref) if option else None
 
 
 def _next_scroll(tree: Node, progress: _Progress) -> Action | None:

@@ -176,7 +176,9 @@ FORMS = [
     Form("type", f"{_TYPE} VALUE [again] {_INTO} TARGET", 'Type "Hi" into Notes'),
     Form("type", f"{_TYPE} {NAME_THEN_VALUE}", "Enter the quantity 3"),
     Form("type", f"{_TYPE} (this|the following) [text] {_INTO} TARGET : VALUE", 'Type this in Notes: "Hi"'),
-    Form("type", "(add|use) VALUE (as|for|in|into|to) TARGET", 'Use "Hi" as the notes'),
+    Form("add", "add VALUE (in|into|to) TARGET", 'Add "Hi" to the notes'),
+    Form("type", "add VALUE (as|for) TARGET", 'Add "Hi" as the notes'),
+    Form("type", "use VALUE (as|for|in) TARGET", 'Use "Hi" as the notes'),
     Form("type", f"(add|leave|give it) {NAME_THEN_VALUE}", 'Give it the notes "Hi"'),
     Form(
         "type", "(write|type|enter|leave) TARGET (saying|that says|reading) VALUE", 'Write a note saying "Hi"'

@@ -27,11 +27,13 @@ _TYPING_VERBS = frozenset("type enter write paste input insert".split())
 _VALUE_VERBS = _TYPING_VERBS | {"select", "choose", "pick", "set", "search"}
 _LISTING_VERBS = frozenset("tick untick check uncheck select deselect".split())
 _ARROWS = frozenset([">", "->", "→", "›", "»", ">>"])
+_QUOTING = frozenset(["saying", "says", "reading"])  # the noun before them names a field
 _SEARCHED_NOUNS = frozenset(("word", "words", "keyword", "keywords", "phrase", "term"))
 _SUBMITS = re.compile(
     r"(?:(?:press|hit) (?:the )?(?:enter|return)(?: key)?(?: to [a-z ]+)?|submit(?: it)?|search)"
 )
 _ROW_WITH_BOTH = re.compile(r"\b(?:row|line|entry) (?:with|containing)(?: DATA)+(?: and(?: DATA)+)+$")
+_DESCRIBES_A_VALUE = re.compile(r"(?:your|something|anything|today's|tomorrow's|the current)\b")
 _WAYS = {way: way for way in ("up", "down", "left", "right", "top", "bottom")} | {
     "end": "bottom",
     "start": "top",
@@ -192,7 +194,9 @@ def readings(clause: Words) -> list[Reading]:
         if clause[at].key in _SEPARATORS and _SUBMITS.fullmatch(ending):
             typing = (one for form in FORMS for one in _readings_as(form, clause[:at], place))
             found += [
-                replace(one, enter=True) for one in typing if one.intent in ("type", "append", "search")
+                replace(one, enter=True)
+                for one in typing
+                if one.intent in ("type", "add", "append", "search")
             ]
     verb = clause[0] if clause[0].is_literal else clause[0]._replace(text=clause[0].text.lower())
     return [*dict.fromkeys(found), Reading("aim", (verb, *clause[1:], *place))]
@@ -299,9 +303,13 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
         return text_of(words[2:])
     if form.intent == "type" and keys[0] in ARTICLES and keys[-1] == "," and keys.count(",") == 2:
         return text_of(words[keys.index(",") + 1 : -1])  # "your name, Ada, in"
-    if form.intent in ("type", "insert", "upload"):
+    if form.intent in ("type", "set") and _DESCRIBES_A_VALUE.match(text_of(words)):
+        return None
+    if form.intent in ("type", "add", "insert", "upload"):
         is_one_value = len(words) == 1 and words[0].is_data
-        needs_marking = form.pattern.endswith(NAME_THEN_VALUE) or form.pattern.startswith("(add")
+        needs_marking = form.pattern.endswith(NAME_THEN_VALUE) or form.pattern.startswith(
+            ("add", "use VALUE")
+        )
         if (needs_marking or form.intent == "upload") and not is_one_value:
             return None
         if not has_target and (has_preposition or keys[0] in ARTICLES):
@@ -316,7 +324,7 @@ def literal_in(words: Words) -> str | None:
     if len(literals) != 1 or literals[0].source == "selector":
         return None
     is_introduced = words[0].key in ARTICLES and len(others) <= 4 and literals[0].source == "quotation"
-    are_nouns = not any(word.is_data or word.key in PREPOSITIONS | _SEPARATORS for word in others)
+    are_nouns = not any(word.is_data or word.key in PREPOSITIONS | _SEPARATORS | _QUOTING for word in others)
     if all(word.key in ARTICLES | TEXT_NOUNS for word in others) and (not others or words[0].key in ARTICLES):
         return literals[0].text
     is_labelled = len(others) == 1 and others[0].key in TEXT_NOUNS and literals[0].source == "quotation"

@@ -41,7 +41,7 @@ QUOTING = _set("containing contains mentioning about")
 LOGIC = _set(
     """not no never don't dont except unless if when until while but or and then all every each both other
     others another most least cheapest newest oldest latest highest lowest largest smallest without twice
-    times instead > -> → › » ;"""
+    times remaining instead > -> → › » ;"""
 )
 PURPOSE = Word("in order to")  # what follows says what the step is for
 TEXT_NOUNS = _set("text word words phrase term keyword value string number message option")

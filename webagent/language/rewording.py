@@ -12,7 +12,7 @@ from typing import Literal, NamedTuple
 from webagent.language.dates import dates_of
 from webagent.language.grammar import VERBS, Form, fits
 from webagent.language.labels import is_decisive, meaning, names_an_action
-from webagent.language.phrasing import FILLERS, KINDS, LOGIC, PLACES, PREPOSITIONS, TEXT_NOUNS
+from webagent.language.phrasing import ARTICLES, FILLERS, KINDS, LOGIC, PLACES, PREPOSITIONS, TEXT_NOUNS
 from webagent.language.words import Word, Words, text_of
 
 MAX_VERB_WORDS = 3  # "take me over"
@@ -145,6 +145,8 @@ def _loses_nothing(slots: dict[str, Words], rewording: Rewording) -> bool:
         return False
     if all(word.key in FILLERS for word in target):
         return False  # "it" names no field
+    if rewording.pattern.endswith("TARGET VALUE") and target[-1].key in ARTICLES and not value[0].is_data:
+        return False  # "Type the name in the summary" gives no value
     if all(word.is_data for word in value) or dates_of(text_of(value)):
         return True
     # In lower case, only the end of a label tells where a value starts, and nothing where it ends.

@@ -87,7 +87,7 @@ def remover_of(opener: Node, name: str) -> Node | None:
 def times_shown(page: Node, name: str) -> int:
     """How many texts of the page are `name` and no more, as a tag's or a new row's is."""
     texts = (piece.text for piece in Pieces(page).all if piece.holder.tag not in ("select", "textarea"))
-    return sum(plain(text.strip("×✕✖ ")) == plain(name) for text in texts)
+    return sum(plain(text.strip("×✕✖: ")) == plain(name) for text in texts)
 
 
 def _holds_other_list(above: Node, widget: Node) -> bool:

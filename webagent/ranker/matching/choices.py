@@ -27,7 +27,7 @@ from webagent.ranker.matching.moves import (
     may_be_clicked,
     takes_text,
 )
-from webagent.ranker.matching.names import Quality, markup_of, name_key
+from webagent.ranker.matching.names import Quality, is_action, markup_of, name_key
 from webagent.ranker.matching.options import option_named
 
 _ON = dict.fromkeys(["on", "yes", "true", "enabled", "checked"], "check")
@@ -149,7 +149,17 @@ def choose(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     found = matcher.find(said, CHOSEN)
     target = found.candidates[0] if found else None
     is_a_row = target is None or (target.role in ("link", "text") and matcher.around.record_of(target.node))
-    if is_a_row and (box := _box_of_row(matcher, said)):
+    box = _box_of_row(matcher, said) if is_a_row else None
+    if (
+        is_a_row
+        and not box
+        and found
+        and target
+        and len(found.candidates) == 1
+        and not is_action(target.label)
+    ):
+        box = _box_of_row(matcher, (Word(target.label, "quotation"),))  # "Select the run baseline"
+    if box:
         yield from acting_on(box, "check")
     elif found and target and may_be_clicked(matcher, found, said):
         yield from acting_on(found, "check" if target.role in ("checkbox", "switch") else "click")
@@ -192,7 +202,7 @@ def set_value(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         )
     elif target and is_dropdown(target) and not (takes_text(target) and dates_of(reading.value)):
         yield from _into(found, reading)
-    elif target and (takes_text(target) or target.role == "cell"):
+    elif found and target and (takes_text(target) or (target.role == "cell" and found.merit.name_length)):
         yield from acting_on(found, "type", reading.value, reading.enter)
     else:
         yield from _in_group(matcher, reading)

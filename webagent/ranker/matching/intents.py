@@ -8,11 +8,12 @@ from webagent.language.actions import Action
 from webagent.language.data import says
 from webagent.language.instruction import Reading, literal_in
 from webagent.language.labels import is_decisive
-from webagent.language.phrasing import LOGIC, describes, sense_of
+from webagent.language.phrasing import FILLERS, LOGIC, TEXT_NOUNS, describes, sense_of
 from webagent.language.words import Word, Words, split_words, text_of
+from webagent.page.captions import is_editor
 from webagent.ranker.matching import choices
 from webagent.ranker.matching.candidates import Candidate
-from webagent.ranker.matching.kinds import leads_its_item
+from webagent.ranker.matching.kinds import is_of_the_kind, leads_its_item
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Wanted
 from webagent.ranker.matching.moves import (
@@ -31,9 +32,8 @@ from webagent.ranker.matching.moves import (
     takes_text,
 )
 from webagent.ranker.matching.names import markup_of, name_key
+from webagent.ranker.matching.surroundings import TITLE
 from webagent.ranker.matching.twins import is_in_form_in_use
-
-TITLE = ":title"  # of the page, on its root
 
 _BACKING_OUT = frozenset(["cancel", "close", "not", "back", "later", "keep", "stay", "reject"])
 _PAGE_KEYS = ("Enter", "Escape", "Tab", "Space")  # a page may have a button for any other
@@ -174,6 +174,8 @@ def _type(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         )
         return
     focused = next((one for one in matcher.controls if ":focus" in one.node.attrs and is_shown(one)), None)
+    if _is_for_another_field(matcher, reading, focused):
+        return
     if focused and takes_text(focused):
         # Where there is text already, typing goes on at the caret, or over what is selected.
         is_empty = focused.control is not None and not focused.control.value
@@ -189,6 +191,35 @@ def _type(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         yield from acting_on(
             matcher.find((), TYPED._replace(takes_text=False)), reading.intent, reading.value, reading.enter
         )
+
+
+def _add(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
+    """What is added to a field never replaces what it holds."""
+    for move in acting_on(matcher.find(reading.target, TYPED), "type", reading.value, reading.enter):
+        field = move.target
+        if field is None or field.control is None or not field.control.value or field.role == "combobox":
+            yield move
+        elif is_of_the_kind(field, {"textarea"}):
+            gap = "\n" if reading.value[:1] not in " \n.,;:!?" else ""
+            yield replace(move, action=replace(move.action, name="append", text=gap + reading.value))
+        else:
+            yield replace(move, problem=f'{field} holds text already; write "Append … to" or "Set … to"')
+
+
+def _is_for_another_field(matcher: Matcher, reading: Reading, focused: Candidate | None) -> bool:
+    """As `Enter the coupon "X"` is, while the cursor is in the field "Name". An editor takes anything."""
+    said = reading.value_words
+    nouns = [word.text for word in said if not word.is_literal and word.key not in FILLERS | TEXT_NOUNS]
+    if not nouns or not any(word.is_literal for word in said):
+        return False
+    fields = [focused] if focused and takes_text(focused) else list(filter(takes_text, matcher.controls))
+
+    def may_take_it(field: Candidate) -> bool:
+        is_for_anything = not field.labels or is_editor(field.node) or "search" in markup_of(field)
+        is_named = describes(nouns[-1], f"{' '.join(field.labels)} {markup_of(field)}")
+        return is_for_anything or is_named or matcher.around.is_about(nouns[-1], field)
+
+    return not any(map(may_take_it, fields))
 
 
 def _select_text(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
@@ -256,6 +287,7 @@ _INTENTS: dict[str, Callable[[Matcher, Reading], Iterator[Proposal]]] = {
     **dict.fromkeys(["type", "append", "insert"], _type),
     **dict.fromkeys(["check", "uncheck"], choices.tick),
     **dict.fromkeys(["select", "deselect"], choices.select),
+    "add": _add,
     "aim": _aim,
     "check_all": choices.tick_all,
     "choose": choices.choose,

@@ -5,7 +5,17 @@ from collections import Counter
 from collections.abc import Iterator
 
 from webagent.language.description import AFTER_NAME, BEFORE_NAME, OWNER, Qualifier
-from webagent.language.phrasing import FILLERS, KINDS, PREPOSITIONS, STRICT_KINDS, ordinal, sense_of, terms_of
+from webagent.language.labels import is_decisive
+from webagent.language.phrasing import (
+    FILLERS,
+    KINDS,
+    PREPOSITIONS,
+    STRICT_KINDS,
+    describes,
+    ordinal,
+    sense_of,
+    terms_of,
+)
 from webagent.language.words import Word, text_of
 from webagent.page.captions import is_editor
 from webagent.page.controls import CHECKED_ROLES
@@ -27,6 +37,7 @@ MAX_UNKNOWN = 3  # words that the page does not explain; with more, the instruct
 _COMMITS = frozenset(
     "save submit publish confirm accept reject next finish search run login logout preview pay".split()
 )
+_GOING_ON = frozenset("continue proceed finish confirm submit".split())
 _GENERIC_OBJECTS = frozenset(terms_of("changes edits selection selected it them work"))
 # Before a field's name, these tell it from another field.
 _CONTRASTS = frozenset("first last middle new old current confirm other second previous start end".split())
@@ -34,7 +45,10 @@ _DROPDOWNS = frozenset(kind for kind, roles in KINDS.items() if roles == KINDS["
 # What people call the one large field of a page, and the labels that say nothing of what it is for.
 _WRITINGS = frozenset("message comment reply body content post".split())
 _SOURCES = frozenset("code script query source".split())
-_ANY_EDITOR = re.compile(r"(?i)^(?:.*\beditor(?: content| area)?|text|text ?area|)$")
+_ANY_EDITOR = re.compile(
+    r"(?i)^(?:.*\beditor(?: content| area)?|text|text ?area|"
+    r"(?:type|write|start) .*\b(?:text|here|typing|writing)\b.*|)$"
+)
 
 
 class Judge:
@@ -50,6 +64,8 @@ class Judge:
         description, candidate = fit.description, fit.candidate
         if not description.is_understood or not self._may_be_of_the_kind(fit, wanted):
             return False
+        if candidate.is_field and not wanted.is_field and fit.naming.quality == Quality.BY_SYNONYM:
+            return False  # "Click Edit" is not the list "Change"
         if self._miscounts(fit):
             return False
         doubted = [one for one in description.qualifiers if not self._is_true(one, fit, wanted)]
@@ -60,9 +76,34 @@ class Judge:
         names = [word for word in description.purpose if word.is_data and self.is_one_of_many(candidate)]
         if not all(self.around.nearness(candidate, [word], Qualifier("containing")) for word in names):
             return False
+        if not self._serves_its_purpose(fit):
+            return False
         fit.hints += len(terms_of(text_of(description.purpose)) & terms_of(" ".join(candidate.labels)))
         fit.hints += "editor" in description.kinds and is_editor(candidate.node)  # before a plain text area
         return fit.unknown <= MAX_UNKNOWN
+
+    def _serves_its_purpose(self, fit: Fit) -> bool:
+        """In "the box to get the newsletter", only the purpose says which, so the page must bear it out."""
+        candidate, description = fit.candidate, fit.description
+        said = [word for word in description.purpose if word.key not in FILLERS | PREPOSITIONS]
+        if not said or fit.near or fit.number or description.number:
+            return True
+        if not fit.naming.used:
+            texts = [*candidate.labels, candidate.icon, candidate.node.attrs.get("href", "")]
+            record = self.around.record_of(candidate.node)
+            texts += [record.text()] if record and not candidate.labels else []
+            is_only_going_on = (
+                len(said) == 1 and said[0].key in _GOING_ON and not is_decisive(candidate.label)
+            )
+            return is_only_going_on or any(describes(word.text, text) for word in said for text in texts)
+        # "The plus to add a coupon" is not the plus on "Add a bill".
+        objects = (
+            set(sense_of(candidate.label)[1:])
+            if candidate.shows_words and is_action(candidate.label)
+            else set()
+        )
+        is_by_look = fit.naming.is_by_look
+        return not (is_by_look and objects and len(said) > 1 and objects.isdisjoint(sense_of(text_of(said))))
 
     def _miscounts(self, fit: Fit) -> bool:
         """In "the last issue", neither the link "Last" nor the link "Issues" is meant."""
@@ -95,6 +136,8 @@ class Judge:
     def _is_a_counted_item(self, fit: Fit) -> bool:
         """A menu's link is counted among all its neighbours: "View tickets" is not the first ticket."""
         node, number = fit.candidate.node, fit.description.number
+        if any("column" in one.places and not one.name for one in fit.description.qualifiers):
+            return False
         is_in_step = not number or self.around.record_of(node) or self.around.number_of(node, number)
         return is_lone_result(self.around, fit.candidate) or bool(
             is_in_step and leads_its_item(self.around, fit.candidate)
@@ -132,6 +175,8 @@ class Judge:
         if not qualifier.name:
             fit.places += around.is_in_corner(candidate.node, qualifier.sides)
             return all(in_places)
+        if "form" in qualifier.places and self.around.is_sent_by(text_of(qualifier.name), candidate.node):
+            return True  # "the login form"
         near = next(filter(None, self._nearnesses(qualifier, fit, wanted)), None)
         if (
             near
@@ -190,9 +235,19 @@ class Judge:
             is_sure = near is not None and (
                 near.anchor.is_whole or rest[0].is_literal or not around.record_of(candidate.node)
             )
+            is_its_own_word = (
+                near is not None
+                and wanted.is_aim
+                and not rest[0].is_data
+                and (
+                    candidate.node in (near.anchor.node, *near.anchor.node.ancestors())
+                    or sense_of(text_of(rest)) == ("add",)
+                )
+            )
             if (
                 near
                 and is_sure
+                and not is_its_own_word
                 and self._is_its_number(rest, near, noun.text)
                 and not self._picks_other_rows(noun, near)
             ):
@@ -201,6 +256,8 @@ class Judge:
     def _as_caption(self, qualifier: Qualifier, fit: Fit) -> Nearness | None:
         """A field with no label of its own goes by the text beside it, and a group's fields by its legend."""
         candidate = fit.candidate
+        if name_key(text_of(qualifier.name)) in map(name_key, candidate.labels):
+            return None  # it is named so, and is judged as that
         near = self.around.nearness(candidate, qualifier.name, qualifier)
         if near is None or (not candidate.labels and near.closeness > -3):
             return near
@@ -268,7 +325,8 @@ class Judge:
             return False
         if not said:
             is_a_guess = is_action(candidate.label) and fit.naming.quality < Quality.SHORTENED
-            return not (is_destructive(candidate.label) or is_a_guess)
+            is_no_command = wanted.is_aim and candidate.role == "tab"  # "Open the menu" is not the tab "Open"
+            return not (is_destructive(candidate.label) or is_a_guess or is_no_command)
         if candidate.is_field and qualifier.relation == BEFORE_NAME and name_key(said) in self._field_names:
             return False  # "the owner name" is about the field "Owner"
         if (
@@ -278,8 +336,17 @@ class Judge:
         ):
             fit.unknown += 1  # so that a field which does go by the word comes first
             return True
+        if (
+            said in _WRITINGS
+            and not fit.naming.used
+            and wanted.is_field
+            and candidate not in self._text_areas
+        ):
+            return False  # a class such as "card-body" does not make a line of text the body
         if said.endswith("being edited") and said.split()[0] in (*_WRITINGS, "being"):
             return wanted.is_field and self._is_being_edited(candidate)
+        if wanted.is_aim and sense_of(candidate.label)[:1] == ("add",):
+            said = said.removeprefix("new ")  # "Create a new user", with "Add" under "Users"
         if self.around.is_about(said, candidate) and _CONTRASTS.isdisjoint(said.split()):
             fit.hints += 1
             return (
@@ -287,10 +354,17 @@ class Judge:
                 or fit.description.number is not None
                 or not candidate.labels
             )
-        if terms_of(said) <= _GENERIC_OBJECTS and fit.naming.used:  # "the edit button" is not any button
+        if (
+            terms_of(said) <= _GENERIC_OBJECTS and qualifier.relation != BEFORE_NAME
+        ):  # unlike "the edit button"
             return True
         fit.unknown += len(qualifier.name)
-        if candidate.is_field and not candidate.labels and self._is_alone_in_its_dialog(candidate):
+        if (
+            candidate.control
+            and candidate.control.typed
+            and not candidate.labels
+            and self._is_alone_in_its_dialog(candidate)
+        ):
             return True
         return self._is_harmless(qualifier, fit, wanted, bool(is_picked))
 
@@ -322,13 +396,18 @@ class Judge:
             and qualifier.relation in PREPOSITIONS
         ):
             return False
+        if wanted.is_aim and is_destructive(candidate.label):
+            # "Delete Ada's photo" must not delete Ada, unless this is a page of photos.
+            return is_picked and is_one_noun and describes(qualifier.name[0].text, self.around.topic)
         if wanted.is_aim:
             has_one_use = not is_action(candidate.label) or not _COMMITS.isdisjoint(
                 sense_of(candidate.label)[:1]
             )
-            return qualifier.has_article and (
-                (is_picked and is_one_noun) or (has_one_use and candidate.role != "link")
+            is_a_command = (
+                bool(candidate.labels) and not candidate.is_field and candidate.role not in ("link", "tab")
             )
+            has_one_use &= is_a_command and not fit.naming.is_by_look
+            return qualifier.has_article and ((is_picked and is_one_noun) or has_one_use)
         if is_destructive(candidate.label) and not is_picked:
             return False
         if qualifier.relation == AFTER_NAME:  # "the bug label", but not "the Save draft button"

@@ -8,6 +8,7 @@ from webagent.language.description import Description, describe
 from webagent.language.phrasing import FILLERS, PREPOSITIONS
 from webagent.language.words import Word, Words, text_of
 from webagent.page.layout import Layout
+from webagent.page.tree import Node
 from webagent.ranker.matching.candidates import Candidate, controls_of, texts_of
 from webagent.ranker.matching.judge import Judge
 from webagent.ranker.matching.kinds import is_of_the_kind
@@ -26,6 +27,9 @@ from webagent.ranker.matching.names import (
 from webagent.ranker.matching.surroundings import Surroundings
 from webagent.ranker.matching.twins import without_twins
 
+MAX_BETWEEN = 3  # controls, within which one is "next to" another
+
+_BY = ("next", "beside", "above", "below", "under")
 _BEYOND_DOUBT = Merit(0, True, True, 1, 0, True, True, False, Quality.EXACTLY, 0, 0, 0, True)
 
 
@@ -67,6 +71,9 @@ class Matcher:
         if any(word.source == "selector" for word in words) or [word.key for word in words] == ["it"]:
             return self._pointed_at(words)
         found = self._best(self._controls, words, wanted)
+        last_used = words[-1].node if any(word.key in _BY for word in words[-3:-1]) else None
+        if found and len(found.candidates) > 1 and last_used:
+            found = found._replace(candidates=self._beside(last_used, words[-2].key, found.candidates))
         if wanted.takes_text and not (found and found.merit.is_named and not found.merit.understood):
             found = max(
                 filter(None, (found, self._best(self._texts, words, wanted))),
@@ -74,6 +81,16 @@ class Matcher:
                 default=None,
             )
         return found or (self._supplemented(words, wanted) if wanted.is_field else None)
+
+    def _beside(self, node: Node, relation: str, tied: list[Candidate]) -> list[Candidate]:
+        """For "the box next to it": the first of them after the control last used, or else the one before."""
+        shown = [one for one in self.controls if not one.is_hidden]
+        at = next((at for at, one in enumerate(shown) if one.node is node), None)
+        if at is None:
+            return tied
+        before, after = shown[max(at - 1, 0) : at], shown[at + 1 : at + 1 + MAX_BETWEEN]
+        near = {"above": before, "below": after, "under": after}.get(relation, after + before)
+        return [one for one in near if one in tied][:1] or tied
 
     def _supplemented(self, words: Words, wanted: Wanted) -> Found | None:
         if not words or any(word.is_data for word in words):
@@ -106,6 +123,15 @@ class Matcher:
             tied += [
                 fit for fit in alike if self._judge.is_one_of_many(fit.candidate) and fit not in tied[:1]
             ]
+        if (
+            not wanted.is_field
+            and _says_only_a_kind(tied[0])
+            and not self.page.dialogs
+            and not self.page.popups
+        ):
+            # "The green button" may be any button, wherever the cursor is and whatever floats.
+            tied = [fit for fit, merit in zip(fits, merits, strict=True) if merit[:7] == best[:7]]
+            return Found(list(dict.fromkeys(fit.candidate for fit in tied)), best)
         if not tied[0].near and not tied[0].description.number and not tied[0].number:
             tied = self._outside_rows(tied)
         candidates = self._pick(list(dict.fromkeys(fit.candidate for fit in tied)), tied[0], wanted)
@@ -224,6 +250,12 @@ class Matcher:
             filter(self.page.is_item, (candidate.node, *candidate.node.ancestors())), None
         )
         return item.parent if item else candidate.node.parent
+
+
+def _says_only_a_kind(fit: Fit) -> bool:
+    description = fit.description
+    is_picked = fit.naming.used or fit.near or fit.hints or fit.number or description.number
+    return not (is_picked or description.sides or description.kinds & {"editor", "textarea"})
 
 
 def _nearest_to_each_anchor(fits: Sequence[Fit]) -> set[int]:

@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from readagent.lexical import words as words_in
 from webagent.language.data import UNSPACED, plain, says
+from webagent.language.grammar import VERBS
 from webagent.language.labels import is_decisive, names_an_action
 from webagent.language.phrasing import (
     ARTICLES,
@@ -52,6 +53,7 @@ _NEGATION = re.compile(
 )
 _SUPPLEMENT = re.compile(r"\b(?:extended|additional|extra|further|secondary)\b")
 _NO_EDGE = FILLERS | PREPOSITIONS - {"in", "on"}  # of a name that is put in other words
+_OTHER_MENUS = ("avatar", "bell", "gear", "funnel", "plus", "question mark")
 _ACCOUNT = (("login",), ("logout",), ("register",))
 
 
@@ -70,6 +72,7 @@ class Quality(IntEnum):
 class Naming(NamedTuple):
     quality: Quality
     used: tuple[int, ...]  # which of the words
+    is_by_look: bool = False
 
 
 class Setting(NamedTuple):
@@ -134,7 +137,8 @@ class Namer:
         self.may_name_by_verb = (
             is_field and bool(words) and not words[0].is_data and words[0].key not in FILLERS
         )
-        self.looks = [(span, LOOKS[span.key]) for span in self._spans if span.key in LOOKS]
+        pictured = (span for span in self._spans if not (is_aim and span.key in VERBS))  # "Tick" is no icon
+        self.looks = [(span, LOOKS[span.key]) for span in pictured if span.key in LOOKS]
 
     def _starts(self) -> Iterator[int]:
         """A name stands before any preposition, unless only a kind does: "the link to Help"."""
@@ -241,6 +245,9 @@ class Namer:
         sense = sense_of(label)
         return bool(sense) and any(purpose[: len(sense)] == sense for purpose in purposes)
 
+    def _is_before_a_kind(self, span: _Span) -> bool:
+        return any(word.key in KINDS for word in self.words[span.used[-1] + 1 :][:1])
+
     def _by_look(self, candidate: Candidate, setting: Setting) -> Iterator[Naming]:
         if candidate.is_hidden or candidate.control is None or candidate.control.typed:
             return
@@ -248,7 +255,7 @@ class Namer:
         shown = {LOOKS.get(word) for word in (*icon, candidate.icon, plain(candidate.node.text()))} - {None}
         shown |= {f"{way} arrow" for way in icon if "arrow" in shown}
         has_words = candidate.shows_words
-        does = {*icon, *([] if has_words else words_in(candidate.label))}
+        does = {*icon, *([] if has_words or candidate.is_field else words_in(candidate.label))}
         is_illustrated = has_words and bool(self.looks) and candidate.has_picture  # a pencil before "Edit"
         if is_illustrated and not shown:
             does |= set(words_in(candidate.label)[:1])
@@ -256,24 +263,39 @@ class Namer:
             if UNLIKE.get(look) in icon:
                 continue
             is_it = look in shown or not does.isdisjoint(uses_of(look))
-            if (
-                look == "x" and setting.is_in_record and not shown
-            ):  # in a row that is named, a cross removes it
+            if look == "three dots" and not (has_words or shown or is_it) and _opens_a_menu(candidate):
+                yield Naming(
+                    Quality.IN_PART, span.used
+                )  # its picture has no name, so any that has comes first
+            # In a row that is named, a cross removes it.
+            if look == "x" and setting.is_in_record and not shown:
                 names_a_row = any(word.is_data for word in self.words[span.used[-1] + 1 :])
                 is_it |= names_a_row and not does.isdisjoint(uses_of("trash"))
             if is_it and not span.is_proper and self._is_the_purpose(candidate.label):
                 yield Naming(Quality.REWORDED, span.used)
             elif look in shown and not (has_words and span.is_proper):
-                yield Naming(Quality.SHORTENED, span.used)
+                yield Naming(Quality.SHORTENED, span.used, is_by_look=True)
             elif is_it and not (has_words and span.is_proper):
-                yield Naming(Quality.BY_SYNONYM, span.used)
-        if icon and not has_words:
+                yield Naming(Quality.BY_SYNONYM, span.used, is_by_look=True)
+        if icon and not has_words and not candidate.is_field:
             uses = {*icon, *(use for look in shown if look and not candidate.labels for use in uses_of(look))}
             for span in self._spans:
+                if span.key in KINDS and not self._is_before_a_kind(span):
+                    continue  # "the link icon" names a picture, but "the link" does not
                 if (span.key in uses or span.key == candidate.icon) and not (
                     span.is_proper and candidate.labels
                 ):
-                    yield Naming(Quality.BY_SYNONYM, span.used)
+                    yield Naming(Quality.BY_SYNONYM, span.used, is_by_look=True)
+
+
+def _opens_a_menu(candidate: Candidate) -> bool:
+    is_for_something_else = any(
+        not uses_of(look).isdisjoint(words_in(candidate.label)) for look in _OTHER_MENUS
+    )
+    is_a_menu = candidate.node.attrs.get("aria-haspopup") in ("menu", "true") or "menu" in words_in(
+        candidate.label
+    )
+    return is_a_menu and not is_for_something_else
 
 
 def _is_everyday(key: str) -> bool:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from webagent.language.data import phrase, runs_on, says
 from webagent.language.dates import dates_of, says_date
 from webagent.language.description import Qualifier
-from webagent.language.phrasing import PREPOSITIONS, QUOTING, describes
+from webagent.language.phrasing import PREPOSITIONS, QUOTING, describes, sense_of
 from webagent.language.words import Word, Words, text_of
 from webagent.page.regions import heading_level, is_popup, region_of
 from webagent.page.structure import Structure
@@ -20,6 +20,7 @@ from webagent.ranker.matching.candidates import Candidate, is_open, opens_someth
 from webagent.ranker.matching.names import name_key
 
 NEAR_PIXELS = 48
+TITLE = ":title"  # of the page, on its root
 
 _REGIONS = {
     "dialog": ("dialog",),
@@ -169,6 +170,18 @@ class Surroundings:
         texts = [*self.titles_over(node), *buttons, *map(_markup, _chain(node)), node.attrs.get("href", "")]
         return any(describes(said, text) for text in texts)
 
+    @cached_property
+    def topic(self) -> str:
+        """What the page says that it is about."""
+        titles = (heading.text() for heading in self.page.headings if heading_level(heading) == 1)
+        return " ".join([self.page.root.attrs.get(TITLE, ""), *titles])
+
+    def is_sent_by(self, said: str, node: Node) -> bool:
+        """Whether the words are those of a button of its form."""
+        form = next((above for above in node.ancestors() if above.tag == "form"), None)
+        controls = (self.page.control(inner) for inner in form.below() if inner.ref) if form else ()
+        return any(one.role == "button" and sense_of(one.label) == sense_of(said) != () for one in controls)
+
     def titles_over(self, node: Node) -> list[str]:
         """Its headings and the names of the parts round it, innermost first."""
         headings = self.page.headings_over(node) if node in self.page.spans else []
@@ -286,6 +299,8 @@ class Surroundings:
         ours, theirs = (
             [one for one in _chain(end, block) if self.is_record(one)] for end in (node, anchor.node)
         )
+        if ours and theirs and _are_halves_of_a_row(ours[0], theirs[0]):
+            return relation not in ("above", "over", "below", "beneath", "before", "after")
         if relation in BESIDE and not ours and len(theirs) == 1 and self._only_wraps_a_field(theirs[0]):
             theirs = []
         if self.is_record(block) and not any(
@@ -360,6 +375,18 @@ class Surroundings:
 def _chain(node: Node, top: Node | None = None) -> list[Node]:
     """The node and its ancestors, up to but without `top`."""
     return list(takewhile(lambda above: above is not top, (node, *node.ancestors())))
+
+
+def _are_halves_of_a_row(one: Node, other: Node) -> bool:
+    """A grid with pinned columns draws each row in parts, which only their height on the screen joins."""
+    if not (is_row(one) and is_row(other)) or one.parent is other.parent:
+        return False
+    tables = [next(filter(is_table, row.ancestors()), None) for row in (one, other)]
+    ours, theirs = (next((node.box for node in row.walk() if node.box), None) for row in (one, other))
+    if tables[0] is None or tables[0] is not tables[1] or ours is None or theirs is None:
+        return False
+    apart = abs(ours.y + ours.height / 2 - theirs.y - theirs.height / 2)
+    return apart < min(ours.height, theirs.height) / 2
 
 
 def _markup(node: Node) -> str:
