@@ -184,7 +184,7 @@ def _pick_suggestion(agent: Agent, step: Step, tree: Node, decision: Decision) -
     )
     last = next(acted, None)
     option = option_left_unpicked(tree, last, decision.action) if last and decision.action else None
-    return Action("click", option.ref) if option else None
+    return Action("click", option.ref, last.text) if last and option else None
 
 
 def _next_scroll(tree: Node, progress: _Progress) -> Action | None:

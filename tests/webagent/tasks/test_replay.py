@@ -266,3 +266,23 @@ def test_a_recording_that_cannot_be_read(tmp_path, text, problem):
     (path := tmp_path / "a.recording.json").write_text(text)
     with pytest.raises(InputError, match=problem):
         recording.load(path)
+
+
+OWNERS = """<label>Owner <input id=owner role=combobox aria-controls=list aria-expanded=false></label>
+<div id=list role=listbox hidden><div role=option>Bob</div><div role=option>Bo</div></div>
+<button onclick="out.textContent = 'Saved ' + owner.dataset.chosen">Save</button> <p id=out></p>
+<script>
+const show = (isOpen) => { list.hidden = !isOpen; owner.ariaExpanded = isOpen };
+owner.oninput = () => show(true);
+list.onclick = (event) => { owner.dataset.chosen = event.target.textContent; show(false) };
+</script>"""
+
+
+async def test_the_option_that_was_picked_for_typed_text_follows_its_variable(runner):
+    runner.steps = """
+- do: Type "{{who}}" into Owner
+- do: Click Save
+- expect: {text: "Saved {{who}}"}
+"""
+    assert set(modes(await runner.play(OWNERS, who="Bob"))) == {"decided"}
+    assert set(modes(await runner.play(OWNERS, who="Bo"))) == {"replayed"}

@@ -18,6 +18,9 @@ def record_move(
 ) -> Move:
     """`wording` is that of the step, with its placeholders."""
     text = action.text
+    if action.name == "click" and text:  # it picks the option for what an earlier step typed
+        wording += "".join(f" {{{{{name}}}}}" for name, value in variables.items() if value == text)
+        text = ""
     if action.name == "goto" and text.startswith(f"{origin}/"):
         text = text.removeprefix(origin)
     target = page.root.with_ref(action.ref)
