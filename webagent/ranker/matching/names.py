@@ -134,6 +134,8 @@ class Namer:
         self.words, self.is_aim = words, is_aim
         self._spans = [span for start in self._starts() for span in self._spans_from(start, is_field)]
         self.terms = {term for span in self._spans for term in index_terms(span.key)}
+        if len(words) > 1 and not any(word.is_data and word.text.casefold() == "the" for word in words):
+            self.terms.discard("the")  # it names nothing, and would have a third of a page's texts weighed
         self.may_name_by_verb = (
             is_field and bool(words) and not words[0].is_data and words[0].key not in FILLERS
         )
