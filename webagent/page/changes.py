@@ -1,13 +1,10 @@
 """What is different between two looks at a page, line by line."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from webagent.page.layout import Layout, Line
-
-_CONTROL = re.compile(r"\[e\d+[^]]*\]")
 
 
 @dataclass(frozen=True)
@@ -17,11 +14,6 @@ class Changes:
 
     def __bool__(self) -> bool:
         return bool(self.added or self.removed)
-
-    @property
-    def is_in_text(self) -> bool:
-        """Whether the page's words are different, and not only its controls or their states."""
-        return _words_outside_controls(self.added) != _words_outside_controls(self.removed)
 
 
 def changes_between(before: Layout, after: Layout, *, new_refs_count: bool = False) -> Changes:
@@ -42,7 +34,3 @@ def _beyond(lines: Sequence[Line], others: Sequence[Line], text_of: Callable[[Li
         else:
             found.append(line)
     return found
-
-
-def _words_outside_controls(lines: Sequence[Line]) -> list[str]:
-    return [word for line in lines for word in re.findall(r"\w+", _CONTROL.sub(" ", line.text))]
