@@ -1,9 +1,11 @@
 """What every format is read into."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 CELL_SEPARATOR = " | "
+HEADING_MARK = re.compile(r"^#{1,6} ")
 
 
 @dataclass(frozen=True)

@@ -7,14 +7,13 @@ from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import NamedTuple
 
-from readagent.formats.blocks import Source
+from readagent.formats.blocks import HEADING_MARK, Source
 from readagent.models.tokens import UNSPACED
 from readagent.safe_text import as_data, printable
 
 _QUOTATION_MARKS = "\"'‘’‚“”„«»`"
 _DASHES = "-‐‑‒–—−"
 _ELLIPSIS = re.compile(r"\[?(?:\.\.\.|…)\]?")
-_HEADING_MARK = re.compile(r"^#{1,6} ")
 # A quotation must not start or end inside a word or a number: "5" is not in "15", "1.5" or "-5".
 _LETTER = f"[^\\W{UNSPACED}]"
 _WORD_STARTS = rf"(?<!{_LETTER})(?!(?<=\d[.,])\d)(?!(?<=(?<!\w)[-−])\d)"
@@ -54,7 +53,7 @@ class Corpus:
                 text = printable("\n".join(block.text.splitlines())).rstrip()
                 if text:
                     place = Citation(source.name, block.page, title, "")
-                    is_heading = block.title == _HEADING_MARK.sub("", block.text)
+                    is_heading = block.title == HEADING_MARK.sub("", block.text)
                     self._spans.append(_Span(start, start + len(text), place, is_heading))
                     parts.append(text)
                     start += len(text) + 2
@@ -93,7 +92,7 @@ class Corpus:
             run = list(group)
             quote = self.text[max(start, run[0].start) : min(end, run[-1].end)]
             if run[0].is_heading:
-                quote = _HEADING_MARK.sub("", quote)
+                quote = HEADING_MARK.sub("", quote)
             yield replace(place, quote=" ".join(quote.split()))
 
 

@@ -3,11 +3,12 @@
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import accumulate
+from itertools import accumulate, groupby
 from typing import NamedTuple
 
 import numpy as np
 
+from readagent.formats.blocks import CELL_SEPARATOR, HEADING_MARK
 from readagent.lexical import Scores, terms, words
 from readagent.loop import Turn
 from readagent.models.tokens import count_tokens
@@ -56,7 +57,7 @@ class LocalReader:
         if not options:
             if self._is_unrelated(best.text):
                 return Response(NOT_STATED, "not_stated")
-            return Response(" ".join(best.text.split()), "matched", ids, [best.text])
+            return Response(_as_shown(best.text), "matched", ids, [best.text])
         choice = _only_option_in(best.text, self.question)
         if choice is None:
             return Response(UNDECIDED, "undecided", ids, [best.text])
@@ -84,6 +85,15 @@ class LocalReader:
         if self.rate:
             return shared <= len(asked) / 2 and self.rate(question, [passage])[0] < _UNRELATED_RATING
         return not shared
+
+
+def _as_shown(passage: str) -> str:
+    """On one line, but for the rows of a table: a row's last cell must not run into the next row."""
+    lines = []
+    for is_table, run in groupby(passage.splitlines(), lambda line: CELL_SEPARATOR in line):
+        plain = [HEADING_MARK.sub("", line) for line in run]
+        lines += plain if is_table else [" ".join(plain)]
+    return "\n".join(" ".join(line.split()) for line in lines if line.strip())
 
 
 def _only_option_in(passage: str, question: Question) -> int | None:

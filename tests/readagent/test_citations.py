@@ -109,3 +109,9 @@ def test_with_no_chat_model_an_option_is_chosen_only_if_the_passage_names_it_alo
     answer = Document(FACT, NO_MODELS).ask(QUESTION, options)
     assert (answer.outcome, answer.answer in options) == (outcome, outcome == "matched")
     assert [citation.quote for citation in answer.citations] == [FACT]
+
+
+def test_a_passage_keeps_the_rows_of_a_table_apart():
+    text = "# Costs\n\nThese are\ndue in May.\n\nRent | 900\nDeposit | 2,700"
+    answer = Document(text, Settings(encoder="none")).ask("How much is the deposit?")
+    assert answer.answer == "Costs These are due in May.\nRent | 900\nDeposit | 2,700"
