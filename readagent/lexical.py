@@ -34,11 +34,22 @@ STOPWORDS = frozenset(
 )
 
 
+def looks_english(text: str) -> bool:
+    """By its letters alone, so a language that is spelled with the same ones passes."""
+    letters = [letter.isascii() for letter in text if letter.isalpha()]
+    return sum(letters) >= 0.9 * len(letters)
+
+
+def folded(text: str) -> str:
+    """In lower case and without accents."""
+    return _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+
+
 def words(text: str) -> list[str]:
     """Lower-case words without accents."""
     if text.isascii():
         return _WORD.findall(text.lower())
-    text = _ACCENT.sub("", unicodedata.normalize("NFKD", text.casefold()))
+    text = folded(text)
     return _WORD.findall(text) + _PAIR.findall(text)
 
 

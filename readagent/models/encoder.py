@@ -8,12 +8,12 @@ from functools import cache
 from pathlib import Path
 
 import numpy as np
-import onnxruntime
 from numpy.typing import NDArray
 
 from readagent.cache import Cache
 from readagent.errors import SetupError
 from readagent.models.hub import find_model_file
+from readagent.models.runtime import load_onnx
 from readagent.models.tokenizer import Tokenizer
 from readagent.settings import DEFAULT_ENCODER
 
@@ -28,10 +28,7 @@ _WEIGHTS = ("onnx/model_quantized.onnx", "onnx/model.onnx", "model_quantized.onn
 class Encoder:
     def __init__(self, weights: Path, vocabulary: Path) -> None:
         self._identity = f"{weights}:{weights.stat().st_size}"
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        onnxruntime.disable_telemetry_events()
-        self._session = onnxruntime.InferenceSession(weights, options, providers=["CPUExecutionProvider"])
+        self._session = load_onnx(weights)
         self._inputs = [wanted.name for wanted in self._session.get_inputs()]
         self._tokenizer = Tokenizer(vocabulary, MAX_TOKENS)
         self._threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))

@@ -15,6 +15,7 @@ from readagent.formats import load_sources
 from readagent.formats.blocks import Source
 from readagent.formats.plain import text_blocks
 from readagent.gisters import ExtractiveGister
+from readagent.lexical import looks_english
 from readagent.loop import Reading
 from readagent.memory import Memory
 from readagent.models.usage import Usage, metered
@@ -54,8 +55,7 @@ async def answer(engine: Engine[str], memory: Memory, question: Question) -> Rea
 
 def _reranker(engine: Engine[str], question: Question) -> Rate | None:
     """It goes with the default encoder, and like that one it knows only English."""
-    letters = [letter.isascii() for letter in question.text if letter.isalpha()]
-    if engine.settings.encoder != DEFAULT_ENCODER or not engine.embed or sum(letters) < 0.9 * len(letters):
+    if engine.settings.encoder != DEFAULT_ENCODER or not engine.embed or not looks_english(question.text):
         return None
     from readagent.models.reranker import load_reranker
 

@@ -3,10 +3,14 @@
 import time
 from collections.abc import Awaitable, Callable
 
+from readagent.lexical import looks_english
 from readagent.loop import Reader, Reading
+from readagent.settings import DEFAULT_ENCODER
 from webagent.page.layout import Layout, lay_out
 from webagent.page.tree import Node, collector_paused
 from webagent.ranker import LocalReader, Ranker, Weights
+from webagent.ranker.learned.network import load_network
+from webagent.ranker.vectors import load_table
 from webagent.ranker.weights import check_encoder
 from webagent.reading.brief import Brief, Decision
 from webagent.reading.chat_reader import ChatReader
@@ -20,8 +24,10 @@ async def look_at(
     """`before` is the same page before the last action; what has changed since is pinned."""
     with collector_paused():
         layout = lay_out(tree)
-    ranker = Ranker(layout, engine.embed, brief.performed, weights)
-    if engine.embed:
+    # The default encoder knows only English. Other languages are left to the ranker's own word vectors.
+    embed = engine.embed if looks_english(brief.task) or engine.settings.encoder != DEFAULT_ENCODER else None
+    ranker = Ranker(layout, embed, brief.performed, weights)
+    if embed:
         check_encoder(ranker.weights.encoder, engine.settings.encoder)
     return await Look.of(engine, layout, brief, ranker, before)
 
@@ -32,7 +38,9 @@ async def view_of(
     look: Callable[[Node], Awaitable[Look[Ranker]]],
 ) -> PageView:
     """The first view of a page, with the time that its two halves took."""
-    engine.embed  # noqa: B018 - loads the model before the clock starts
+    engine.embed  # noqa: B018 - the models are loaded before the clock starts
+    load_network("controls")
+    load_table()
     started = time.perf_counter()
     tree = await snapshot()
     taken = time.perf_counter()

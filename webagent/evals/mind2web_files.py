@@ -22,7 +22,12 @@ _SPLIT = re.compile(r"test_(?:task|website|domain)|(?<![a-z])train(?![a-z])")
 _BUFFER = 8 << 20  # the JSON parser starts a string again each time that a buffer ends inside it
 
 # As in `[link]  Careers -> CLICK` and `[textbox]  City -> TYPE: Leeds`.
-_ACTION_REPR = re.compile(r"\[\w*\] *(?P<label>.*?) -> [A-Z]+(?:: (?P<value>.*))?", re.S)
+_ACTION_REPR = re.compile(r"\[(?P<role>\w*)\] *(?P<label>.*?) -> (?P<verb>[A-Z]+)(?:: (?P<value>.*))?", re.S)
+
+
+def past_actions(written: Iterable[str]) -> list[PastAction]:
+    found = filter(None, map(_ACTION_REPR.fullmatch, written))
+    return [PastAction(one["label"], one["value"] or "", one["verb"].lower(), one["role"]) for one in found]
 
 
 @dataclass(frozen=True)
@@ -36,8 +41,7 @@ class Observation:
 
     @property
     def performed(self) -> list[PastAction]:
-        found = filter(None, map(_ACTION_REPR.fullmatch, self.history))
-        return [PastAction(action["label"], action["value"] or "") for action in found]
+        return past_actions(self.history)
 
 
 @dataclass(frozen=True)
@@ -183,7 +187,7 @@ def _json_rows(file: Path, kept: type[_Slim], *, gzipped: bool) -> Iterator[tupl
                 task = checked(_Task, record, f"{file}, record {number}")
                 for index, action in enumerate(task.actions):
                     where = f"{file}, record {number}, action {index + 1}"
-                    yield where, checked(_Row, {**record, **action, "target_action_index": index}, where)
+                    yield where, checked(_Row, {**record, "target_action_index": index, **action}, where)
                 number += 1
     except (ijson.JSONError, EOFError, OSError, UnicodeError, zlib.error) as error:
         problem = str(error).partition("\n")[0]

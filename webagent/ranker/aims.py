@@ -14,12 +14,13 @@ from webagent.language.labels import names_an_action
 from webagent.language.phrasing import LOGIC, PLACES, sense_of, terms_of
 from webagent.language.words import Words
 from webagent.page.controls import Control
+from webagent.ranker.learned.spans import likeliest_text
 from webagent.ranker.matching.names import is_destructive
 from webagent.ranker.ranking import Ranker
-from webagent.ranker.values import likeliest_option, likeliest_text
+from webagent.ranker.values import likeliest_option
 from webagent.reading.brief import Decision
 
-SURE = 0.7  # the least confidence to act on
+SURE = 0.8  # the least confidence to act on
 SYNONYM = 0.55  # the encoder's cosine from which a link may stand for other words
 TERSE = 6  # words; a longer task tells a story, and the page need not repeat all of it
 
@@ -32,9 +33,8 @@ def guess(ranker: Ranker, task: str, words: Words, refs: Collection[str]) -> Dec
     offered = [index for index, control in enumerate(controls) if control.ref in refs]
     if not offered:
         return Decision(None, "there is no control to act on", sure=False)
-    first = readings(next(splits(words)).clause)[0] if any(splits(words)) else None
-    # What is to be found may lie behind a link as well.
-    needs_field = first is not None and first.intent in ("type", "search") and words[0].key != "find"
+    first = readings(next(splits(words)).clause)[0] if any(splits(words)) and not ranker.past else None
+    needs_field = first is not None and _needs_a_field(first.intent, words)
     typed = [index for index in offered if needs_field and controls[index].typed]
     best = max(typed or offered, key=lambda index: ranking.probabilities[index])
     control = controls[best]
@@ -50,13 +50,17 @@ def guess(ranker: Ranker, task: str, words: Words, refs: Collection[str]) -> Dec
     return Decision(action, reason, sure=confidence >= SURE, confidence=confidence)
 
 
+def _needs_a_field(intent: str, words: Words) -> bool:
+    """What is to be found may lie behind a link as well, and a long search may start anywhere."""
+    return intent == "type" or (intent == "search" and len(words) <= TERSE and words[0].key != "find")
+
+
 def _action(ranker: Ranker, index: int, task: str) -> Action:
     control = ranker.subject.controls[index]
     if control.options:
         return Action("select", control.ref, likeliest_option(control, task)[0])
     if control.typed:
-        label = f"{ranker.subject.labels[index]} {control.node.attrs.get('type')}"
-        return Action("type", control.ref, likeliest_text(label, task, ranker.typed))
+        return Action("type", control.ref, likeliest_text(task, ranker.subject.labels[index], ranker.past))
     return Action("click", control.ref)
 
 

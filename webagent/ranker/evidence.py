@@ -1,7 +1,7 @@
 """Where a query's words stand for each control: in its label, on its line, in its card or above it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property, lru_cache
 from itertools import cycle, pairwise
 
@@ -14,8 +14,9 @@ from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.layout import Layout
 from webagent.page.markup import REMEMBERED, without_refs
 from webagent.page.regions import REGION_WORDS
+from webagent.ranker.vectors import Matrix, split
 
-Matrix = NDArray[np.float32]
+Signals = dict[str, Matrix]
 
 MAX_TERMS = 48
 NEAR_TOKENS = 600  # a larger block does not tie its parts together
@@ -24,6 +25,10 @@ _NUMBERS = {stem(form): n for n, name in enumerate(MONTHS, 1) for form in (name,
 _NUMBERS |= {form: n for n in range(1, 32) for form in (f"{n}", f"{n:02}", f"{n}th")}
 _NUMBERS |= {f"{n}{end}": n for n, end in zip((1, 2, 3, 21, 22, 23, 31), cycle(["st", "nd", "rd"]))}
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+
+
+def column(values: Iterable[float]) -> Matrix:
+    return np.fromiter(values, np.float32)
 
 
 @lru_cache(100_000)
@@ -55,7 +60,7 @@ class Subject:
     @staticmethod
     @lru_cache(50_000)
     def length(label: str) -> int:
-        return sum(word not in STOPWORDS for word in words(label))
+        return sum(word not in STOPWORDS for word in split(label))
 
     def caption(self, control: Control) -> str:
         """The text that a person would take for a field's label: before it, or after a checkbox."""

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
+from webagent.ranker.evidence import Signals
 from webagent.ranker.ranking import Ranker, softmax
-from webagent.ranker.signals import SEMANTIC, Signals
+from webagent.ranker.signals import SEMANTIC
 from webagent.ranker.weights import Model, Weights, log_odds
 
 Vector = NDArray[np.float64]
@@ -20,13 +21,12 @@ RIDGE = 0.03  # against the summed loss, so that it fades as data grows
 class Example:
     site: str
     signals: Signals
-    prior: NDArray[np.float32]  # what the history adds to each control's score
     right: NDArray[np.bool_]
 
     @classmethod
     def of(cls, site: str, ranker: Ranker, task: str, targets: Collection[str]) -> "Example":
         right = np.array([ref in targets for ref in ranker.layout.controls])
-        return cls(site, ranker.rank(task).signals, ranker.prior, right)
+        return cls(site, ranker.rank(task).signals, right)
 
 
 def fit_weights(examples: Sequence[Example], encoder: str) -> Weights:
@@ -45,8 +45,7 @@ def _fit_model(examples: Sequence[Example], names: Sequence[str]) -> Model:
     tables = [np.stack([example.signals[name] for name in names], axis=1) for example in examples]
 
     def chances(weights: Vector) -> list[Vector]:
-        scores = (table @ weights + example.prior for table, example in zip(tables, examples, strict=True))
-        return [softmax(score.astype(np.float32)).astype(float) + 1e-30 for score in scores]
+        return [softmax((table @ weights).astype(np.float32)).astype(float) + 1e-30 for table in tables]
 
     def loss(weights: Vector) -> tuple[float, Vector]:
         """Any of a step's targets is right, so their chances add up."""

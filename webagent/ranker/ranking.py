@@ -1,12 +1,13 @@
 """A page's controls ranked for a task, which also scores the chunks that hold them."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import islice
 
 import numpy as np
 
-from readagent.lexical import words
 from readagent.pages import Page
 from readagent.scorers import Embed
 from webagent.language.words import Words, split_words
@@ -15,17 +16,21 @@ from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
 from webagent.page.tree import collector_paused
 from webagent.ranker import signals
-from webagent.ranker.evidence import Evidence, Matrix, Subject
+from webagent.ranker.evidence import Evidence, Signals, Subject
+from webagent.ranker.learned.controls import ControlScores
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.moves import Proposal
 from webagent.ranker.matching.planner import next_move
-from webagent.ranker.signals import Signals
+from webagent.ranker.progress import Progress
 from webagent.ranker.values import likeliest_option
+from webagent.ranker.vectors import Matrix
 from webagent.ranker.weights import Model, Weights, default_weights
 from webagent.reading.brief import PastAction
 
-REPEAT_PENALTY = 3.0  # in log odds, for a control that the history has already acted on
+ENCODED_LABELS = 48  # the encoder reads no more, so that its cost does not grow with the page
 TEXT_SHARE = 0.1  # of the probability goes to chunks by their words alone: a task may only need to read
+
+_LETTER = re.compile(r"[^\W\d]")
 
 
 @dataclass(frozen=True)
@@ -55,8 +60,7 @@ class Ranker:
         self.layout = layout
         self.embed = embed
         self.weights = weights or default_weights()
-        self.used = {" ".join(words(action.label)) for action in past} - {""}
-        self.typed = {action.value.casefold() for action in past if action.value}
+        self.past = past
         self._rankings: dict[str, Ranking] = {}
         self._moves: dict[Words, Proposal | None] = {}
 
@@ -70,7 +74,9 @@ class Ranker:
 
     @collector_paused()
     def move_for(self, instruction: Words) -> Proposal | None:
-        """What the instruction names outright."""
+        """What the instruction names outright. A task that is under way no longer says what is next."""
+        if self.past:
+            return None
         if instruction not in self._moves:
             self._moves[instruction] = next_move(self.matcher, instruction) if instruction else None
         return self._moves[instruction]
@@ -109,25 +115,21 @@ class Ranker:
         model = self.weights.lexical
         if not self.subject.controls:
             return {}, model, np.zeros(0, np.float32)
+        progress = Progress(evidence, task, self.past)
         found = signals.lexical(evidence, task)
+        network = ControlScores(progress, found)
+        found |= {"used": signals.used(progress), "network": network.without_encoder()}
         if self.embed and self.weights.semantic:
-            found |= signals.semantic(evidence, task, self.embed, found)
+            encoded = signals.semantic(
+                progress, self.embed, found, self._likeliest_labels(model.scores(found))
+            )
+            found |= encoded | {"network with the encoder": network.with_encoder(encoded)}
             model = self.weights.semantic
-        return found, model, softmax(model.scores(found) + self.prior)
+        return found, model, softmax(model.scores(found))
 
-    @cached_property
-    def prior(self) -> Matrix:
-        """What the history adds to each control's score."""
-        controls = self.subject.controls
-        if not (self.used or self.typed):
-            return np.zeros(len(controls), np.float32)
-        return -REPEAT_PENALTY * np.array(list(map(self._is_used, controls)), np.float32)
-
-    def _is_used(self, control: Control) -> bool:
-        if control.typed:  # a field is often clicked first, so it counts only once it is filled
-            return control.value.casefold() in self.typed
-        chosen = any(option.casefold() in self.typed and not option.isdigit() for option in control.options)
-        return chosen or " ".join(words(control.label)) in self.used
+    def _likeliest_labels(self, scores: Matrix) -> list[str]:
+        labels = (self.subject.labels[index] for index in np.argsort(-scores, kind="stable").tolist())
+        return list(islice(filter(_LETTER.search, dict.fromkeys(labels)), ENCODED_LABELS))
 
     @staticmethod
     def _offers(control: Control, page: Page, query: str) -> bool:

@@ -2,23 +2,30 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 
 from readagent.lexical import STOPWORDS, stem, words
 from readagent.scorers import Embed
-from webagent.ranker.evidence import Evidence, Matrix, Subject
+from webagent.page.controls import Control
+from webagent.ranker.evidence import Evidence, Signals, Subject, column
+from webagent.ranker.progress import OPENING_WORDS, Progress
 from webagent.ranker.values import NUMBER, PARTICULAR, SEARCH, likeliest_option
+from webagent.ranker.vectors import Matrix, split
 
-Signals = dict[str, Matrix]
-
-ENCODED_LABELS = 96  # the encoder reads no more, so that its cost does not grow with the page
 LABEL_WORDS = 10
-OPENING_WORDS = 4  # of a task, which mostly say what to do, while the rest says to what
 CLOSED_SHARE = 0.7  # of a label's match, which a closed menu lends to its opener
 
-SEMANTIC = ("meaning", "meaning of the opening", "meaning of the missing words", "like the other labels")
+# The signals that need the encoder.
+SEMANTIC = (
+    "meaning",
+    "meaning of the opening",
+    "meaning of the missing words",
+    "meaning of the rest",
+    "like the other labels",
+    "network with the encoder",
+)
 
 _FIELD_SIGNALS = (
     "select",
@@ -28,12 +35,12 @@ _FIELD_SIGNALS = (
     "field to search",
     "field for a value",
 )
-_PHONE = re.compile(r"(?:\d[ ().-]{0,2}){9}")
+PHONE = re.compile(r"(?:\d[ ().-]{0,2}){9}")
 _CALL = re.compile(r"\b(?:call|phone|ring|dial|telephone)\b", re.I)
 
 
 def evidence_for(subject: Subject, task: str) -> Evidence:
-    said = words(task)
+    said = split(task)
     return Evidence(subject, [word for word in said if word not in STOPWORDS] or said or [""])
 
 
@@ -52,10 +59,10 @@ def lexical(evidence: Evidence, task: str) -> Signals:
     around = np.maximum.reduce([evidence.near, evidence.titles, evidence.before])
     covered = np.maximum(label, around) @ weights
     counts = Counter(labels)
-    twins = _column(counts[text] for text in labels)
-    size = _column(map(subject.length, labels))
+    twins = column(counts[text] for text in labels)
+    size = column(map(subject.length, labels))
     particulars = set(map(stem, words(" ".join(PARTICULAR.findall(task)))))
-    particular = _column(term in particulars for term in evidence.terms)
+    particular = column(term in particulars for term in evidence.terms)
     calls = bool(_CALL.search(task))
     return {
         "words in the label": label @ weights,
@@ -69,8 +76,8 @@ def lexical(evidence: Evidence, task: str) -> Signals:
         "twins": np.log(twins) / 3,
         "words near a twin": (twins > 1) * (beyond_label(around) @ weights),
         "length": np.log1p(size) / 3,
-        "bare": _column(not control.role for control in subject.controls),
-        "phone number to call": _column(calls and bool(_PHONE.search(text)) for text in labels),
+        "bare": column(not control.role for control in subject.controls),
+        "phone number to call": column(calls and bool(PHONE.search(text)) for text in labels),
         **_fields(evidence, task, weights),
     }
 
@@ -93,29 +100,41 @@ def _fields(evidence: Evidence, task: str, weights: Matrix) -> Signals:
     return found
 
 
-def semantic(evidence: Evidence, task: str, embed: Embed, found: Signals) -> Signals:
-    """The encoder reads the labels that the lexical signals in `found` favour, then short and unique ones."""
-    labels = evidence.subject.labels
-    covered = np.sqrt(found["words covered"])
-    first = covered + found["words in the label"] - found["bare"] - found["length"] / 3 - found["twins"] / 10
-    likeliest = dict.fromkeys(labels[index] for index in np.argsort(-first, kind="stable").tolist())
-    read = [label for label in likeliest if any(map(str.isalpha, label))][:ENCODED_LABELS]
+def used(progress: Progress) -> Matrix:
+    """Whether the past has already acted on each control."""
+    labels = {" ".join(words(action.label)) for action in progress.past} - {""}
+    values = {action.value.casefold() for action in progress.past} - {""}
+
+    def is_used(control: Control) -> bool:
+        if control.typed:  # a field is often clicked first, so it counts only once it is filled
+            return control.value.casefold() in values
+        chosen = any(option.casefold() in values and not option.isdigit() for option in control.options)
+        return chosen or " ".join(words(control.label)) in labels
+
+    return column(bool(progress.past) and is_used(control) for control in progress.evidence.subject.controls)
+
+
+def semantic(progress: Progress, embed: Embed, found: Signals, read: Sequence[str]) -> Signals:
+    """What the encoder makes of the labels in `read`. Any other label counts as a usual one."""
+    evidence, task = progress.evidence, progress.task
     # The words that the page lacks are those that it may put another way.
-    on_page = {term for term, found in zip(evidence.terms, evidence.lines.max(0), strict=True) if found == 1}
-    lacking = [word for word in words(task) if word not in STOPWORDS and stem(word) not in on_page]
+    lacking = [word for word, held in zip(progress.words, evidence.lines.max(0), strict=True) if held < 1]
+    opening = " ".join(task.split()[:OPENING_WORDS])
+    rest = progress.rest() if progress.past else ""
     short = (" ".join(label.lower().split()[:LABEL_WORDS]) for label in read)
-    vectors = embed([task, " ".join(task.split()[:OPENING_WORDS]), " ".join(lacking) or task, *short])
-    whole, opening, missing, said = *vectors[:3], vectors[3:]
+    vectors = embed([task, opening, " ".join(lacking) or task, rest or task, *short])
+    said = vectors[4:]
 
     def likeness(wanted: Matrix) -> Matrix:
         known = dict(zip(read, (said @ wanted).tolist(), strict=True))
         usual = float(np.median(list(known.values()) or [0]))
-        return _column(known.get(label, usual) for label in labels)
+        return column(known.get(label, usual) for label in evidence.subject.labels)
 
-    # The less of the task that any one control accounts for, the more the missing words decide.
-    columns = likeness(whole), likeness(opening), likeness(missing) * (1 - covered.max())
-    return dict(zip(SEMANTIC, (*columns, likeness(said.sum(0) / (len(read) or 1))), strict=True))
-
-
-def _column(values: Iterable[float]) -> Matrix:
-    return np.fromiter(values, np.float32)
+    return {
+        "meaning": likeness(vectors[0]),
+        "meaning of the opening": likeness(vectors[1]),
+        # The less of the task that any one control accounts for, the more the missing words decide.
+        "meaning of the missing words": likeness(vectors[2]) * (1 - np.sqrt(found["words covered"].max())),
+        "meaning of the rest": likeness(vectors[3]),
+        "like the other labels": likeness(said.sum(0) / (len(read) or 1)),
+    }

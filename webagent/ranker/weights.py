@@ -10,12 +10,13 @@ from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from readagent.errors import InputError
 from readagent.files import check_version, read_utf8
-from webagent.ranker.evidence import Matrix
-from webagent.ranker.signals import Signals
+from webagent.ranker.evidence import Signals
+from webagent.ranker.vectors import Matrix
 
 FORMAT_VERSION = 1
 SHIPPED = Path(__file__).with_name("weights.json")
 VARIABLE = "WEBAGENT_WEIGHTS"
+IMPLIED = {"used": -3.0}  # older files have no weight for it, and were fitted with this one
 
 
 class Model(BaseModel):
@@ -29,7 +30,8 @@ class Model(BaseModel):
     intercept: FiniteFloat = 0.0
 
     def scores(self, signals: Signals) -> Matrix:
-        return np.asarray(sum(values * self.signals.get(name, 0.0) for name, values in signals.items()))
+        weights = IMPLIED | self.signals
+        return np.asarray(sum(values * weights.get(name, 0.0) for name, values in signals.items()))
 
     def confidence(self, probability: float) -> float:
         return float((1 + np.tanh((self.slope * log_odds(probability) + self.intercept) / 2)) / 2)

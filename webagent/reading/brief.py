@@ -12,6 +12,8 @@ from webagent.page.tree import Node
 class PastAction:
     label: str  # of the control that it was done to
     value: str = ""  # that was typed or chosen
+    verb: str = ""
+    role: str = ""  # of the control
 
 
 @dataclass(frozen=True)

@@ -214,7 +214,8 @@ class _Goal:
         if repeats.in_vain == MAX_REPEATS and step.action != DONE.name:
             raise Stopped(f"repeated without changing anything: {step}", ending="stuck")
         if step.ref in layout.controls and not step.error:
-            self.performed.append(PastAction(layout.controls[step.ref].label, step.text))
+            control = layout.controls[step.ref]
+            self.performed.append(PastAction(control.label, step.text, step.action, control.role))
         told = replace(step, target=_with_its_row(step, layout), text=step.text.replace("\n", "\\n"))
         self.past.add_step(str(told), _path(step.url), step.action)
         if repeats.ever > 1:

@@ -1,0 +1,13 @@
+"""Models in the ONNX format."""
+
+from pathlib import Path
+
+import onnxruntime
+
+
+def load_onnx(file: Path) -> onnxruntime.InferenceSession:
+    """It runs on one thread: our inputs are too small to gain from more."""
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    onnxruntime.disable_telemetry_events()
+    return onnxruntime.InferenceSession(file, options, providers=["CPUExecutionProvider"])
