@@ -5,6 +5,7 @@ or more words of the clause:
 
     TARGET   the control          VALUE    what to type, choose or wait for
     OTHER    a second control or text      PURPOSE  what the step is for, as in "to save the file"
+    PLACE    where the control is, as in "in the row of Ada"
 """
 
 import re
@@ -179,7 +180,8 @@ FORMS = [
     Form("add", "add VALUE (in|into|to) TARGET", 'Add "Hi" to the notes'),
     Form("type", "add VALUE (as|for) TARGET", 'Add "Hi" as the notes'),
     Form("type", "use VALUE (as|for|in) TARGET", 'Use "Hi" as the notes'),
-    Form("type", f"(add|leave|give it) {NAME_THEN_VALUE}", 'Give it the notes "Hi"'),
+    Form("add_one", f"add {NAME_THEN_VALUE}", 'Add the notes "Hi"'),
+    Form("type", f"(leave|give it) {NAME_THEN_VALUE}", 'Give it the notes "Hi"'),
     Form(
         "type", "(write|type|enter|leave) TARGET (saying|that says|reading) VALUE", 'Write a note saying "Hi"'
     ),
@@ -209,6 +211,7 @@ FORMS = [
     Form("search", "(search|filter) TARGET (for|by|with) VALUE", 'Search the shop for "tea"'),
     Form("search", "(search for|look for|look up|search) VALUE", "Search for green tea"),
     # Choices
+    Form("set", f"{_SET} TARGET to VALUE PLACE", "Set the quantity to 3 in the row of Ada"),
     Form("set", f"{_SET} [the value of] TARGET to VALUE", "Set Size to Large"),
     Form(
         "set", f"{_SET} TARGET (to read|to say|to be|so it says|so it reads) VALUE", 'Edit Notes to say "Hi"'

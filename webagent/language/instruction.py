@@ -34,6 +34,7 @@ _SUBMITS = re.compile(
 )
 _ROW_WITH_BOTH = re.compile(r"\b(?:row|line|entry) (?:with|containing)(?: DATA)+(?: and(?: DATA)+)+$")
 _DESCRIBES_A_VALUE = re.compile(r"(?:your|something|anything|today's|tomorrow's|the current)\b")
+_NAMES_A_PLACE = re.compile(r" (?:in|on|for|under) the (?:\S+ ){0,4}(?:row|section|dialog|form)\b")
 _WAYS = {way: way for way in ("up", "down", "left", "right", "top", "bottom")} | {
     "end": "bottom",
     "start": "top",
@@ -196,7 +197,7 @@ def readings(clause: Words) -> list[Reading]:
             found += [
                 replace(one, enter=True)
                 for one in typing
-                if one.intent in ("type", "add", "append", "search")
+                if one.intent in ("type", "add", "add_one", "append", "search")
             ]
     verb = clause[0] if clause[0].is_literal else clause[0]._replace(text=clause[0].text.lower())
     return [*dict.fromkeys(found), Reading("aim", (verb, *clause[1:], *place))]
@@ -212,6 +213,10 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
             word.key in ("into", "in", "to", "for", "on") for word in target[-1:]
         ):
             continue
+        if "PLACE" in slots:
+            if not _is_a_place(slots["PLACE"], said):
+                continue
+            target = (*target, *slots["PLACE"])
         if form.intent == "search" and target[:1] and target[0].key == "for":
             continue
         is_bare_search = form.intent == "search" and not target and said[0] is clause[1]
@@ -252,6 +257,14 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
             place = (*place, PURPOSE, Word(purpose[0].key or purpose[0].text), *purpose[1:])
         intent = "click" if form.intent == "click_named" else form.intent
         yield Reading(intent, (*target, *place), value, said, slots.get("OTHER", purpose))
+
+
+def _is_a_place(words: Words, value: Words) -> bool:
+    """After a value. In "Lunch on Friday" it is more of the value, so it takes a noun such as "row"."""
+    if words[0].key not in ("in", "on", "for", "under") or len(words) < 2:
+        return False
+    is_closed = value[-1].is_literal or (len(value) == 1 and value[0].text[-1].isdigit())
+    return is_closed or _NAMES_A_PLACE.search(f" {text_of(words)}") is not None
 
 
 def _is_field(target: Words) -> bool:
@@ -303,9 +316,11 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
         return text_of(words[2:])
     if form.intent == "type" and keys[0] in ARTICLES and keys[-1] == "," and keys.count(",") == 2:
         return text_of(words[keys.index(",") + 1 : -1])  # "your name, Ada, in"
+    if form.intent == "set" and _NAMES_A_PLACE.search(text_of(words)):
+        return None
     if form.intent in ("type", "set") and _DESCRIBES_A_VALUE.match(text_of(words)):
         return None
-    if form.intent in ("type", "add", "insert", "upload"):
+    if form.intent in ("type", "add", "add_one", "insert", "upload"):
         is_one_value = len(words) == 1 and words[0].is_data
         needs_marking = form.pattern.endswith(NAME_THEN_VALUE) or form.pattern.startswith(
             ("add", "use VALUE")

@@ -66,7 +66,17 @@ class LocalReader:
         intents = [reading for split in splits(self._words) for reading in readings(split.clause)[:1]]
         wanted = next((one for one in intents if one.intent != "aim"), None)
         action = Action(wanted.intent, text=wanted.value) if wanted else Action("click")
-        needs_field = action.name in ("type", "select", "set", "check", "uncheck", "add", "append", "search")
+        needs_field = action.name in (
+            "type",
+            "select",
+            "set",
+            "check",
+            "uncheck",
+            "add",
+            "add_one",
+            "append",
+            "search",
+        )
         shown = [
             one for one in self.ranker.matcher.controls if not one.is_hidden and one.is_field >= needs_field
         ]

@@ -148,7 +148,7 @@ def choose(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
     yield from among_options(matcher, said)
     found = matcher.find(said, CHOSEN)
     target = found.candidates[0] if found else None
-    is_a_row = target is None or (target.role in ("link", "text") and matcher.around.record_of(target.node))
+    is_a_row = target is None or (target.role in ("link", "text") and _names_its_row(matcher, target))
     box = _box_of_row(matcher, said) if is_a_row else None
     if (
         is_a_row
@@ -163,6 +163,14 @@ def choose(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
         yield from acting_on(box, "check")
     elif found and target and may_be_clicked(matcher, found, said):
         yield from acting_on(found, "check" if target.role in ("checkbox", "switch") else "click")
+
+
+def _names_its_row(matcher: Matcher, one: Candidate) -> bool:
+    """Unlike one of the row's commands, or an entry of the menu that the row has open."""
+    row, layer = matcher.around.record_of(one.node), matcher.around.layer_of(one.node)
+    is_in_its_menu = row is not None and layer is not None and row in layer.ancestors()
+    is_a_command = is_action(one.label) and len(one.label.split()) < 3
+    return row is not None and not is_in_its_menu and not is_a_command
 
 
 def among_options(matcher: Matcher, said: Words) -> Iterator[Proposal]:

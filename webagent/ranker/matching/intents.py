@@ -13,7 +13,7 @@ from webagent.language.words import Word, Words, split_words, text_of
 from webagent.page.captions import is_editor
 from webagent.ranker.matching import choices
 from webagent.ranker.matching.candidates import Candidate
-from webagent.ranker.matching.kinds import is_of_the_kind, leads_its_item
+from webagent.ranker.matching.kinds import is_of_the_kind, leads_its_item, makes_tags
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Wanted
 from webagent.ranker.matching.moves import (
@@ -194,10 +194,13 @@ def _type(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
 
 
 def _add(matcher: Matcher, reading: Reading) -> Iterator[Proposal]:
-    """What is added to a field never replaces what it holds."""
+    """What is added to a field never replaces what it holds. "Add the title X" only fills one in."""
     for move in acting_on(matcher.find(reading.target, TYPED), "type", reading.value, reading.enter):
         field = move.target
-        if field is None or field.control is None or not field.control.value or field.role == "combobox":
+        is_filled = field and field.control and field.control.value and field.role != "combobox"
+        if field and makes_tags(field):  # until Enter, the text is no tag, and the next one would replace it
+            yield replace(move, action=replace(move.action, enter=True))
+        elif not (field and is_filled) or reading.intent == "add_one":
             yield move
         elif is_of_the_kind(field, {"textarea"}):
             gap = "\n" if reading.value[:1] not in " \n.,;:!?" else ""
@@ -287,7 +290,7 @@ _INTENTS: dict[str, Callable[[Matcher, Reading], Iterator[Proposal]]] = {
     **dict.fromkeys(["type", "append", "insert"], _type),
     **dict.fromkeys(["check", "uncheck"], choices.tick),
     **dict.fromkeys(["select", "deselect"], choices.select),
-    "add": _add,
+    **dict.fromkeys(["add", "add_one"], _add),
     "aim": _aim,
     "check_all": choices.tick_all,
     "choose": choices.choose,

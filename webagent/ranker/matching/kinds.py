@@ -43,6 +43,15 @@ def _stands_beside_current(link: Node) -> bool:
     )
 
 
+def makes_tags(candidate: Candidate) -> bool:
+    """Whether it is the input of a widget of tags. With no name, it is not itself sent with its form."""
+    node = candidate.node
+    if node.tag != "input" or candidate.role != "textbox" or "name" in node.attrs:
+        return False
+    classes = " ".join(part.attrs.get("class", "") for part in (node, *islice(node.ancestors(), 2)))
+    return bool(re.search(r"(?i)(?<![a-z])(?:tag|chip|token)", classes))
+
+
 def is_among_results(node: Node) -> bool:
     parts = (above for above in islice(node.ancestors(), 6) if above.tag not in ("body", "html", "main"))
     names = ("class", "id", "aria-label")
