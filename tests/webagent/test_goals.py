@@ -16,6 +16,7 @@ from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.reading.brief import DescribedAction
 from webagent.reading.look import web_engine
+from webagent.reading.view import retyping_warnings
 
 DONE = {"action": "done"}
 
@@ -148,6 +149,7 @@ def test_a_foretold_message_must_be_new_and_free_of_doubt(page, holds):
     ("target", "found"),
     [
         ("Issues", "Issues 12"),
+        ("kebab horizontal", "kebab horizontal"),
         ("Edit in the row of Bo", "Edit"),
         ("Edit", "2 things fit"),
         ("Edit in the row of Cy", "nothing"),
@@ -159,12 +161,35 @@ def test_a_foretold_message_must_be_new_and_free_of_doubt(page, holds):
 def test_a_label_written_in_advance_must_fit_one_control_exactly(target, found):
     rows = "".join(f"<tr><td>{who}<td><button>Edit</button>" for who in ("Ada", "Bo"))
     page = f"""<h1>Users</h1><a href=/i>Issues 12</a> <a href=/l>Log in</a> <button>Delete account</button>
-    <table>{rows}</table>"""
+    <table>{rows}</table><button><svg class=icon-kebab-horizontal></svg></button>"""
     try:
-        told = only_match(lay_out(parse_html(page)), DescribedAction("click", target=target)).label
+        told = only_match(lay_out(parse_html(page)), DescribedAction("click", target=target)).control.label
     except Mismatch as problem:
         told = str(problem)
     assert told.startswith(found)
+
+
+@pytest.mark.parametrize(
+    ("content", "warning"),
+    [
+        ("<p>See <a href=/tips>our tips</a>", "Typing would wipe"),
+        ("<div>one</div><div>two</div>", "Line breaks are"),
+        ("one<br>two", "Line breaks are"),
+        ("<div><span>one two</span></div>", ""),
+    ],
+)
+def test_the_model_is_warned_of_what_retyping_an_editor_would_lose(content, warning):
+    page = lay_out(parse_html(f"<div contenteditable=true>{content}</div>"))
+    assert " ".join(" ".join(retyping_warnings(page)).split()[:3]) == warning
+
+
+async def test_a_page_that_is_open_throughout_counts_no_items_as_missing(tab_on, chat):
+    rows = "".join(f"<li><a href=/{n}>Report {n}</a> was filed by somebody on some day" for n in range(20))
+    chat.script = [DONE | {"text": "19", "evidence": "Report 19"}]
+    async with tab_on(f"<nav>{'<a href=/>Home page</a> ' * 30}</nav><main><ul>{rows}</ul></main>") as tab:
+        assert "of 20 items" in (await tab.look("reports")).text
+        await tab.goal("Which is the last report?")
+    assert "of 20 items" not in chat.prompts[0]
 
 
 async def test_a_batch_tells_what_went_unseen_and_can_end_in_look_ups(tab_on, site, chat):

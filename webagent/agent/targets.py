@@ -67,8 +67,9 @@ def only_match(layout: Layout, action: DescribedAction) -> Candidate:
 
 
 def _is_said_whole(candidate: Candidate, said: str) -> bool:
-    """A count may be left out, as in "Issues" for "Issues 12"."""
-    name = candidate.label.rstrip("0123456789() ")
+    """A count may be left out, as in "Issues" for "Issues 12". An icon goes by what the view calls it."""
+    label = candidate.label or (candidate.control.label if candidate.control else "")
+    name = label.rstrip("0123456789() ")
     return bool(name) and says(said, name)
 
 

@@ -7,7 +7,7 @@ from readagent.models.tokens import clip, count_tokens
 from webagent.page.changes import changes_between
 from webagent.page.markup import plain, refs_in
 from webagent.reading.chat_reader import clipped_facts
-from webagent.reading.view import PageView, line_break_facts, short_text
+from webagent.reading.view import PageView, retyping_warnings, short_text
 
 RESULT_TOKENS = 60
 GONE_TOKENS = 60
@@ -49,7 +49,7 @@ def what_changed(before: PageView, after: PageView, result: str) -> str:
 
 
 def _facts(view: PageView) -> list[str]:
-    return [*view.look.brief.facts, *line_break_facts(view.look.layout)]
+    return [*view.look.brief.facts, *retyping_warnings(view.look.layout)]
 
 
 def _reply(result: str, facts: Sequence[str], body: str) -> str:

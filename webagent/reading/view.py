@@ -8,10 +8,14 @@ from readagent.loop import DEFAULT_MAX_PAGES, Request
 from readagent.models.tokens import count_tokens
 from readagent.pages import Scorer
 from readagent.view import View
+from webagent.page.captions import is_editor
 from webagent.page.chunks import Chunk
+from webagent.page.controls import Control
 from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
 from webagent.reading.look import Look
+
+_FORMATTING = frozenset("a b strong i em u s sub sup img h1 h2 h3 h4 h5 h6 li table blockquote".split())
 
 
 def short_text(view: View) -> str:
@@ -21,32 +25,44 @@ def short_text(view: View) -> str:
         return view.context
     texts = [chunks[0].text]
     for before, chunk in pairwise(chunks):
-        header, body = _split(chunk)
         if _region_of(chunk) != _region_of(before):
-            texts.append(header or "(main)")
-        texts.append(body)
+            texts.append(f"({_region_of(chunk)})")
+        texts.append(_without_header(chunk))
     return "\n".join(texts)
 
 
-def line_break_facts(layout: Layout) -> list[str]:
+def retyping_warnings(layout: Layout) -> list[str]:
     """A reader that retyped such a field from the view would spoil it."""
-    refs = [ref for ref, one in layout.controls.items() if one.typed and "\n" in one.value.strip()]
-    return (
-        [f"Line breaks are not shown in {', '.join(refs)}; get its value before you retype it."]
-        if refs
-        else []
-    )
+    fields = [one for one in layout.controls.values() if one.typed and one.value]
+    formatted = [one.ref for one in fields if _has_formatting(one)]
+    broken = [one.ref for one in fields if _has_line_breaks(one) and one.ref not in formatted]
+    warnings = {
+        "Typing would wipe the formatting of {}; use select_text and insert, or append.": formatted,
+        "Line breaks are not shown in {}; get its value before you retype it.": broken,
+    }
+    return [text.format(", ".join(refs)) for text, refs in warnings.items() if refs]
+
+
+def _has_formatting(field: Control) -> bool:
+    return is_editor(field.node) and any(node.tag in _FORMATTING for node in field.node.below())
+
+
+def _has_line_breaks(field: Control) -> bool:
+    """An editor's lines are elements, which leave no mark in its value."""
+    parts = field.node.below() if is_editor(field.node) else ()
+    is_broken = (part.block and part.text() != field.value for part in parts)
+    return "\n" in field.value.strip() or any(is_broken)
 
 
 def _region_of(chunk: Chunk) -> str:
     return chunk.lines[0].place.region or "main"
 
 
-def _split(chunk: Chunk) -> tuple[str, str]:
-    """The line that says what surrounds a chunk, if it has one, and the rest."""
+def _without_header(chunk: Chunk) -> str:
+    """Its "3 of 20 items" would be untrue where the other 17 follow."""
     first, _, rest = chunk.text.partition("\n")
     is_header = first.startswith("(") and not chunk.lines[0].text.startswith(first[:10])
-    return (first, rest) if is_header else ("", chunk.text)
+    return rest if is_header else chunk.text
 
 
 class PageView:

@@ -28,7 +28,7 @@ from webagent.ranker import Ranker
 from webagent.reading.brief import Brief, Decision, DescribedAction, PastAction
 from webagent.reading.look import Look
 from webagent.reading.replies import SEARCH
-from webagent.reading.view import line_break_facts
+from webagent.reading.view import retyping_warnings
 
 MAX_REPEATS = 3  # of one action on one unchanged page
 MAX_OBJECTIONS = 3  # to a "done"
@@ -108,7 +108,7 @@ class _Goal:
         self.claims.sees_picture = lookups.picture is not None
         self.lookups, self.results = Lookups(agent.session, self.past), []
         spent = count_tokens("\n".join([*brief.notes, *brief.steps, brief.recalled]))
-        brief = replace(brief, facts=[*facts, *line_break_facts(look.layout)])
+        brief = replace(brief, facts=[*facts, *retyping_warnings(look.layout)])
         return replace(look, brief=brief).within(budget - spent)
 
     def _verbs(self) -> dict[str, Signature]:
@@ -259,9 +259,13 @@ def _reply_to(batch: Batch) -> list[str]:
 
 
 def _with_its_row(step: Step, layout: Layout) -> str:
+    """A link or a field with a label of its own needs none. The only "Delete" in a list still does."""
     control = layout.controls.get(step.ref)
     row = control and layout.structure.row_of(control.node)
     if not (control and row):
+        return step.target
+    is_unique = sum(one.label == control.label for one in layout.controls.values()) == 1
+    if is_unique and (control.is_field or control.role == "link"):
         return step.target
     texts = (piece.text for piece in layout.structure.inside(row) if piece.text != control.label)
     name = next(texts, "")
