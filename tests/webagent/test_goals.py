@@ -207,6 +207,28 @@ async def test_a_batch_tells_what_went_unseen_and_can_end_in_look_ups(tab_on, si
     assert all(told in chat.prompts[1] for told in ("it then said: 2002", '"one\\n  two"', "Line 399 of"))
 
 
+async def test_one_reply_can_read_several_pages_in_passing(tab_on, site, chat):
+    then = []
+    for name, price, weight in [("Ash", 12, 3), ("Elm", 15, 4)]:
+        story = f"<textarea aria-label=Story>{name} {'grows and ' * 5}falls</textarea>"
+        site.add(
+            f"/{name}",
+            f"<p>Price: {price}<p>Other<p>Yet more<p><input aria-label=Weight value={weight}>{story}",
+        )
+        then += [{"action": "click", "ref": name}, {"action": "search", "text": "price"}]
+        then += [
+            {"action": "value", "ref": "Weight"},
+            {"action": "value", "ref": "Story"},
+            {"action": "back"},
+        ]
+    chat.script = [then[0] | {"then": then[1:]}, DONE | {"text": "Ash", "evidence": "Price: 12"}]
+    async with tab_on("<a href=/Ash>Ash</a> <a href=/Elm>Elm</a>") as tab:
+        assert await tab.goal("Which is cheaper?") == "Ash"
+    told = ("1 matching line, 1 shown:\nPrice: 12", "Price: 15", '-> "3"', '-> "4"', "Ash grows", "Elm grows")
+    assert [text for text in told if text not in chat.prompts[1]] == []
+    assert "Other" not in chat.prompts[1]
+
+
 async def test_an_earlier_page_can_be_recalled_and_the_plan_and_notes_stay(tab_on, site, chat):
     site.add("/away", "".join(f"<p>Line {n} of a long page about nothing much" for n in range(400)))
     rows = "".join(

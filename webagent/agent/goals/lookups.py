@@ -1,34 +1,39 @@
 """What a model may look up in a goal besides the view. The next prompt alone carries what was found."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
+from readagent.memory import MIN_BUDGET
+from readagent.models.tokens import count_tokens
 from webagent.agent.goals.past import Past
 from webagent.agent.goals.signatures import ADDRESS, READ, RECALL, VALUE
 from webagent.browser.labelled_picture import labelled_picture
 from webagent.browser.links import address_of
 from webagent.browser.session import Session
 from webagent.browser.values import quoted, value_of
+from webagent.errors import ActionError, Mismatch
 from webagent.language.actions import Action
-from webagent.page.markup import refs_in
+from webagent.page.layout import Layout
+from webagent.page.markup import plain, refs_in
 from webagent.ranker import Ranker
 from webagent.reading.fold import answer_from_all
 from webagent.reading.look import Look
+from webagent.reading.matches import matches_in_short
 
-SHARE = 0.4  # of the budget, for the text of one prompt's look-ups
+SHORT_VALUE = 40  # characters; such a value is told with its step, and so stays in view
 
 
 @dataclass
 class Lookups:
     session: Session
     past: Past
-    text: str = ""
+    room: int  # tokens, for all that is found
+    found: list[str] = field(default_factory=list)
     search: str = ""  # words to find on the next page
     picture: bytes | None = None
     quotable: str = ""  # what the page itself gave, and so may serve as evidence
 
     async def carry_out(self, look: Look[Ranker], action: Action) -> str:
         """Returns the step's result."""
-        room = int(SHARE * look.engine.budget)
         if action.name == READ.name:
             return await answer_from_all(look, action.text)
         if action.name == ADDRESS.name:
@@ -38,13 +43,33 @@ class Lookups:
         if action.name == VALUE.name:
             value = await value_of(self.session, action.ref)
             self.quotable += f"\n{value}"
-            self.text = f"{action.ref} holds {quoted(value, room)}"
-            return f"{len(value.splitlines())} lines"
+            if len(value) <= SHORT_VALUE and value == plain(value):
+                return quoted(value, self.room)
+            self.found.append(f"{action.ref} holds {quoted(value, self._room_left())}")
+            return f"{action.ref}'s text is below"
         if action.name == RECALL.name:
-            self.text = self.past.recall(action.text, room)
-            return self.text.partition(":")[0]
+            self.found.append(self.past.recall(action.text, self._room_left()))
+            return self.found[-1].partition(":")[0]
         part = look.memory.entries.get(action.text.strip())
         refs = [action.ref] if action.ref or not part else refs_in(look.memory.pages[part.first - 1].text)
         shot = await labelled_picture(self.session, next(iter(refs), ""))
         self.picture = shot.jpeg
         return f"a picture of {shot.size[0]} by {shot.size[1]} pixels"
+
+    def search_in_passing(self, page: Layout) -> None:
+        """The batch goes on from the page that was to be searched, so its matches are kept as text."""
+        if self.search:
+            try:
+                room = self._room_left()
+            except ActionError as error:
+                raise Mismatch(str(error)) from None
+            matches = matches_in_short(page, self.search, room // 2)
+            self.found.append(f"after step {self.past.step_count}, {matches}")
+            self.quotable += "".join(f"\n{line.content}" for line in page.lines)
+            self.search = ""
+
+    def _room_left(self) -> int:
+        room = self.room - sum(map(count_tokens, self.found))
+        if self.found and room < MIN_BUDGET:
+            raise ActionError("one reply can look up no more")
+        return room

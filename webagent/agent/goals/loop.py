@@ -36,6 +36,7 @@ FEW_TEXTS = 2  # so small a change is the page's reply to an action
 # Shares of the budget. What they take is taken from the page's view.
 STEPS_SHARE = 0.2
 NOTES_SHARE = 0.12
+LOOKUPS_SHARE = 0.4
 
 
 async def run_goal(agent: Agent, goal: str, answer_form: TypeAdapter[Any] | None = None) -> str | None:
@@ -56,7 +57,7 @@ class _Goal:
         self.performed: list[PastAction] = []
         self.objections: list[Objection] = []
         self.last_step = len(agent.trajectory.steps) + agent.limits.max_steps
-        self.lookups = Lookups(agent.session, self.past)
+        self.lookups = self._new_lookups()
         self.results: list[str] = []  # of the actions since the last look
         self.unseen = UnseenWork()
 
@@ -83,6 +84,9 @@ class _Goal:
     def steps_left(self) -> int:
         return self.last_step - len(self.agent.trajectory.steps)
 
+    def _new_lookups(self) -> Lookups:
+        return Lookups(self.agent.session, self.past, int(LOOKUPS_SHARE * self.agent.engine.budget))
+
     async def _look(self) -> Look[Ranker]:
         agent, budget = self.agent, self.agent.engine.budget
         facts, tree = await agent.session.facts(), await agent.snapshot()
@@ -97,7 +101,7 @@ class _Goal:
             performed=tuple(self.performed),
             plan=self.plan,
             hints=self.hints,
-            recalled=lookups.text,
+            recalled="\n".join(lookups.found),
             search=lookups.search,
             picture=lookups.picture,
             answer_schema=json.dumps(self.answer_form.json_schema()) if self.answer_form else "",
@@ -106,7 +110,7 @@ class _Goal:
         self.past.add_page(look, _path(agent.session.url))
         self.claims.saw(look.layout, [*facts, *self.results, lookups.quotable])
         self.claims.sees_picture = lookups.picture is not None
-        self.lookups, self.results = Lookups(agent.session, self.past), []
+        self.lookups, self.results = self._new_lookups(), []
         spent = count_tokens("\n".join([*brief.notes, *brief.steps, brief.recalled]))
         brief = replace(brief, facts=[*facts, *retyping_warnings(look.layout)])
         return replace(look, brief=brief).within(budget - spent)
@@ -138,12 +142,14 @@ class _Goal:
         """The further actions of a reply. Returns whether they have reached the goal."""
         actions = decision.then[: self.steps_left]
         for index, action in enumerate(actions):
-            if action.name == SEARCH.name:
-                self.lookups.search = action.text
-                continue
             if action.name in ENDINGS:
                 return await self._ends_as_foretold(action, decision.evidence, batch)
             try:
+                if action.name not in LOOKS:
+                    self.lookups.search_in_passing(batch.now)
+                if action.name == SEARCH.name:
+                    self.lookups.search = action.text
+                    continue
                 page, aimed = (batch.now, action) if _is_free_look(action) else await batch.aim(action)
             except Mismatch as reason:
                 self.past.amend_step(dropped(reason, len(actions) - index))

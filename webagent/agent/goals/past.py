@@ -58,6 +58,10 @@ class Past:
         self._news: dict[int, Sequence[str]] = {}  # by the step's index
         self._chunks: dict[str, str] = {}  # each chunk that was seen, and where it first was
 
+    @property
+    def step_count(self) -> int:
+        return len(self._steps)
+
     def add_step(self, text: str, place: str, verb: str) -> None:
         self._steps.append(_Told(plain(text), place=plain(place), verb=verb or "no action"))
 
