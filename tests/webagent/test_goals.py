@@ -10,6 +10,7 @@ from tests.servers import choose, json_reply, ref_of
 from webagent import AgentError, AsyncTab, Limits, Settings
 from webagent.agent.goals.claims import ClaimChecker
 from webagent.agent.goals.forecasts import has_come_true
+from webagent.agent.goals.past import Past
 from webagent.agent.targets import only_match
 from webagent.errors import Mismatch
 from webagent.page.html import parse_html
@@ -149,6 +150,7 @@ def test_a_foretold_message_must_be_new_and_free_of_doubt(page, holds):
     ("target", "found"),
     [
         ("Issues", "Issues 12"),
+        ("Save all", "Save all (Ctrl+S)"),
         ("kebab horizontal", "kebab horizontal"),
         ("Edit in the row of Bo", "Edit"),
         ("Edit", "2 things fit"),
@@ -161,7 +163,8 @@ def test_a_foretold_message_must_be_new_and_free_of_doubt(page, holds):
 def test_a_label_written_in_advance_must_fit_one_control_exactly(target, found):
     rows = "".join(f"<tr><td>{who}<td><button>Edit</button>" for who in ("Ada", "Bo"))
     page = f"""<h1>Users</h1><a href=/i>Issues 12</a> <a href=/l>Log in</a> <button>Delete account</button>
-    <table>{rows}</table><button><svg class=icon-kebab-horizontal></svg></button>"""
+    <table>{rows}</table><button><svg class=icon-kebab-horizontal></svg></button>
+    <button>Save all (Ctrl+S)</button>"""
     try:
         told = only_match(lay_out(parse_html(page)), DescribedAction("click", target=target)).control.label
     except Mismatch as problem:
@@ -227,6 +230,22 @@ async def test_one_reply_can_read_several_pages_in_passing(tab_on, site, chat):
     told = ("1 matching line, 1 shown:\nPrice: 12", "Price: 15", '-> "3"', '-> "4"', "Ash grows", "Elm grows")
     assert [text for text in told if text not in chat.prompts[1]] == []
     assert "Other" not in chat.prompts[1]
+
+
+async def test_a_number_that_went_unseen_is_not_taken_for_its_opposite():
+    past = Past()
+    past.add_step("click", "/", "click")
+    past.add_news(["-1"])
+    past.tell_lost_news(parse_html("<p>1"))
+    assert await past.steps(400) == ["1. click (it then said: -1)"]
+
+
+async def test_a_search_counts_links_that_share_a_line_of_the_view(tab_on, chat):
+    links = "".join(f"<li><a href=/{n}>{n} {'red' if n % 2 else 'blue'}</a>" for n in range(8))
+    chat.script = [{"action": "search", "text": "red"}, DONE | {"text": "4", "evidence": "7 red"}]
+    async with tab_on(f"<ul>{links}</ul>") as tab:
+        await tab.goal("How many are red?")
+    assert "Search: 4 matching lines, 4 shown." in chat.prompts[1]
 
 
 async def test_an_earlier_page_can_be_recalled_and_the_plan_and_notes_stay(tab_on, site, chat):

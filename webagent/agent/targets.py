@@ -21,6 +21,7 @@ PATIENCE_SECONDS = 2.0  # the page has settled already, and a wrong guess at a l
 LISTED = 3
 
 _AGE = re.compile(r"^(?:(?:just )?now|\w+ ?\w* ago)$", re.IGNORECASE)
+_SHORTCUT = re.compile(r"\((?:ctrl|alt|shift|cmd|meta|⌘)[^()]*\)$", re.IGNORECASE)
 _WANTED = {
     "click": moves.CLICKED,
     **dict.fromkeys(["type", "append", "insert", "value"], moves.TYPED),
@@ -67,9 +68,9 @@ def only_match(layout: Layout, action: DescribedAction) -> Candidate:
 
 
 def _is_said_whole(candidate: Candidate, said: str) -> bool:
-    """A count may be left out, as in "Issues" for "Issues 12". An icon goes by what the view calls it."""
+    """A count or a shortcut may be left out. An icon goes by what the view calls it."""
     label = candidate.label or (candidate.control.label if candidate.control else "")
-    name = label.rstrip("0123456789() ")
+    name = _SHORTCUT.sub("", label).rstrip("0123456789() ")
     return bool(name) and says(said, name)
 
 

@@ -4,6 +4,7 @@ from readagent.lexical import terms
 from readagent.memory import Entry
 from readagent.models.tokens import count_tokens
 from readagent.view import View
+from webagent.page.chunks import Chunk
 from webagent.page.layout import Layout
 
 
@@ -45,7 +46,10 @@ def _counts(found: int, shown: int) -> str:
 
 
 def _matching_lines(leaf: Entry, words: str) -> int:
-    return sum(_has_all(line, words) for line in leaf.page.content.splitlines())
+    """A chunk runs a list of lone links together, and each of them is a match of its own."""
+    page = leaf.page
+    lines = [line.content for line in page.lines] if isinstance(page, Chunk) else page.content.splitlines()
+    return sum(_has_all(line, words) for line in lines)
 
 
 def _has_all(line: str, words: str) -> bool:

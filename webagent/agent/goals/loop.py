@@ -145,15 +145,15 @@ class _Goal:
             if action.name in ENDINGS:
                 return await self._ends_as_foretold(action, decision.evidence, batch)
             try:
+                page, aimed = (batch.now, action) if _is_free_look(action) else await batch.aim(action)
                 if action.name not in LOOKS:
                     self.lookups.search_in_passing(batch.now)
-                if action.name == SEARCH.name:
-                    self.lookups.search = action.text
-                    continue
-                page, aimed = (batch.now, action) if _is_free_look(action) else await batch.aim(action)
             except Mismatch as reason:
                 self.past.amend_step(dropped(reason, len(actions) - index))
                 break
+            if action.name == SEARCH.name:
+                self.lookups.search = action.text
+                continue
             traffic = replace(self.traffic)
             async with self.agent.step(self.goal) as step:
                 await self._perform(step, look, batch, page, aimed)
@@ -255,7 +255,8 @@ class _Goal:
 
 def _is_free_look(action: Action) -> bool:
     """One that rests on nothing in the page, and so is worth taking whatever has happened."""
-    return action.name in LOOKS and not action.ref and not isinstance(action, DescribedAction)
+    is_look = action.name in LOOKS or action.name == SEARCH.name
+    return is_look and not action.ref and not isinstance(action, DescribedAction)
 
 
 def _reply_to(batch: Batch) -> list[str]:

@@ -136,7 +136,7 @@ def _is_among(text: str, pieces: str) -> bool:
 
 
 def _letters(text: str) -> str:
-    return re.sub(r"\W", "", text)
+    return re.sub(r"(?!-\d)\W", "", text)  # a number keeps its sign
 
 
 def _shortened(text: str, limit: int) -> str:
