@@ -242,7 +242,8 @@ async def test_a_number_that_went_unseen_is_not_taken_for_its_opposite():
 
 async def test_a_search_counts_links_that_share_a_line_of_the_view(tab_on, chat):
     links = "".join(f"<li><a href=/{n}>{n} {'red' if n % 2 else 'blue'}</a>" for n in range(8))
-    chat.script = [{"action": "search", "text": "red"}, DONE | {"text": "4", "evidence": "7 red"}]
+    search = {"action": "reload", "then": [{"action": "search", "text": "red"}]}
+    chat.script = [search, DONE | {"text": "4", "evidence": "7 red"}]
     async with tab_on(f"<ul>{links}</ul>") as tab:
         await tab.goal("How many are red?")
     assert "Search: 4 matching lines, 4 shown." in chat.prompts[1]
