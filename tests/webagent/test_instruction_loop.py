@@ -169,3 +169,15 @@ async def test_a_grid_with_pinned_columns_has_whole_rows(browser, site):
     ):
         await tab.do("Click Edit in the row of Bob")
         assert await session.page.title() == "2"
+
+
+async def test_a_word_is_replaced_in_an_editor_in_a_frame(browser, site):
+    html = """<label>Title <input id=heading value=Jug></label>
+    <iframe srcdoc="<body contenteditable aria-label=Description><p>Very good.</p>"></iframe>"""
+    async with (
+        browser.session(site.add("/", html)) as session,
+        AsyncTab(session.page, LEXICAL, wait=0) as tab,
+    ):
+        await tab.do('In the description, replace "good" with "sharp"')
+        assert await session.page.frames[1].inner_text("body") == "Very sharp."
+        assert await session.page.input_value("#heading") == "Jug"

@@ -50,7 +50,8 @@ Object.assign(calls, {
     const offset = ({ node, start: base }, at) => Math.min(Math.max(at - base, 0), node.length);
     const holder = parentOf(first.node);
     const editor = [...upFrom(holder)].findLast((up) => safe(up).isContentEditable);
-    if (editor && !holds(editor, focusedElement())) editor.focus();
+    // The body of a frame counts as its focused element even while the keyboard is elsewhere.
+    if (editor && !(holds(editor, focusedElement()) && document.hasFocus())) editor.focus();
     if (!editor) focusedElement()?.blur?.();
     safe(holder).scrollIntoViewIfNeeded();
     getSelection().setBaseAndExtent(first.node, offset(first, start), last.node, offset(last, end));
