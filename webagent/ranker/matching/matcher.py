@@ -155,8 +155,9 @@ class Matcher:
 
         unnamed = described(())
         may_be_unnamed = not wanted.is_aim and bool(wanted.is_field or unnamed.kinds or unnamed.number)
+        names_a_picture = bool(namer.looks) or any(word.key in ("icon", "symbol") for word in words)
         for candidate in index.all:
-            has_look = not candidate.is_hidden and (bool(namer.looks) or not candidate.labels)
+            has_look = not candidate.is_hidden and (names_a_picture or not candidate.labels)
             is_named = candidate in named or has_look or (namer.may_name_by_verb and candidate.is_field)
             if (
                 (is_named or may_be_unnamed)
