@@ -27,6 +27,7 @@ EXTRAS = {
 
 
 def new_app(help: str) -> typer.Typer:
+    atexit.register(gc.freeze)  # nothing need be collected at the end, even after --help
     return typer.Typer(
         help=help,
         no_args_is_help=True,
@@ -52,7 +53,6 @@ def command(function: Command) -> Command:
     @functools.wraps(function)
     def run(**given: Any) -> None:
         gc.set_threshold(50_000)  # what a command imports and reads mostly lives until it ends
-        atexit.register(gc.freeze)  # and need not be collected then
         logging.basicConfig(format="%(message)s", level=logging.WARNING)
         logging.getLogger().handlers[0].setLevel(logging.INFO)  # some libraries log their debug lines
         try:
