@@ -25,7 +25,7 @@ from readagent.errors import AgentError
 from readagent.files import read_text, write_text
 from readagent.pages import Page, Scorer
 from readagent.settings import Settings
-from webagent.agent.looking import look_at
+from webagent.agent.looking import load_models, look_at
 from webagent.browser.launch import launch
 from webagent.browser.session import Session
 from webagent.browser.sources import as_url
@@ -98,7 +98,7 @@ class TimedScorer:
 
 async def measure(url: str, task: str, copies: int, by_cpu: bool) -> Run:
     engine = web_engine(Settings(cache=False))
-    engine.embed  # noqa: B018 - loads the model before the clock starts
+    load_models(engine)
     async with launch() as browser:
         async with browser.session(url) as session:
             if copies > 1:

@@ -32,15 +32,20 @@ async def look_at(
     return await Look.of(engine, layout, brief, ranker, before)
 
 
+def load_models(engine: WebEngine) -> None:
+    """Each is otherwise loaded on first use, which would count towards the time of the first look."""
+    engine.embed  # noqa: B018
+    load_network("controls")
+    load_table()
+
+
 async def view_of(
     engine: WebEngine,
     snapshot: Callable[[], Awaitable[Node]],
     look: Callable[[Node], Awaitable[Look[Ranker]]],
 ) -> PageView:
     """The first view of a page, with the time that its two halves took."""
-    engine.embed  # noqa: B018 - the models are loaded before the clock starts
-    load_network("controls")
-    load_table()
+    load_models(engine)
     started = time.perf_counter()
     tree = await snapshot()
     taken = time.perf_counter()

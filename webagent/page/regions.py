@@ -1,5 +1,7 @@
 """What one node is to the page, by its markup: a region, a dialog, a popup or a heading."""
 
+from itertools import islice
+
 from webagent.page.tree import Node
 
 _REGIONS = {  # by role or tag
@@ -34,11 +36,16 @@ def region_of(node: Node) -> str:
     region = _REGIONS.get(node.kind) or _REGIONS.get(node.tag) or _REGION_IDS.get(attrs.get("id", ""))
     if is_modal(node):
         return "dialog"
-    if not region or (region == "form" and sum(inner.tag == "a" for inner in node.walk()) > _FORM_LINKS):
+    if not region or (region == "form" and _has_many_links(node)):
         return ""
     if node.kind in _OWNERS and any(above.kind in _OWNERS[node.kind] for above in node.ancestors()):
         return ""
     return region
+
+
+def _has_many_links(form: Node) -> bool:
+    links = (inner for inner in form.walk() if inner.tag == "a")
+    return any(islice(links, _FORM_LINKS, None))
 
 
 def is_section(node: Node) -> bool:

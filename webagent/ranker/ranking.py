@@ -10,6 +10,7 @@ import numpy as np
 
 from readagent.pages import Page
 from readagent.scorers import Embed
+from webagent.language.instruction import readings, without_openers
 from webagent.language.words import Words, split_words
 from webagent.page.controls import Control
 from webagent.page.layout import Layout
@@ -28,6 +29,7 @@ from webagent.ranker.weights import Model, Weights, default_weights
 from webagent.reading.brief import PastAction
 
 ENCODED_LABELS = 48  # the encoder reads no more, so that its cost does not grow with the page
+STORY_WORDS = 8
 TEXT_SHARE = 0.1  # of the probability goes to chunks by their words alone: a task may only need to read
 
 _LETTER = re.compile(r"[^\W\d]")
@@ -92,7 +94,8 @@ class Ranker:
         """The chance that a page holds what is needed, for each token that it costs."""
         ranking = self.rank(query)
         chances = dict(ranking.chances)
-        move = self.move_for(split_words(query))
+        words = split_words(query)
+        move = None if _is_a_story(words) else self.move_for(words)
         for place, named in enumerate(move.found.candidates if move and move.found else ()):
             if named.node.ref in chances:
                 chances[named.node.ref] += 10 + 10 / (place + 1)
@@ -135,6 +138,11 @@ class Ranker:
     def _offers(control: Control, page: Page, query: str) -> bool:
         option, share = likeliest_option(control, query) if control.options else ("", 0)
         return share > 0 and option in page.text
+
+
+def _is_a_story(words: Words) -> bool:
+    """A long task that starts with no command seldom names a control, and the search for one is slow."""
+    return len(words) > STORY_WORDS and readings(without_openers(words))[0].intent in ("aim", "search")
 
 
 def softmax(scores: Matrix) -> Matrix:

@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from statistics import median
 
 import numpy as np
 
@@ -127,7 +128,7 @@ def semantic(progress: Progress, embed: Embed, found: Signals, read: Sequence[st
 
     def likeness(wanted: Matrix) -> Matrix:
         known = dict(zip(read, (said @ wanted).tolist(), strict=True))
-        usual = float(np.median(list(known.values()) or [0]))
+        usual = median(known.values() or [0])
         return column(known.get(label, usual) for label in evidence.subject.labels)
 
     return {
