@@ -209,7 +209,7 @@ FORMS = [
         "search", "use TARGET to (search for|look for|look up|find) VALUE", "Use the search box to find tea"
     ),
     Form("search", "(search|filter) TARGET (for|by|with) VALUE", 'Search the shop for "tea"'),
-    Form("search", "(search for|look for|look up|search) VALUE", "Search for green tea"),
+    Form("search", "(search for|look for|look up|search) [:] VALUE", "Search for green tea"),
     # Choices
     Form("set", f"{_SET} TARGET to VALUE PLACE", "Set the quantity to 3 in the row of Ada"),
     Form("set", f"{_SET} [the value of] TARGET to VALUE", "Set Size to Large"),
@@ -233,6 +233,7 @@ FORMS = [
     Form("click", f"{_CLICK} TARGET", "Click Help"),
     Form("click", f"{_CLICK} where it says TARGET", 'Click where it says "Help"'),
     Form("click", "(focus|focus on|click in|click into|click inside) TARGET", "Click into Notes"),
+    Form("click", "(put|place) the (cursor|caret) (in|into|inside) TARGET", "Put the cursor in Notes"),
     Form("toggle", "toggle TARGET", "Toggle Gift wrap"),
     Form("start", "(start|begin|make|file|write) (a|an) TARGET", "Start a new order"),
     Form("open", f"{_GO} TARGET", "Go to the Help page"),

@@ -33,7 +33,9 @@ _SUBMITS = re.compile(
     r"(?:(?:press|hit) (?:the )?(?:enter|return)(?: key)?(?: to [a-z ]+)?|submit(?: it)?|search)"
 )
 _ROW_WITH_BOTH = re.compile(r"\b(?:row|line|entry) (?:with|containing)(?: DATA)+(?: and(?: DATA)+)+$")
-_DESCRIBES_A_VALUE = re.compile(r"(?:your|something|anything|today's|tomorrow's|the current)\b")
+_DESCRIBES_A_VALUE = re.compile(
+    r"(?:your|something|anything|today's|tomorrow's|the (?:current|cursor|caret))\b"
+)
 _NAMES_A_PLACE = re.compile(r" (?:in|on|for|under) the (?:\S+ ){0,4}(?:row|section|dialog|form)\b")
 _WAYS = {way: way for way in ("up", "down", "left", "right", "top", "bottom")} | {
     "end": "bottom",
@@ -109,7 +111,8 @@ def _cut(clause: Words, tail: Words) -> Iterator[Split]:
         yield Split(clause, rest, is_certain=False)
     # In "Type the tags red, blue", what follows is more of the value, and not for wherever the cursor is.
     is_bare_value = len(rest) == 1 and _verb_of(clause)[-1].key in _TYPING_VERBS
-    if not (is_listing or is_bare_value or _starts_with_verb(rest)):  # "Type A into B and C into D"
+    has_its_own_verb = _starts_with_verb(rest) or _has_an_object(rest)
+    if not (is_listing or is_bare_value or has_its_own_verb):  # "Type A into B and C into D"
         yield Split(clause, (*_verb_of(clause), *rest), is_certain=False)
 
 
@@ -219,6 +222,8 @@ def _readings_as(form: Form, clause: Words, place: Words) -> Iterator[Reading]:
             target = (*target, *slots["PLACE"])
         if form.intent == "search" and target[:1] and target[0].key == "for":
             continue
+        if form.pattern.startswith("(search for") and target and not _may_be_searched(target):
+            continue  # in "Search for shoes in red", the colour is sought too
         is_bare_search = form.intent == "search" and not target and said[0] is clause[1]
         if is_bare_search and any(word.key == "for" for word in said):
             continue  # in "Search the shop for tea", the shop is not looked for
@@ -267,6 +272,12 @@ def _is_a_place(words: Words, value: Words) -> bool:
     return is_closed or _NAMES_A_PLACE.search(f" {text_of(words)}") is not None
 
 
+def _may_be_searched(place: Words) -> bool:
+    is_a_thing = place[0].key in ARTICLES or place[0].is_data or _is_field(place)
+    is_a_thing |= any(word.key.startswith(("search", "filter")) for word in place)
+    return is_a_thing and _SEPARATORS.isdisjoint(word.key for word in place)
+
+
 def _is_field(target: Words) -> bool:
     return any(KINDS.get(word.key, frozenset()) & FIELDS for word in target)
 
@@ -301,6 +312,8 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
     has_preposition = not {"in", "into", "as", "to", "from", "with", "for"}.isdisjoint(keys)
     if any(keys[at] == "then" or _starts_with_verb((*words[at + 1 :], Word(""))) for at in joined):
         return None
+    if keys[0] == ":" or any(_has_an_object(words[at + 1 :]) for at in joined):
+        return None
     if joined and has_preposition and form.intent != "sort":
         return None
     if keys[-1] == "next" and has_target:  # "next to"
@@ -330,6 +343,12 @@ def _unquoted(form: Form, words: Words, has_target: bool) -> str | None:
         if not has_target and (has_preposition or keys[0] in ARTICLES):
             return None
     return text_of(words)
+
+
+def _has_an_object(words: Words) -> bool:
+    """Whether they start as "download it" does, and so are a clause although we do not know the verb."""
+    is_plain = len(words) > 1 and not words[0].is_data and words[0].key not in PREPOSITIONS
+    return is_plain and names_an_action(words[0].key) and words[1].key in {*ARTICLES, "it", "them", "its"}
 
 
 def literal_in(words: Words) -> str | None:

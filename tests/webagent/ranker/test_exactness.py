@@ -94,3 +94,25 @@ def test_a_first_name_names_no_row_but_the_stop_offers_the_whole_name():
     stop = LocalReader(page, Brief("Click Delete in the row of Ada", single=True)).decide()
     assert not stop.sure
     assert '(Click "Delete" in the row of "Ada Lovelace")' in stop.reason
+
+
+SEARCH = "<input id=search type=search aria-label='Search our shop'>"
+FORUMS = "<div><a id=ski href=/1>Skiing</a> <b><a id=all href=/2>See all forums</a></b></div>"
+TWO_SUBMITS = "<nav><a href=/add>Submit</a></nav><form><input name=q><button>Submit</button></form>"
+
+
+@pytest.mark.parametrize(
+    ("html", "wording", "expected"),
+    [
+        (SEARCH, "search: green tea", 'type search "green tea" + Enter'),
+        (SEARCH, "Search for shoes in red", 'type search "shoes in red" + Enter'),
+        (SEARCH, "Search for salt and pepper", 'type search "salt and pepper" + Enter'),
+        (SEARCH, "Search for the budget and download it", "unsure"),
+        (SEARCH, "Put the cursor in the search box", "click search"),
+        (FORUMS, "Go to the Skiing forum", "click ski"),
+        (TWO_SUBMITS, "Press the Submit that belongs to the search box", "unsure"),
+        ("<button>×</button><a id=photo href=/1><img src=a.png></a>", "Open the first image", "click photo"),
+    ],
+)
+def test_no_word_is_dropped_or_taken_for_data(html, wording, expected):
+    assert outcome(ranker_of(html), wording) == expected

@@ -80,7 +80,14 @@ class Judge:
             return False
         fit.hints += len(terms_of(text_of(description.purpose)) & terms_of(" ".join(candidate.labels)))
         fit.hints += "editor" in description.kinds and is_editor(candidate.node)  # before a plain text area
-        return fit.unknown <= MAX_UNKNOWN
+        return fit.unknown <= MAX_UNKNOWN and not self._may_mean_a_namesake(fit)
+
+    def _may_mean_a_namesake(self, fit: Fit) -> bool:
+        """Where a link and a button share a label, the words that we cannot place may say which is meant."""
+        candidate = fit.candidate
+        if fit.unknown < 2 or fit.near or self.around.layer_of(candidate.node):
+            return False
+        return candidate.role == "link" and (candidate.label, "button") in self._label_counts
 
     def _serves_its_purpose(self, fit: Fit) -> bool:
         """In "the box to get the newsletter", only the purpose says which, so the page must bear it out."""
@@ -178,9 +185,12 @@ class Judge:
         if "form" in qualifier.places and self.around.is_sent_by(text_of(qualifier.name), candidate.node):
             return True  # "the login form"
         near = next(filter(None, self._nearnesses(qualifier, fit, wanted)), None)
+        is_hardly_named = fit.naming.quality == Quality.BY_KIND or (
+            fit.naming.quality == Quality.IN_PART and qualifier.relation == BEFORE_NAME
+        )
         if (
             near
-            and (wanted.is_aim or candidate.is_field or fit.naming.quality == Quality.BY_KIND)
+            and (wanted.is_aim or candidate.is_field or is_hardly_named)
             and self._names_a_neighbour(near, fit, qualifier)
         ):
             return False

@@ -19,6 +19,8 @@ def is_of_the_kind(candidate: Candidate, kinds: set[str]) -> bool:
     node, role = candidate.node, candidate.role
     if kinds & {"editor", "textarea"} or ("cell" in kinds and role == "textbox"):  # a notebook's cell
         return node.tag == "textarea" or ":editor" in node.attrs or "contenteditable" in node.attrs
+    if kinds & {"image", "logo", "picture"} and node.text() and not candidate.has_picture:
+        return False  # a sign such as "×" is an icon at most
     if kinds & {"icon", "symbol", "image", "logo", "picture"}:
         return role in KINDS["icon"] and not candidate.shows_words
     if kinds & {"menu", "dropdown", "drop-down"} and opens_something(node) and not candidate.is_hidden:
