@@ -20,6 +20,8 @@ LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED":
 LOOPBACK |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token_hex(32)}
 HEAD = """
 import ray, sys
+
+pytestmark = pytest.mark.slow
 ray.init("local", num_cpus=0, include_dashboard=False, object_store_memory=10**8, log_to_driver=False)
 print(ray.get_runtime_context().gcs_address, flush=True)
 sys.stdin.read()
@@ -40,7 +42,6 @@ async def address(tmp_path_factory):
         yield found
 
 
-@pytest.mark.slow
 def test_task_files_give_the_same_results(address, tmp_path, site):
     site.add("/login", "<input aria-label=Key oninput='document.cookie = `length=${this.value.length}`'>")
     site.add("/", lambda request: f"<p>{request.headers['Cookie']}</p> <button>Go</button>")

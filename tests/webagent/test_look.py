@@ -18,6 +18,7 @@ def look(*arguments):
     return json.loads(done.stdout)
 
 
+@pytest.mark.slow
 def test_a_url_a_saved_file_and_an_archive_read_the_same(site, tmp_path):
     (tmp_path / "page.html").write_bytes(PAGE.encode("utf-16"))
     (tmp_path / "page.mhtml").write_bytes(
@@ -62,14 +63,18 @@ def closed_port():
         (["look", "empty.mhtml"], "empty.mhtml is empty"),
         (["look", "binary.html"], "not a text file"),
         (["look", "page.mhtml"], "not an MHTML archive"),
-        (["look", "page.html", "--open", "99"], "no gist 99"),
+        pytest.param(["look", "page.html", "--open", "99"], "no gist 99", marks=pytest.mark.slow),
         (["look", "page.html", "--budget", "5"], "--budget must be at least"),
         (["look", "page.html", "--gister", "llm"], "Ollama"),
-        (["look", "CLOSED"], "cannot open"),
+        pytest.param(["look", "CLOSED"], "cannot open", marks=pytest.mark.slow),
         (["run", "Go", "--url", "page.html", "--browser", "/no/such/browser"], "no browser at"),
         (["run", "Go", "--url", "page.html", "--lookup", "parallel"], "needs a chat model"),
-        (["run", "Go", "--url", "page.html", "--out", "page.html"], "page.html"),
-        (["run", "Go", "--url", "javascript:alert(1)"], "neither a file nor"),
+        pytest.param(
+            ["run", "Go", "--url", "page.html", "--out", "page.html"], "page.html", marks=pytest.mark.slow
+        ),
+        pytest.param(
+            ["run", "Go", "--url", "javascript:alert(1)"], "neither a file nor", marks=pytest.mark.slow
+        ),
         (["run", " ", "--url", "page.html"], "the task is empty"),
         (["run", "Go"], "--url"),
     ],

@@ -50,6 +50,7 @@ async def test_a_page_of_17000_links_is_in_reach_within_the_budget(site):
     assert site.paths[-1] == "/part?n=12345"
 
 
+@pytest.mark.slow
 async def test_a_form_is_filled_with_a_secret_that_the_client_never_sees(site):
     url = site.add("/", FORM)
     site.add("/joined", lambda request: f"<p>Welcome. You sent {request.body.decode()}")

@@ -49,6 +49,7 @@ async def test_passing_faults_repeat_no_action(pursue, chat, site):
     ],
     ids=["429", "500", "dropped", "overflow"],
 )
+@pytest.mark.slow
 async def test_a_lasting_fault_ends_the_run_with_its_cause(pursue, chat, tmp_path, fault, cause):
     chat.script, chat.default = [CLICK], fault
     saved = await pursue()
@@ -57,6 +58,7 @@ async def test_a_lasting_fault_ends_the_run_with_its_cause(pursue, chat, tmp_pat
     assert (tmp_path / "report.html").exists()
 
 
+@pytest.mark.slow
 async def test_a_timeout_ends_the_run_with_its_cause(pursue, chat):
     over = threading.Event()
     chat.default = lambda _: over.wait(60) and HANG_UP
@@ -73,6 +75,7 @@ async def test_a_timeout_ends_the_run_with_its_cause(pursue, chat):
     ],
     ids=["refused", "cut in silence"],
 )
+@pytest.mark.slow
 async def test_an_overflow_shrinks_the_view_and_the_run_goes_on(pursue, chat, site, overflow):
     replies = iter([CLICK, lambda _: DONE])
     chat.default = lambda prompt: overflow if count_tokens(prompt) > 2048 else next(replies)(prompt)

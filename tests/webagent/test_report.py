@@ -51,6 +51,7 @@ async def test_the_run_report_shows_each_step_and_keeps_page_text_as_text(browse
         await check_is_inert_and_fits(page)
 
 
+@pytest.mark.slow
 async def test_the_chunk_map_draws_chunks_where_they_are(browser, site, tmp_path):
     parts = "".join(
         f"<section style='height:400px;width:640px;overflow:hidden'><h2 style='margin:0'>Part {n}</h2>"

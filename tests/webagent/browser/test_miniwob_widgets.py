@@ -8,6 +8,8 @@ from webagent.browser.serving import serve
 from webagent.evals.miniwob import pages_folder, reward, start_episode
 from webagent.language.actions import Action
 
+pytestmark = pytest.mark.slow
+
 # For seed 0. A step is "verb: label = text"; "Cora > star" is the first star after the word Cora,
 # and "#id" is a shape that only its place tells from the others.
 SOLUTIONS = {

@@ -9,6 +9,8 @@ from tests.commands import ROOT
 from tests.servers import choose
 from tests.webagent.tasks.running import modes, webagent_run
 
+pytestmark = pytest.mark.slow
+
 KEYLESS = ["demo", "login", "search", "ship"]
 SIGNED_IN = {"SHOP_PASSWORD": "open-sesame"}
 
@@ -61,7 +63,6 @@ def test_a_goal_and_a_field_need_the_chat_model_once(tasks, chat):
     )
 
 
-@pytest.mark.slow
 def test_a_table_of_2000_rows_comes_back_whole(tasks, chat):
     def copy_rows(prompt):
         rows = re.findall(r"(A-\d+) \|.*?\$([\d.]+)", prompt.rpartition("<pages>")[2])
