@@ -29,7 +29,7 @@ def each(pages):
 
 
 def by_speed(page):
-    is_slow = page.stem in ("browsing", "evaluation", "getting-started", "logins", "suites", "text")
+    is_slow = page.stem in ("browsing", "evaluation", "getting-started", "logins", "suites", "tasks", "text")
     return pytest.param(page, marks=[pytest.mark.slow] if is_slow else [])
 
 

@@ -15,13 +15,13 @@ from tests.commands import ROOT, run
 from tests.webagent.tasks.running import modes, webagent_run, write
 from webagent.browser.install import ensure_browser
 
+pytestmark = pytest.mark.slow
+
 # Without clusters, Ray takes 127.0.0.1 for its address instead of looking for the machine's.
 LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
 LOOPBACK |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token_hex(32)}
 HEAD = """
 import ray, sys
-
-pytestmark = pytest.mark.slow
 ray.init("local", num_cpus=0, include_dashboard=False, object_store_memory=10**8, log_to_driver=False)
 print(ray.get_runtime_context().gcs_address, flush=True)
 sys.stdin.read()

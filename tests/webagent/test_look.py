@@ -39,6 +39,7 @@ def test_a_url_a_saved_file_and_an_archive_read_the_same(site, tmp_path):
         assert [chunk["text"] for chunk in other["chunks"]] == [chunk["text"] for chunk in live["chunks"]]
 
 
+@pytest.mark.slow
 def test_open_shows_a_chunk_and_a_sections_children(tmp_path):
     (path := tmp_path / "page.html").write_text(PAGE, "utf-8")
     first = look(path)

@@ -33,6 +33,7 @@ def pursue(chat, site, tmp_path, monkeypatch):
     return pursue
 
 
+@pytest.mark.slow
 async def test_passing_faults_repeat_no_action(pursue, chat, site):
     chat.script = [refusal(429), CLICK, HANG_UP, {"action": "scroll", "text": "down"}, refusal(503), DONE]
     saved = await pursue()
@@ -84,6 +85,7 @@ async def test_an_overflow_shrinks_the_view_and_the_run_goes_on(pursue, chat, si
     assert all(step.tokens < 1400 for step in saved.steps)
 
 
+@pytest.mark.slow
 async def test_an_overflow_while_reading_every_chunk_makes_smaller_parts(pursue, chat):
     chat.script = [{"action": "read", "text": "Which kettle is the dearest?"}]
 

@@ -31,6 +31,7 @@ async def check_is_inert_and_fits(page):
         assert await page.evaluate("document.documentElement.scrollWidth") <= width
 
 
+@pytest.mark.slow
 async def test_the_run_report_shows_each_step_and_keeps_page_text_as_text(browser, site, chat, tmp_path):
     url = site.add("/", f"<p>{html.escape(HOSTILE)}</p><button style='{PLACED}'>Press</button>")
     chat.script = [

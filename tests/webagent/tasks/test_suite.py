@@ -31,6 +31,7 @@ def junit(out):
     return {case.get("classname"): case for case in ElementTree.parse(out / "junit.xml").iter("testcase")}
 
 
+@pytest.mark.slow
 def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(tmp_path, site, chat):
     def log_in(request):
         assert parse_qs(request.body.decode()) == {"password": [PASSWORD]}
@@ -234,6 +235,7 @@ def test_what_needs_a_chat_model_is_refused_before_any_step(tmp_path, site):
     assert "the goal at" in done.stderr and "--model" in done.stderr
 
 
+@pytest.mark.slow
 def test_online_mind2web_gets_the_folders_that_its_judge_reads(tmp_path, site, chat):
     url = site.add("/", "<a href=/hours>Opening hours</a>")
     site.add("/hours", "Nine to five")
