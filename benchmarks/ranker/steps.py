@@ -51,11 +51,9 @@ def _as_action(control: Control, step: Label) -> PastAction:
     return PastAction(control.label, step.value, step.op.lower(), control.role or control.node.tag)
 
 
-def labelled_steps(
-    tasks: Sequence[Task], html: str, unshown: frozenset[str], dice: random.Random
-) -> Iterator[Step]:
+def labelled_steps(tasks: Sequence[Task], html: str, dice: random.Random) -> Iterator[Step]:
     """The tasks of one page. They share a layout, so use each step before you ask for the next."""
-    layout = lay_out(parse_mind2web(html, unshown))
+    layout = lay_out(parse_mind2web(html))
     values = {control: control.value for control in layout.controls.values()}
     for task in tasks:
         past = past_actions(task.earlier)
@@ -77,7 +75,7 @@ def labelled_steps(
                 and dice.random() < 0.5
             ):
                 suggested = _with_suggestions(html, label, list(layout.controls.values()), dice)
-                opened = lay_out(parse_mind2web(suggested, unshown))
+                opened = lay_out(parse_mind2web(suggested))
                 first = target_refs(opened, Label(("suggestion0",), "CLICK", ""))
                 if first and not re.search("name|subject|message|comment|title", control.label, re.I):
                     yield Step("suggestion", task.page, opened, task.text, tuple(past), first)

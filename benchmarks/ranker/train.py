@@ -56,7 +56,7 @@ def all_steps(pages: Path, actions: Path, dice: random.Random) -> Iterator[Step]
     real = {}
     set_aside = {site_of(task.page) for file in TASKS.glob("set_aside*.txt") for task in read_tasks(file)}
     for page, tasks in groupby(read_tasks(TASKS / "training.txt"), lambda task: task.page):
-        for step in labelled_steps(list(tasks), cleaned_html(pages / page), frozenset(), dice):
+        for step in labelled_steps(list(tasks), cleaned_html(pages / page), dice):
             real.setdefault(page, list(step.layout.controls.values()))
             yield step
     for file in sorted(pages.glob("*.html")):

@@ -28,7 +28,7 @@ SEMANTIC = (
     "network with the encoder",
 )
 
-_FIELD_SIGNALS = (
+FIELD_SIGNALS = (
     "select",
     "share of an option",
     "words in an option",
@@ -86,7 +86,7 @@ def lexical(evidence: Evidence, task: str) -> Signals:
 def _fields(evidence: Evidence, task: str, weights: Matrix) -> Signals:
     controls, labels = evidence.subject.controls, evidence.subject.labels
     searches, has_code = bool(SEARCH.search(task)), any(len(number) > 4 for number in NUMBER.findall(task))
-    found = {name: np.zeros(len(controls), np.float32) for name in _FIELD_SIGNALS}
+    found = {name: np.zeros(len(controls), np.float32) for name in FIELD_SIGNALS}
     for index, control in enumerate(controls):
         if control.options:
             option, share = likeliest_option(control, task)

@@ -12,7 +12,7 @@ from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.tree import Node
 from webagent.ranker.evidence import Signals, column
 from webagent.ranker.progress import Progress
-from webagent.ranker.signals import PHONE
+from webagent.ranker.signals import FIELD_SIGNALS, PHONE
 from webagent.ranker.values import likeliest_option
 from webagent.ranker.vectors import Matrix, Texts, split, word_vectors
 from webagent.reading.brief import PastAction
@@ -46,12 +46,7 @@ _OWN = (
     "length",
     "bare",
     "phone number to call",
-    "select",
-    "share of an option",
-    "words in an option",
-    "field",
-    "field to search",
-    "field for a value",
+    *FIELD_SIGNALS,
 )
 _DIGIT = re.compile(r"\d")
 
