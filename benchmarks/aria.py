@@ -20,10 +20,10 @@ from urllib.parse import urljoin, urlsplit
 from playwright.async_api import Error
 
 from readagent.errors import AgentError
-from webagent.browser.launch import launch
+from webagent.browser.launching.launch import launch
+from webagent.browser.launching.sources import as_url
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
-from webagent.browser.sources import as_url
 from webagent.page.controls import CONTROL_ROLES, MAX_LABEL, Control
 from webagent.page.layout import Layout, lay_out
 from webagent.page.tree import Box

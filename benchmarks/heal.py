@@ -17,12 +17,12 @@ from typing import Any
 
 from benchmarks.heal_pages import LABELS, PAGES
 from webagent import AsyncTab
-from webagent.browser.launch import Browser, launch
-from webagent.browser.serving import serve
+from webagent.browser.launching.launch import Browser, launch
+from webagent.browser.launching.serving import serve
 from webagent.browser.session import Session
-from webagent.language.actions import Action
 from webagent.page.structure import Structure
 from webagent.reading.look import WebEngine, web_engine
+from webagent.targets.actions import Action
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay.recorder import record_move
 from webagent.tasks.replay.recording import RecordedStep, Recording

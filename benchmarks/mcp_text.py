@@ -22,8 +22,8 @@ from mcp import Client, StdioServerParameters
 from mcp.types import TextContent
 
 from readagent.models.tokens import count_tokens
-from webagent.browser.install import ensure_browser
-from webagent.browser.state import save_state
+from webagent.browser.launching.install import ensure_browser
+from webagent.browser.launching.state import save_state
 from webagent.evals.apps.gitea import Gitea
 
 

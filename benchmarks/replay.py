@@ -15,8 +15,8 @@ from statistics import median
 from tempfile import TemporaryDirectory
 
 from tests.webagent.apps.django_admin import PASSWORD, Admin
-from webagent.browser.install import ensure_browser
-from webagent.browser.serving import serve
+from webagent.browser.launching.install import ensure_browser
+from webagent.browser.launching.serving import serve
 
 HERE = Path(__file__).parent
 ADMIN_TASK = """

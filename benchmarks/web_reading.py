@@ -26,9 +26,9 @@ from readagent.files import read_text, write_text
 from readagent.pages import Page, Scorer
 from readagent.settings import Settings
 from webagent.agent.looking import load_models, look_at
-from webagent.browser.launch import launch
+from webagent.browser.launching.launch import launch
+from webagent.browser.launching.sources import as_url
 from webagent.browser.session import Session
-from webagent.browser.sources import as_url
 from webagent.reading.brief import Brief
 from webagent.reading.look import web_engine
 

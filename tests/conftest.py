@@ -5,8 +5,8 @@ from hypothesis import settings
 
 from readagent.concurrency import blocking
 from tests.servers import ChatServer, Site
-from webagent.browser.install import ensure_browser
-from webagent.browser.launch import launch
+from webagent.browser.launching.install import ensure_browser
+from webagent.browser.launching.launch import launch
 
 pytest_plugins = ["tests.webagent.apps.fixtures"]
 

@@ -56,7 +56,18 @@ def test_who_may_import(module, only_importers):
 
 
 # Each layer may import only those before it. The doors may import one another.
-LAYERS = ["errors", "page", "language", "reading", "ranker", "browser", "agent", "tasks"]
+LAYERS = [
+    "errors",
+    "page",
+    "targets",
+    "language",
+    "reading",
+    "extraction",
+    "ranker",
+    "browser",
+    "agent",
+    "tasks",
+]
 DOORS = ["api", "cli", "evals", "export", "mcp", "pytest_plugin", "record", "report"]
 
 
@@ -71,7 +82,7 @@ def test_imports_run_one_way(layer):
     assert {module for module in ours if not within(module, *allowed)} == set()
 
 
-@pytest.mark.parametrize("layer", ["page", "language"])
+@pytest.mark.parametrize("layer", ["page", "targets", "language"])
 def test_pages_and_language_are_pure(layer):
     impure = [
         "os",

@@ -13,7 +13,7 @@ import pytest
 
 from tests import command_reference
 from tests.commands import ROOT
-from webagent.browser.install import ensure_browser
+from webagent.browser.launching.install import ensure_browser
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

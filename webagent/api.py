@@ -14,10 +14,10 @@ from webagent.agent.limits import Limits
 from webagent.agent.sync_tab import Tab, may_block
 from webagent.agent.tab import AsyncTab, TabOptions
 from webagent.agent.trajectory import Trajectory
-from webagent.browser.driver import AsyncPage
-from webagent.browser.launch import Browser, launch
+from webagent.browser.launching.driver import AsyncPage
+from webagent.browser.launching.launch import Browser, launch
+from webagent.browser.launching.sources import as_url
 from webagent.browser.settings import BrowserSettings
-from webagent.browser.sources import as_url
 from webagent.browser.sync_bridge import SyncPage, sync_playwright
 from webagent.reading.look import web_engine
 from webagent.report.run import write_report

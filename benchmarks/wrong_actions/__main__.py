@@ -16,7 +16,7 @@ from pathlib import Path
 
 from benchmarks.wrong_actions.trials import HARMFUL, HARMLESS, REPLAY, Trial, Visit
 from readagent.evals.tables import Table
-from webagent.browser.launch import Browser, launch
+from webagent.browser.launching.launch import Browser, launch
 from webagent.evals.apps.app import App
 from webagent.evals.apps.jobs import APPS
 from webagent.reading.look import web_engine

@@ -13,7 +13,7 @@ import pytest
 from readagent.errors import SetupError
 from tests.commands import ROOT, run
 from tests.webagent.tasks.running import modes, webagent_run, write
-from webagent.browser.install import ensure_browser
+from webagent.browser.launching.install import ensure_browser
 
 pytestmark = pytest.mark.slow
 

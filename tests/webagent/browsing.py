@@ -4,8 +4,8 @@ import asyncio
 
 from tests.servers import ref_of
 from webagent.agent.verbs import VERBS
-from webagent.language.actions import Action
 from webagent.page.layout import lay_out
+from webagent.targets.actions import Action
 
 
 async def seen(session):

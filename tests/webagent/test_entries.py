@@ -4,8 +4,8 @@ import pytest
 
 from webagent.agent.entries import Entries
 from webagent.errors import Stopped
-from webagent.language.actions import Action
 from webagent.page.html import parse_html
+from webagent.targets.actions import Action
 
 FORM = """<form><label>All <input type=checkbox id=all></label>
 <label>Wrap <input type=checkbox id=wrap></label>

@@ -11,12 +11,12 @@ from tests.commands import run
 from tests.servers import ref_of
 from tests.webagent.browsing import until
 from webagent import AsyncTab, BrowserSettings, Settings
-from webagent.language.actions import Action
 from webagent.mcp.tools import Tools
 from webagent.page.html import parse_html
 from webagent.reading.look import web_engine
 from webagent.record.by_hand import HandRecorder
 from webagent.record.draft import TaskDraft
+from webagent.targets.actions import Action
 
 LOGIN = """<form action=/orders><label>Password <input type=password name=key></label>
 <button>Sign in</button></form>"""

@@ -16,9 +16,9 @@ from tests.servers import choose
 from tests.webagent.browsing import act, seen
 from webagent import AgentError, BrowserSettings
 from webagent.agent.verbs import VERBS
-from webagent.browser.secrets import Secrets
+from webagent.browser.guards.secrets import Secrets
 from webagent.errors import ActionError
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 MARK = "Zq7x"  # in every spelling of the value below
 VALUE = f'{MARK} &<"é/\\{MARK}'

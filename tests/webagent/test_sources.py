@@ -3,7 +3,7 @@
 import pytest
 
 from tests.commands import run
-from webagent.browser.sources import as_url, is_saved_html
+from webagent.browser.launching.sources import as_url, is_saved_html
 
 LONG = "a" * 300  # more than a file's name can hold
 

@@ -7,13 +7,13 @@ import pytest
 
 from readagent.models.replies import strict_schema
 from webagent.cli.extract import formatted
+from webagent.extraction.fields import WantedField, WantedList
+from webagent.extraction.formats import as_datetime, as_number
+from webagent.extraction.reader import StructureReader
 from webagent.page.html import parse_html
 from webagent.page.pager import pager_of
 from webagent.page.structure import Structure
 from webagent.reading.look import web_engine
-from webagent.reading.structured.fields import WantedField, WantedList
-from webagent.reading.structured.formats import as_datetime, as_number
-from webagent.reading.structured.reader import StructureReader
 
 
 def reader_of(html, engine=None):

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 import webagent
 from tests.servers import choose, ref_of
 from webagent import AgentError, AsyncTab, BrowserSettings, Settings, Tab, Trajectory
-from webagent.browser.install import find_browser
+from webagent.browser.launching.install import find_browser
 
 LEXICAL = Settings(encoder="none")
 ORDERS = """<label>City <input id=city></label> <table><tr><th>Order<th>State<th>

@@ -19,7 +19,6 @@ from webagent.agent.trajectory import Step, Trajectory
 from webagent.agent.verbs import VERBS, Verb
 from webagent.browser.session import Session
 from webagent.errors import ActionError, Declined, Ending, Mismatch, Status, Stopped, UnconfirmedAction
-from webagent.language.actions import Action
 from webagent.page.controls import describe
 from webagent.page.layout import Layout, lay_out
 from webagent.page.structure import Structure
@@ -27,6 +26,7 @@ from webagent.page.tree import Node
 from webagent.ranker import Ranker
 from webagent.reading.brief import Brief, Decision
 from webagent.reading.look import Look, WebEngine
+from webagent.targets.actions import Action
 
 T = TypeVar("T")
 

@@ -8,11 +8,11 @@ from webagent.agent.agent import Agent
 from webagent.agent.targets import find_described, has_lost_text, redrawn
 from webagent.agent.trajectory import Step
 from webagent.errors import Mismatch
-from webagent.language.actions import Action
 from webagent.page.changes import Changes, changes_between
 from webagent.page.layout import Layout, Line
 from webagent.ranker.matching.candidates import opens_something
 from webagent.reading.brief import DescribedAction
+from webagent.targets.actions import Action
 
 FILLING_IN = frozenset(
     ["type", "append", "insert", "select_text", "select", "deselect", "check", "uncheck", "upload"]

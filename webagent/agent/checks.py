@@ -16,11 +16,11 @@ from webagent.agent.agent import POLL_SECONDS, Agent
 from webagent.agent.expect import Expect
 from webagent.agent.within import Scope, count_items, scopes_named
 from webagent.errors import CheckFailed
-from webagent.language.data import phrase, same, says
 from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.structure import Piece, Structure
 from webagent.page.tables import is_cell
 from webagent.page.tree import Node
+from webagent.targets.data import phrase, same, says
 
 _TICKS = {
     **dict.fromkeys(["checked", "true", "yes", "on"], "checked"),

@@ -9,11 +9,11 @@ from pydantic import BaseModel, PydanticUserError, ValidationError, create_model
 
 from readagent.errors import InputError
 from webagent.agent.verbs import Verb
-from webagent.browser.locators import locator_of
 from webagent.browser.session import Session
+from webagent.browser.snapshot.locators import locator_of
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.actions import Action
 from webagent.page.tree import Node
+from webagent.targets.actions import Action
 
 Function = Callable[..., object]
 Caller = Callable[[Function, dict[str, Any]], Awaitable[object]]

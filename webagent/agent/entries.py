@@ -11,12 +11,12 @@ from webagent.agent.agent import Watcher
 from webagent.browser.actions.identity import Identity
 from webagent.browser.actions.options import times_shown
 from webagent.errors import Stopped
-from webagent.language.actions import Action
-from webagent.language.data import same, says
 from webagent.language.labels import meaning, names_an_action
 from webagent.page.controls import CHECKED_ROLES, Control, describe
 from webagent.page.regions import region_of
 from webagent.page.tree import Node
+from webagent.targets.actions import Action
+from webagent.targets.data import same, says
 
 _TICKING = ("check", "uncheck", "click")
 _SENDING_NOTHING = frozenset(["cancel", "clear", "discard", "close", "back", "undo"])  # meanings of labels

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from webagent.errors import Stopped
-from webagent.language.data import fill, names_in, require_values
+from webagent.targets.data import fill, names_in, require_values
 
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 Texts = Annotated[

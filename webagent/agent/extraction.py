@@ -11,13 +11,13 @@ from webagent.agent.agent import POLL_SECONDS, Agent
 from webagent.agent.paging import ListPage, Pager
 from webagent.agent.trajectory import Step
 from webagent.errors import Mismatch
+from webagent.extraction.extract import extract
+from webagent.extraction.fields import WantedField, WantedList
+from webagent.extraction.lists import ListMapping
+from webagent.extraction.reader import StructureReader
+from webagent.extraction.schemas import Schema, check_values
 from webagent.page.structure import Structure
 from webagent.reading.brief import Brief
-from webagent.reading.extract import extract
-from webagent.reading.schemas import Schema, check_values
-from webagent.reading.structured.fields import WantedField, WantedList
-from webagent.reading.structured.lists import ListMapping
-from webagent.reading.structured.reader import StructureReader
 
 
 @dataclass

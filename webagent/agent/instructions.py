@@ -11,10 +11,8 @@ from webagent.agent.looking import decide
 from webagent.agent.suggestions import option_left_unpicked
 from webagent.agent.trajectory import Step
 from webagent.browser.actions.scrolling import AT_END
-from webagent.browser.selectors import mark_selected
+from webagent.browser.snapshot.selectors import mark_selected
 from webagent.errors import Mismatch, Stopped
-from webagent.language.actions import Action, Signature
-from webagent.language.data import fill
 from webagent.language.instruction import MAX_WORDS, first_clause, readings
 from webagent.language.words import Word, Words, split_words, wording_of
 from webagent.page.layout import lay_out
@@ -26,6 +24,8 @@ from webagent.ranker.matching.moves import ANYTHING
 from webagent.ranker.matching.suggestions import offers
 from webagent.ranker.matching.surroundings import TITLE, Surroundings
 from webagent.reading.brief import Brief, Decision
+from webagent.targets.actions import Action, Signature
+from webagent.targets.data import fill
 
 TRIES = 3  # the page may be drawn anew between the look and the action
 MAX_EXTENSIONS = 2  # of a step's wait, while new controls keep coming

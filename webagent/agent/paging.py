@@ -7,12 +7,12 @@ from dataclasses import dataclass
 
 from webagent.agent.agent import POLL_SECONDS, Agent
 from webagent.errors import Stopped
-from webagent.language.actions import Action
+from webagent.extraction.lists import ListMapping, Record, records_of
 from webagent.page.controls import Control
 from webagent.page.pager import is_more, pager_of
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
-from webagent.reading.structured.lists import ListMapping, Record, records_of
+from webagent.targets.actions import Action
 
 _IDLE_SCROLLS = 200  # that bring nothing new, before we give up
 _LOAD_SECONDS = 1.0  # for a list to grow at its end; most do not, so this is always waited

@@ -4,11 +4,11 @@ import re
 
 from webagent.agent.trajectory import Step
 from webagent.browser.actions.options import is_chosen, option_named, options_in
-from webagent.language.actions import Action
-from webagent.language.data import same
 from webagent.language.labels import is_decisive, meaning, names_an_action
 from webagent.page.controls import describe
 from webagent.page.tree import Node
+from webagent.targets.actions import Action
+from webagent.targets.data import same
 
 _CREATING = re.compile(r"""(?:add|create|new)\b[^"“']*["“'](.+)["”']""", re.IGNORECASE)
 

@@ -11,7 +11,7 @@ from webagent.agent.custom_actions import Function
 from webagent.agent.expect import Checks
 from webagent.agent.tab import AsyncTab, TabOptions
 from webagent.agent.trajectory import Step, Trajectory
-from webagent.browser.driver import AsyncLocator, AsyncPage
+from webagent.browser.launching.driver import AsyncLocator, AsyncPage
 from webagent.browser.settings import BrowserSettings
 from webagent.browser.sync_bridge import SyncBridge, SyncLocator, SyncPage
 from webagent.reading.view import PageView

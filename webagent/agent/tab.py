@@ -20,17 +20,17 @@ from webagent.agent.instructions import find_control, run_instruction
 from webagent.agent.limits import Limits
 from webagent.agent.looking import view_of
 from webagent.agent.trajectory import Step, Trajectory
-from webagent.browser.driver import AsyncLocator, AsyncPage
-from webagent.browser.hosts import Hosts
-from webagent.browser.locators import locator_of
-from webagent.browser.secrets import Secrets
+from webagent.browser.guards.hosts import Hosts
+from webagent.browser.guards.secrets import Secrets
+from webagent.browser.launching.driver import AsyncLocator, AsyncPage
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
+from webagent.browser.snapshot.locators import locator_of
 from webagent.errors import ActionError
+from webagent.extraction.schemas import schema_of, shaped
 from webagent.page.tree import Node
 from webagent.reading.brief import Brief
 from webagent.reading.look import WebEngine, web_engine
-from webagent.reading.schemas import schema_of, shaped
 from webagent.reading.view import PageView
 
 T = TypeVar("T")

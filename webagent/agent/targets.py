@@ -5,8 +5,6 @@ import re
 from webagent.agent.agent import Agent
 from webagent.browser.actions.identity import Identity
 from webagent.errors import ActionError, Mismatch
-from webagent.language.actions import Action
-from webagent.language.data import says
 from webagent.language.words import split_words
 from webagent.page.controls import Control
 from webagent.page.layout import Layout, lay_out
@@ -16,6 +14,8 @@ from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.names import Quality
 from webagent.reading.brief import DescribedAction
+from webagent.targets.actions import Action
+from webagent.targets.data import says
 
 PATIENCE_SECONDS = 2.0  # the page has settled already, and a wrong guess at a label should cost little
 LISTED = 3

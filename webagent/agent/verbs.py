@@ -17,8 +17,8 @@ from webagent.browser.actions import (
     upload,
 )
 from webagent.browser.session import Session
-from webagent.language.actions import Action, Signature
 from webagent.page.tree import Node
+from webagent.targets.actions import Action, Signature
 
 Handler = Callable[[Session, Action], Awaitable[str | None]]
 

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-from webagent.language.data import phrase, runs_on, same
 from webagent.page.regions import region_of
 from webagent.page.structure import Span, Structure
 from webagent.page.tree import Node
+from webagent.targets.data import phrase, runs_on, same
 
 _REGIONS = ("header", "nav", "main", "aside", "footer", "form", "dialog")
 _KINDS = {"table": ("table", "grid"), "alert": ("alert",), "status": ("status",)}

@@ -14,22 +14,22 @@ from typing import Any, TypeVar
 from playwright.async_api import Dialog, Error, Page
 
 from readagent.errors import InputError
-from webagent.browser import pictures
-from webagent.browser.console import Console
-from webagent.browser.dialogs import Dialogs
-from webagent.browser.documents import Document
-from webagent.browser.downloads import DUE_SCRIPT, WATCH_SCRIPT, Downloads
-from webagent.browser.hosts import Hosts, origin_of
-from webagent.browser.pictures import Screenshot
-from webagent.browser.secrets import Secrets
-from webagent.browser.settle import NAVIGATION_MS
-from webagent.browser.snapshot import Snapshots
-from webagent.browser.status import Status
+from webagent.browser.events.console import Console
+from webagent.browser.events.dialogs import Dialogs
+from webagent.browser.events.downloads import DUE_SCRIPT, WATCH_SCRIPT, Downloads
+from webagent.browser.events.settle import NAVIGATION_MS
+from webagent.browser.events.status import Status
+from webagent.browser.guards.hosts import Hosts, origin_of
+from webagent.browser.guards.secrets import Secrets
+from webagent.browser.snapshot import pictures
+from webagent.browser.snapshot.documents import Document
+from webagent.browser.snapshot.pictures import Screenshot
+from webagent.browser.snapshot.snapshots import Snapshots
+from webagent.browser.snapshot.viewer import Viewer
 from webagent.browser.tabs import Tabs
-from webagent.browser.viewer import Viewer
 from webagent.errors import ActionError, BrowserError, UnconfirmedAction
-from webagent.language.actions import Action
 from webagent.page.tree import Node
+from webagent.targets.actions import Action
 
 T = TypeVar("T")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from readagent.errors import InputError
 from readagent.settings import option
-from webagent.browser.hosts import Hosts
+from webagent.browser.guards.hosts import Hosts
 
 # What may differ from one session of a browser to the next, and so what a task file may set.
 CONTEXT_OPTIONS = (

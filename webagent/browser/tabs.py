@@ -8,9 +8,9 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, CDPSession, Error, Page, Request, Response
 
-from webagent.browser.console import Console
-from webagent.browser.hosts import Hosts, origin_of
-from webagent.browser.settle import NAVIGATION_MS, Settler
+from webagent.browser.events.console import Console
+from webagent.browser.events.settle import NAVIGATION_MS, Settler
+from webagent.browser.guards.hosts import Hosts, origin_of
 from webagent.errors import ActionError, BrowserError
 
 HANG_SECONDS = 15

@@ -34,8 +34,8 @@ def doctor(settings: Settings, browsing: BrowserSettings) -> None:
 
 
 async def _browser(browsing: BrowserSettings) -> str:
-    from webagent.browser.install import is_root
-    from webagent.browser.launch import launch
+    from webagent.browser.launching.install import is_root
+    from webagent.browser.launching.launch import launch
 
     async with launch(browsing) as browser, browser.session() as session:
         if await session.screenshot() is None:

@@ -20,7 +20,7 @@ def export(
 ) -> None:
     """Write a recorded task as a plain test for pytest-playwright."""
     from readagent.files import write_text
-    from webagent.browser.sources import as_url
+    from webagent.browser.launching.sources import as_url
     from webagent.export import script
 
     options = ScriptOptions(var=tuple(var or ()), data=data)

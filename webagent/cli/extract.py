@@ -14,7 +14,7 @@ from readagent.settings import Settings
 from webagent.browser.settings import BrowserSettings
 
 if TYPE_CHECKING:
-    from webagent.reading.schemas import Schema
+    from webagent.extraction.schemas import Schema
 
 _TYPES = ("string", "integer", "number", "boolean", "date", "list")
 _FORMATS = ("json", "jsonl", "csv")

@@ -18,8 +18,8 @@ def login(
     """Sign in by hand once, for later runs to load with --state."""
     import asyncio
 
-    from webagent.browser.login import log_in
-    from webagent.browser.sources import as_url
+    from webagent.browser.launching.login import log_in
+    from webagent.browser.launching.sources import as_url
 
     def on_ready() -> None:
         tell("Sign in in the browser window. Then press Enter here, or close the window.")

@@ -52,7 +52,7 @@ async def _look(
 ) -> tuple["PageView", list["ListedChunk"]]:
     from webagent.agent.seen_chunks import listed_chunks
     from webagent.api import browse_async
-    from webagent.browser.sources import as_url, is_saved_html
+    from webagent.browser.launching.sources import as_url, is_saved_html
     from webagent.report.chunk_map import write_chunk_map
 
     async def opened_in(view: "PageView") -> tuple["PageView", list["ListedChunk"]]:

@@ -23,8 +23,8 @@ def record(
     from readagent.concurrency import blocking
     from readagent.files import write_text
     from webagent.api import browse_async
-    from webagent.browser.login import on_enter
-    from webagent.browser.sources import as_url
+    from webagent.browser.launching.login import on_enter
+    from webagent.browser.launching.sources import as_url
     from webagent.record.by_hand import HandRecorder
     from webagent.record.draft import TaskDraft
 

@@ -92,7 +92,7 @@ async def _run_files(
     as_json: bool,
 ) -> bool:
     """Whether every task was done."""
-    from webagent.browser.driver import driver_while_importing
+    from webagent.browser.launching.driver import driver_while_importing
 
     async with driver_while_importing("webagent.tasks.suite.run") as driver:
         from webagent.report.run import write_report

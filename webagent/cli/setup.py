@@ -15,7 +15,7 @@ def setup(
     import asyncio
 
     from readagent.models.encoder import load_encoder
-    from webagent.browser.install import ensure_browser
+    from webagent.browser.launching.install import ensure_browser
 
     show(f"browser: {asyncio.run(ensure_browser())}")
     show(f"local model: {encoder if load_encoder(encoder) else 'none; BM25 alone will rank'}")

@@ -18,7 +18,6 @@ from readagent.runner import Result
 from webagent.agent.looking import decide, look_at
 from webagent.agent.verbs import VERBS
 from webagent.evals.mind2web_files import Label, Observation, SavedStep, data_files, read_ids, read_steps
-from webagent.language.actions import Action
 from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
 from webagent.page.mind2web import NODE_ID, parse_mind2web
@@ -26,6 +25,7 @@ from webagent.page.tree import Node
 from webagent.ranker.weights import Weights, default_weights
 from webagent.reading.brief import Brief
 from webagent.reading.look import WEB, WebEngine
+from webagent.targets.actions import Action
 
 OPERATIONS = {name: VERBS[name] for name in ("click", "type", "select")}
 SCORES = ("element_accuracy", "operation_f1", "step_success")

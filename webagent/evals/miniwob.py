@@ -20,8 +20,8 @@ from readagent.runner import Result
 from webagent.agent.limits import Limits
 from webagent.agent.tab import AsyncTab
 from webagent.agent.trajectory import Step
-from webagent.browser.launch import Browser, launch
-from webagent.browser.serving import serve
+from webagent.browser.launching.launch import Browser, launch
+from webagent.browser.launching.serving import serve
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
 from webagent.errors import Stopped

@@ -7,8 +7,8 @@ from pathlib import Path
 
 from webagent.export.literals import CannotExport, Names, literal
 from webagent.export.locators import locator, markup_for
-from webagent.language.actions import key_combination
-from webagent.language.dates import dates_of
+from webagent.targets.actions import key_combination
+from webagent.targets.dates import dates_of
 from webagent.tasks.replay.recording import Move
 
 # The verbs that are one call. {target} is a locator, and {text} the move's text.

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from webagent.language.data import PLACEHOLDER
+from webagent.targets.data import PLACEHOLDER
 
 
 class CannotExport(Exception):

@@ -4,8 +4,8 @@ import json
 import re
 
 from webagent.export.literals import CannotExport, Names, literal
-from webagent.language.data import names_in
 from webagent.page.controls import CONTROL_ROLES
+from webagent.targets.data import names_in
 from webagent.tasks.replay.fingerprints import CHANGING, HOLE, TEXT, Anchor, Fingerprint
 from webagent.tasks.replay.markup import Markup
 

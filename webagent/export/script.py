@@ -9,13 +9,13 @@ from urllib.parse import urlsplit
 
 from readagent.errors import InputError
 from webagent.agent.expect import Expect
-from webagent.browser.contexts import page_options
+from webagent.browser.launching.contexts import page_options
 from webagent.browser.settings import BrowserSettings
 from webagent.export.actions import Actions, dialog_answer
 from webagent.export.checks import assertions
 from webagent.export.literals import CannotExport, Names, comment, literal
 from webagent.export.locators import locator
-from webagent.language.data import fill
+from webagent.targets.data import fill
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.files.taskfile import TaskFile
 from webagent.tasks.replay import recording

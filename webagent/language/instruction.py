@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from webagent.language.actions import key_combination
-from webagent.language.data import says
 from webagent.language.grammar import FORMS, NAME_THEN_VALUE, VERBS, Form, fits
 from webagent.language.labels import names_an_action
 from webagent.language.phrasing import ARTICLES, FIELDS, KINDS, PREPOSITIONS, PURPOSE, TEXT_NOUNS
 from webagent.language.words import Word, Words, split_words, text_of
+from webagent.targets.actions import key_combination
+from webagent.targets.data import says
 
 MAX_WORDS = 80  # a quotation is one word; anything longer is a story, not an instruction
 

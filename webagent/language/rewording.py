@@ -9,11 +9,11 @@ import re
 from collections.abc import Iterator
 from typing import Literal, NamedTuple
 
-from webagent.language.dates import dates_of
 from webagent.language.grammar import VERBS, Form, fits
 from webagent.language.labels import is_decisive, meaning, names_an_action
 from webagent.language.phrasing import ARTICLES, FILLERS, KINDS, LOGIC, PLACES, PREPOSITIONS, TEXT_NOUNS
 from webagent.language.words import Word, Words, text_of
+from webagent.targets.dates import dates_of
 
 MAX_VERB_WORDS = 3  # "take me over"
 

@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from webagent.language.data import PLACEHOLDER, UNSPACED, plain
 from webagent.page.tree import Node
+from webagent.targets.data import PLACEHOLDER, UNSPACED, plain
 
 Source = Literal["prose", "quotation", "variable", "selector"]
 

@@ -19,13 +19,12 @@ from webagent.agent.agent import Agent
 from webagent.agent.batches import Batch, dropped
 from webagent.agent.expect import Checks
 from webagent.agent.tab import AsyncTab
-from webagent.browser.labelled_picture import labelled_picture
-from webagent.browser.launch import launch
-from webagent.browser.links import address_of
+from webagent.browser.launching.launch import launch
 from webagent.browser.settings import BrowserSettings
-from webagent.browser.values import quoted, value_of
+from webagent.browser.snapshot.labelled_picture import labelled_picture
+from webagent.browser.snapshot.links import address_of
+from webagent.browser.snapshot.values import quoted, value_of
 from webagent.errors import ActionError, BrowserError, Mismatch
-from webagent.language.actions import Action
 from webagent.mcp.replies import RESULT_TOKENS, opened_parts, what_changed, whole_view
 from webagent.page.markup import plain
 from webagent.reading.look import WebEngine
@@ -33,6 +32,7 @@ from webagent.reading.matches import matching_chunks, search_report
 from webagent.reading.replies import action_of
 from webagent.reading.view import PageView
 from webagent.record.draft import Drafter, TaskDraft
+from webagent.targets.actions import Action
 
 # Clients send 42 where "42" is meant.
 Text = Annotated[str, BeforeValidator(lambda given: str(given) if type(given) in (int, float) else given)]

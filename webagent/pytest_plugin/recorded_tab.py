@@ -15,10 +15,10 @@ from readagent.errors import AgentError, InputError
 from webagent.agent.sync_tab import Tab
 from webagent.agent.tab import AsyncTab
 from webagent.agent.trajectory import Step
-from webagent.browser.hosts import origin_of
-from webagent.browser.launch import Browser, launch
+from webagent.browser.guards.hosts import origin_of
+from webagent.browser.launching.launch import Browser, launch
+from webagent.browser.launching.sources import as_url
 from webagent.browser.settings import BrowserSettings
-from webagent.browser.sources import as_url
 from webagent.browser.sync_bridge import SyncBridge, SyncPage, idle_playwright
 from webagent.pytest_plugin.run import Run, warn_of
 from webagent.reading.look import WebEngine, web_engine

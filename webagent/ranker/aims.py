@@ -7,8 +7,6 @@ absent. The doubts can: they ask whether the control accounts for what was said.
 from collections.abc import Collection
 
 from readagent.lexical import STOPWORDS, terms
-from webagent.language.actions import Action
-from webagent.language.data import says
 from webagent.language.instruction import readings, splits
 from webagent.language.labels import names_an_action
 from webagent.language.phrasing import LOGIC, PLACES, sense_of, terms_of
@@ -19,6 +17,8 @@ from webagent.ranker.matching.names import is_destructive
 from webagent.ranker.ranking import Ranker
 from webagent.ranker.values import likeliest_option
 from webagent.reading.brief import Decision
+from webagent.targets.actions import Action
+from webagent.targets.data import says
 
 SURE = 0.8  # the least confidence to act on
 SYNONYM = 0.55  # the encoder's cosine from which a link may stand for other words

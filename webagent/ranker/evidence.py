@@ -9,12 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from readagent.lexical import STOPWORDS, stem, words
-from webagent.language.dates import MONTHS
 from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.layout import Layout
 from webagent.page.markup import REMEMBERED, without_refs
 from webagent.page.regions import REGION_WORDS
 from webagent.ranker.vectors import Matrix, split
+from webagent.targets.dates import MONTHS
 
 Signals = dict[str, Matrix]
 

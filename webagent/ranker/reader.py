@@ -4,7 +4,6 @@ from dataclasses import dataclass, replace
 
 from readagent.loop import Request, Turn
 from readagent.view import View
-from webagent.language.actions import Action
 from webagent.language.instruction import readings, splits
 from webagent.language.words import Words, split_words
 from webagent.page.markup import refs_in
@@ -14,6 +13,7 @@ from webagent.ranker.matching.moves import Proposal
 from webagent.ranker.matching.suggestions import offers
 from webagent.ranker.ranking import Ranker
 from webagent.reading.brief import Brief, Decision
+from webagent.targets.actions import Action
 
 OFFERED = 3  # candidates that a stop lists
 

@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from webagent.language.actions import Action, Signature
 from webagent.language.words import Words
 from webagent.page.tree import Node
+from webagent.targets.actions import Action, Signature
 
 
 @dataclass(frozen=True)

@@ -10,8 +10,8 @@ from pydantic import BaseModel, ConfigDict, WithJsonSchema, create_model, field_
 
 from readagent.loop import Request
 from webagent.errors import ActionError
-from webagent.language.actions import Action, Signature
 from webagent.reading.brief import Decision, DescribedAction
+from webagent.targets.actions import Action, Signature
 
 SEARCH = Signature("search", text="required")
 

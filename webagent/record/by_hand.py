@@ -6,13 +6,13 @@ from dataclasses import dataclass, replace
 
 from webagent.agent.expect import Checks
 from webagent.agent.tab import AsyncTab
-from webagent.browser.gestures import Gesture, Gestures, History
-from webagent.browser.hosts import origin_of
+from webagent.browser.events.gestures import Gesture, Gestures, History
+from webagent.browser.guards.hosts import origin_of
 from webagent.errors import BrowserError, CheckFailed
-from webagent.language.actions import Action
 from webagent.page.controls import CHECKED_ROLES, Control, describe
 from webagent.page.tree import Node
 from webagent.record.draft import TaskDraft
+from webagent.targets.actions import Action
 
 MAX_CHECKED_TEXT = 200  # characters
 

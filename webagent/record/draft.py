@@ -7,14 +7,14 @@ from dataclasses import dataclass, field, replace
 import yaml
 
 from webagent.agent.agent import Watcher
-from webagent.language.actions import Action
-from webagent.language.data import same
 from webagent.language.words import quote, split_words
 from webagent.page.layout import lay_out
 from webagent.page.tree import Node
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.planner import next_move
 from webagent.ranker.matching.suggestions import instruction_for
+from webagent.targets.actions import Action
+from webagent.targets.data import same
 
 # The actions that need no element.
 _SENTENCES = {

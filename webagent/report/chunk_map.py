@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from webagent.agent.seen_chunks import ListedChunk
-from webagent.browser.pictures import Screenshot
+from webagent.browser.snapshot.pictures import Screenshot
 from webagent.page.chunks import Chunk
 from webagent.page.layout import Layout, Line
 from webagent.page.tree import Node

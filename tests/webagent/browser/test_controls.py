@@ -9,7 +9,7 @@ import pytest
 from tests.servers import ref_of
 from tests.webagent.browsing import act, perform, seen
 from webagent.errors import ActionError
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 pytestmark = pytest.mark.usefixtures("impatient")
 

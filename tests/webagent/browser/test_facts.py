@@ -8,8 +8,8 @@ from tests.servers import Reply
 from tests.webagent.browsing import act, perform, seen
 from webagent.browser import settle
 from webagent.errors import ActionError
-from webagent.language.actions import Action
 from webagent.page.tree import Box
+from webagent.targets.actions import Action
 
 
 def by_id(tree):

@@ -8,7 +8,7 @@ from tests.servers import Reply
 from tests.webagent.browsing import act, seen, until
 from webagent import BrowserSettings
 from webagent.browser import downloads
-from webagent.browser.hosts import Hosts, origin_of
+from webagent.browser.guards.hosts import Hosts, origin_of
 from webagent.errors import ActionError
 
 CONFINED = BrowserSettings(allow=("127.0.0.1",))

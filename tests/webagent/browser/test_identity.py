@@ -7,7 +7,7 @@ from tests.webagent.browsing import seen
 from webagent import AsyncTab
 from webagent.agent.verbs import VERBS
 from webagent.errors import ActionError
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 ORDERS = """<table><tr><td id=first>ann@example.com<td id=age>2 minutes ago<td><button id=go>Delete</button>
   <tr><td>bob@example.com<td>5 minutes ago<td><button>Delete</button></table>

@@ -13,7 +13,7 @@ from tests.commands import command_line, run
 from tests.servers import Reply
 from tests.webagent.browsing import act, seen, until
 from webagent import AgentError, BrowserSettings
-from webagent.browser.launch import launch
+from webagent.browser.launching.launch import launch
 from webagent.errors import ActionError
 
 

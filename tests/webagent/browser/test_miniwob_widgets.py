@@ -4,9 +4,9 @@ import pytest
 
 from tests.servers import ref_of
 from tests.webagent.browsing import perform, seen
-from webagent.browser.serving import serve
+from webagent.browser.launching.serving import serve
 from webagent.evals.miniwob import pages_folder, reward, start_episode
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 pytestmark = pytest.mark.slow
 

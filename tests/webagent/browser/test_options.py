@@ -10,9 +10,9 @@ import pytest
 from readagent.concurrency import blocking
 from tests.webagent.browsing import act, seen
 from webagent import AgentError, BrowserSettings
-from webagent.browser.contexts import context_options
-from webagent.browser.launch import launch
-from webagent.browser.secrets import Secrets
+from webagent.browser.guards.secrets import Secrets
+from webagent.browser.launching.contexts import context_options
+from webagent.browser.launching.launch import launch
 
 FACTS = """async () => [
   innerWidth, innerHeight, navigator.language, Intl.DateTimeFormat().resolvedOptions().timeZone,

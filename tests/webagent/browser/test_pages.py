@@ -11,7 +11,7 @@ from tests.servers import Reply, ref_of
 from tests.webagent.browsing import act, perform, seen
 from webagent.browser import settle
 from webagent.errors import ActionError
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 pytestmark = pytest.mark.usefixtures("impatient")
 

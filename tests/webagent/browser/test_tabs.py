@@ -14,7 +14,7 @@ from tests.webagent.browsing import act, perform, seen
 from webagent.browser import session as session_module
 from webagent.browser import tabs
 from webagent.errors import ActionError, BrowserError
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 
 def late(page, seconds=0.6):

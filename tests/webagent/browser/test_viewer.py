@@ -7,8 +7,8 @@ from tests.documents import SCAN, docx, lines, paragraph, pdf
 from tests.servers import Reply
 from tests.webagent.browsing import act, seen
 from webagent import Settings, browse_async
+from webagent.browser.launching.sources import as_url
 from webagent.browser.settings import BrowserSettings
-from webagent.browser.sources import as_url
 
 INVOICE = pdf(
     [

@@ -2,8 +2,8 @@ from datetime import date
 
 import pytest
 
-from webagent.language.data import same, says
-from webagent.language.dates import dates_of, says_date
+from webagent.targets.data import same, says
+from webagent.targets.dates import dates_of, says_date
 
 
 @pytest.mark.parametrize(

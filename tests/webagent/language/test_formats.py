@@ -2,8 +2,8 @@
 
 import pytest
 
-from webagent.language.actions import key_combination
-from webagent.language.formats import for_picker, is_reformatted
+from webagent.targets.actions import key_combination
+from webagent.targets.formats import for_picker, is_reformatted
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,12 @@
 
 import re
 
-from webagent.language.data import fill
 from webagent.language.words import split_words
 from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.ranker import LocalReader, Ranker
 from webagent.reading.brief import Brief
+from webagent.targets.data import fill
 
 
 def ranker_of(html, embed=None):

@@ -7,9 +7,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from tests.webagent.ranker.outcomes import decisions, outcome, ranker_of
-from webagent.language.actions import Action
 from webagent.ranker import LocalReader
 from webagent.reading.brief import Brief
+from webagent.targets.actions import Action
 
 NAMES = ["Ann Lee", "A+", "report.pdf", "Invoice 7", "Pro", "omar"]
 LOOKALIKES = ["Mary {}", "{} Plus", "old-{}", "{}-2", "{}.bak", "x{}", "{}0", "not {}", "{} again", "{}/docs"]

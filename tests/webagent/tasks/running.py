@@ -11,7 +11,7 @@ from readagent import Settings
 from tests.commands import run
 from tests.servers import ChatServer, Site
 from webagent import AsyncTab
-from webagent.browser.launch import Browser
+from webagent.browser.launching.launch import Browser
 from webagent.browser.settings import BrowserSettings
 from webagent.reading.look import web_engine
 from webagent.tasks.files.taskfile import TaskFile

@@ -8,9 +8,9 @@ from tests.servers import Reply
 from webagent.agent.checks import Sighting, is_at, problems
 from webagent.agent.expect import Expect
 from webagent.errors import Stopped
-from webagent.language.data import fill, says, unfill
 from webagent.page.html import parse_html
 from webagent.page.structure import Structure
+from webagent.targets.data import fill, says, unfill
 
 PAGE = """
 <nav><a href=/>Home</a> Basket (3)</nav>

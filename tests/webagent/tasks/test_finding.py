@@ -3,9 +3,9 @@
 import pytest
 
 from webagent.errors import Mismatch
-from webagent.language.actions import Action
 from webagent.page.html import parse_html
 from webagent.page.structure import Structure
+from webagent.targets.actions import Action
 from webagent.tasks.replay import recording
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.healing import Healer

@@ -4,9 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from webagent.language.data import says
 from webagent.page.layout import Layout
 from webagent.page.markup import without_refs
+from webagent.targets.data import says
 
 # Numbers, addresses and capitalised names: what an answer cannot have made up.
 _DATA = re.compile(r"[\w.+-]+@[\w.-]*\w|\d+(?:[.,:]\d+)*|(?<=[\w,] )[A-Z]\w+|^[A-Z]\w+(?=\.?$)")

@@ -9,7 +9,7 @@ from readagent.lexical import terms
 from readagent.models.tokens import clip
 from webagent.agent.goals.signatures import DONE, ENDINGS, LOOKS
 from webagent.agent.trajectory import FILE_NAME, Trajectory
-from webagent.browser.hosts import origin_of
+from webagent.browser.guards.hosts import origin_of
 from webagent.page.markup import plain
 
 MAX_HINTS = 2

@@ -6,18 +6,18 @@ from readagent.memory import MIN_BUDGET
 from readagent.models.tokens import count_tokens
 from webagent.agent.goals.past import Past
 from webagent.agent.goals.signatures import ADDRESS, READ, RECALL, VALUE
-from webagent.browser.labelled_picture import labelled_picture
-from webagent.browser.links import address_of
 from webagent.browser.session import Session
-from webagent.browser.values import quoted, value_of
+from webagent.browser.snapshot.labelled_picture import labelled_picture
+from webagent.browser.snapshot.links import address_of
+from webagent.browser.snapshot.values import quoted, value_of
 from webagent.errors import ActionError, Mismatch
-from webagent.language.actions import Action
+from webagent.extraction.fold import answer_from_all
 from webagent.page.layout import Layout
 from webagent.page.markup import plain, refs_in
 from webagent.ranker import Ranker
-from webagent.reading.fold import answer_from_all
 from webagent.reading.look import Look
 from webagent.reading.matches import matches_in_short
+from webagent.targets.actions import Action
 
 SHORT_VALUE = 40  # characters; such a value is told with its step, and so stays in view
 

@@ -19,16 +19,16 @@ from webagent.agent.goals.repeats import RepeatDetector
 from webagent.agent.goals.signatures import DONE, ENDINGS, FAILURES, LOOKS, READ, SEE
 from webagent.agent.trajectory import Step
 from webagent.agent.verbs import VERBS
-from webagent.browser.hosts import origin_of
-from webagent.browser.traffic import Traffic, counting_requests
+from webagent.browser.events.traffic import Traffic, counting_requests
+from webagent.browser.guards.hosts import origin_of
 from webagent.errors import ActionError, Mismatch, Stopped
-from webagent.language.actions import Action, Signature
 from webagent.page.layout import Layout
 from webagent.ranker import Ranker
 from webagent.reading.brief import Brief, Decision, DescribedAction, PastAction
 from webagent.reading.look import Look
 from webagent.reading.replies import SEARCH
 from webagent.reading.view import retyping_warnings
+from webagent.targets.actions import Action, Signature
 
 MAX_REPEATS = 3  # of one action on one unchanged page
 MAX_OBJECTIONS = 3  # to a "done"

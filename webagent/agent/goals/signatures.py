@@ -1,7 +1,7 @@
 """What a model may say in a goal besides an action on the page: ways to look, and ways to end."""
 
 from webagent.errors import Ending
-from webagent.language.actions import Signature
+from webagent.targets.actions import Signature
 
 READ = Signature("read", "go through all closed parts for a question; costly", text="required")
 RECALL = Signature("recall", "search earlier pages, or show steps by number", text="required")

@@ -7,11 +7,11 @@ from webagent.browser.actions import mouse
 from webagent.browser.actions.writing import Field
 from webagent.browser.session import Session
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.dates import MONTHS, dates_of
-from webagent.language.formats import day_of
 from webagent.page.controls import describe
 from webagent.page.pieces import Pieces
 from webagent.page.tree import Node
+from webagent.targets.dates import MONTHS, dates_of
+from webagent.targets.formats import day_of
 
 MAX_MONTHS = 120  # away from the one that the calendar opens on
 

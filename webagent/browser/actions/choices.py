@@ -20,13 +20,13 @@ from webagent.browser.actions.options import (
     times_shown,
 )
 from webagent.browser.actions.writing import Field, overwrite
-from webagent.browser.documents import Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.actions import Action
-from webagent.language.data import plain, says
 from webagent.page.controls import describe
 from webagent.page.tree import Node
+from webagent.targets.actions import Action
+from webagent.targets.data import plain, says
 
 MAX_SCREENS = 40  # of a list that is searched for an option
 MAX_COMPARED = 2000  # options, for the nearest

@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager, suppress
 from playwright.async_api import Page
 
 from webagent.browser.actions import mouse
-from webagent.browser.documents import Element, Point
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element, Point
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 EDGE = 0.2  # how far into an item, as a share of its size, something is dropped to land beside it
 

@@ -9,13 +9,13 @@ from webagent.browser.actions.identity import last_seen
 from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.readback import Entry
 from webagent.browser.actions.writing import Field, edit, overwrite, read, write
-from webagent.browser.documents import Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.actions import Action
-from webagent.language.data import says
-from webagent.language.dates import dates_of
-from webagent.language.formats import in_format_of, is_reformatted
+from webagent.targets.actions import Action
+from webagent.targets.data import says
+from webagent.targets.dates import dates_of
+from webagent.targets.formats import in_format_of, is_reformatted
 
 _WRITTEN = ("plain", "rich", "code")
 

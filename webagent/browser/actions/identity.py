@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from webagent.browser.documents import Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError
 from webagent.page.controls import describe
 from webagent.page.pieces import Pieces

@@ -1,9 +1,9 @@
 """Pressing keys, and finding the field that has the keyboard."""
 
-from webagent.browser.documents import Document, Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Document, Element
 from webagent.errors import ActionError
-from webagent.language.actions import Action, key_combination
+from webagent.targets.actions import Action, key_combination
 
 
 async def press(session: Session, action: Action) -> None:

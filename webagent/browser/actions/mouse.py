@@ -9,10 +9,10 @@ from typing import Literal
 
 from playwright.async_api import Error, Page
 
-from webagent.browser.documents import Element, Point
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element, Point
 from webagent.errors import ActionError
-from webagent.language.actions import MODIFIERS, Action, key_combination
+from webagent.targets.actions import MODIFIERS, Action, key_combination
 
 PATIENCE_SECONDS = 2  # for a target to come out from under a spinner, to be enabled, or to stand still
 

@@ -4,13 +4,13 @@ import asyncio
 import time
 from collections.abc import Awaitable, Callable
 
-from webagent.browser.hosts import origin_of
+from webagent.browser.events.settle import NAVIGATION_MS
+from webagent.browser.guards.hosts import origin_of
 from webagent.browser.session import Session
-from webagent.browser.settle import NAVIGATION_MS
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.actions import Action
-from webagent.language.data import says
 from webagent.page.structure import Structure
+from webagent.targets.actions import Action
+from webagent.targets.data import says
 
 WAIT_SECONDS = 15  # for words to come or go, where no step says how long
 WAIT_FACTOR = 3  # what a step waits for in so many words is slower than the rest of the page

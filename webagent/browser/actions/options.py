@@ -4,11 +4,11 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from itertools import takewhile
 
-from webagent.language.data import plain
 from webagent.page.controls import describe, role_of
 from webagent.page.pieces import Pieces
 from webagent.page.regions import is_modal, is_popup
 from webagent.page.tree import CLOSED, Node
+from webagent.targets.data import plain
 
 _OPTION_ROLES = ("option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem")
 _WIDGET_DEPTH = 4  # ancestors of a dropdown's field, within which its tags stand

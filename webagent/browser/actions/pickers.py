@@ -6,7 +6,7 @@ from webagent.browser.actions.readback import Entry, quoted
 from webagent.browser.actions.writing import Field
 from webagent.browser.session import Session
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.formats import PICKED_FORMATS, for_picker, numbers_of
+from webagent.targets.formats import PICKED_FORMATS, for_picker, numbers_of
 
 MAX_STEPS = 500  # of a slider
 

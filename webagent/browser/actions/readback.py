@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 from webagent.browser.actions.identity import find_again
 from webagent.browser.actions.writing import Field, read
-from webagent.browser.documents import Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.data import says
-from webagent.language.dates import dates_of
-from webagent.language.formats import is_reformatted
 from webagent.page.tree import Node
+from webagent.targets.data import says
+from webagent.targets.dates import dates_of
+from webagent.targets.formats import is_reformatted
 
 MAX_QUOTED = 80  # characters of what a field holds
 

@@ -4,10 +4,10 @@ import re
 import time
 from typing import NamedTuple
 
-from webagent.browser.documents import Document, Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Document, Element
 from webagent.errors import ActionError
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 # An endless list has no bottom.
 MAX_LOADS = 30

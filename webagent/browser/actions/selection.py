@@ -4,11 +4,11 @@ import re
 
 from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.writing import Field, copied, read
-from webagent.browser.documents import Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError
-from webagent.language.actions import Action
-from webagent.language.data import phrase
+from webagent.targets.actions import Action
+from webagent.targets.data import phrase
 
 MAX_ARROW_KEYS = 2000
 MAX_INDENT = 8

@@ -6,12 +6,12 @@ import time
 
 from webagent.browser.actions import mouse
 from webagent.browser.actions.identity import find_again, last_seen
-from webagent.browser.documents import Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.actions import Action
 from webagent.page.controls import describe
 from webagent.page.tree import Node
+from webagent.targets.actions import Action
 
 EFFECT_SECONDS = 8  # for a switch that waits for its server
 

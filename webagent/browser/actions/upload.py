@@ -7,7 +7,7 @@ from playwright.async_api import TimeoutError as NoAnswer
 from webagent.browser.actions import mouse
 from webagent.browser.session import Session
 from webagent.errors import ActionError, UnconfirmedAction
-from webagent.language.actions import Action
+from webagent.targets.actions import Action
 
 CHOOSER_SECONDS = 3
 

@@ -6,8 +6,8 @@ from difflib import SequenceMatcher
 from typing import Literal
 
 from webagent.browser.actions import mouse
-from webagent.browser.documents import Element
 from webagent.browser.session import Session
+from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError
 
 MAX_KEYS = 300  # a longer text is pasted

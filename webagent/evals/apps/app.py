@@ -24,7 +24,7 @@ from filelock import FileLock
 from platformdirs import user_cache_path
 
 from readagent.errors import SetupError
-from webagent.browser.state import State
+from webagent.browser.launching.state import State
 
 USER = "admin"
 START_SECONDS = 180

@@ -13,7 +13,7 @@ from readagent.models.chat import ChatModel
 from readagent.runner import Result
 from readagent.settings import Settings
 from webagent.api import run_file_async
-from webagent.browser.state import save_state
+from webagent.browser.launching.state import save_state
 from webagent.evals.apps.benchmark import AppBenchmark
 from webagent.evals.apps.jobs import AppPool, Flow, data_fingerprint
 from webagent.evals.apps.outcomes import judge

@@ -15,7 +15,7 @@ from readagent.runner import Result
 from webagent.agent.limits import Limits
 from webagent.agent.tab import AsyncTab
 from webagent.agent.trajectory import Step
-from webagent.browser.launch import Browser, launch
+from webagent.browser.launching.launch import Browser, launch
 from webagent.browser.session import Session
 from webagent.browser.sync_bridge import PlaywrightError
 from webagent.errors import Stopped

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from itertools import pairwise
 
-from webagent.language.dates import dates_of
 from webagent.language.instruction import Reading, is_list_of_literals, literal_in
 from webagent.language.phrasing import ARTICLES, FILLERS, KINDS, LOGIC, PLACES, PREPOSITIONS, describes
 from webagent.language.words import Word, Words, split_words, text_of
@@ -29,6 +28,7 @@ from webagent.ranker.matching.moves import (
 )
 from webagent.ranker.matching.names import Quality, is_action, markup_of, name_key
 from webagent.ranker.matching.options import option_named
+from webagent.targets.dates import dates_of
 
 _ON = dict.fromkeys(["on", "yes", "true", "enabled", "checked"], "check")
 _SWITCHES = _ON | dict.fromkeys(["off", "no", "false", "disabled", "unchecked"], "uncheck")

@@ -4,8 +4,6 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from webagent.language.actions import Action
-from webagent.language.data import says
 from webagent.language.instruction import Reading, literal_in
 from webagent.language.labels import is_decisive
 from webagent.language.phrasing import FILLERS, LOGIC, TEXT_NOUNS, describes, sense_of
@@ -34,6 +32,8 @@ from webagent.ranker.matching.moves import (
 from webagent.ranker.matching.names import markup_of, name_key
 from webagent.ranker.matching.surroundings import TITLE
 from webagent.ranker.matching.twins import is_in_form_in_use
+from webagent.targets.actions import Action
+from webagent.targets.data import says
 
 _BACKING_OUT = frozenset(["cancel", "close", "not", "back", "later", "keep", "stay", "reject"])
 _PAGE_KEYS = ("Enter", "Escape", "Tab", "Space")  # a page may have a button for any other

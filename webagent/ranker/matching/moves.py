@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from webagent.language.actions import Action
 from webagent.language.words import Words
 from webagent.page.controls import CHECKED_ROLES
 from webagent.page.regions import heading_level
@@ -11,6 +10,7 @@ from webagent.ranker.matching.candidates import Candidate, opens_something
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.merit import Found, Wanted
 from webagent.ranker.matching.names import Quality, is_action
+from webagent.targets.actions import Action
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,6 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from readagent.lexical import words as words_in
-from webagent.language.data import UNSPACED, plain, says
 from webagent.language.grammar import VERBS
 from webagent.language.labels import is_decisive, names_an_action
 from webagent.language.phrasing import (
@@ -28,6 +27,7 @@ from webagent.language.phrasing import (
 )
 from webagent.language.words import Words, text_of
 from webagent.ranker.matching.candidates import Candidate
+from webagent.targets.data import UNSPACED, plain, says
 
 MAX_NAME_WORDS = 30
 SENTENCE = 7  # words

@@ -3,9 +3,9 @@
 import re
 from functools import lru_cache
 
-from webagent.language.data import plain
 from webagent.page.controls import Control
 from webagent.ranker.matching.names import name_key
+from webagent.targets.data import plain
 
 _AND = re.compile(r",? and |, ")
 _REMARK = re.compile(r" ?\([^()]*\)$| - .*$")

@@ -6,7 +6,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from webagent.language.actions import Action
 from webagent.language.instruction import Reading, Split, readings, splits
 from webagent.language.labels import is_decisive
 from webagent.language.phrasing import ARTICLES
@@ -21,6 +20,7 @@ from webagent.ranker.matching.merit import Found, Wanted
 from webagent.ranker.matching.moves import UNFOLDED, Proposal, acting_on
 from webagent.ranker.matching.names import Quality, is_action, name_key
 from webagent.ranker.matching.twins import is_in_form_in_use
+from webagent.targets.actions import Action
 
 _IN_THE_MENU = split_words("in the open popup")
 _OVERFLOWS = [split_words(f"the {name}") for name in ("three dots", "actions menu")]

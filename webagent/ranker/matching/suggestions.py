@@ -4,12 +4,12 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-from webagent.language.actions import Action
 from webagent.language.words import quote, split_words
 from webagent.page.tables import is_row
 from webagent.ranker.matching.candidates import Candidate
 from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.planner import next_move
+from webagent.targets.actions import Action
 
 _KINDS = {"link": "link", "button": "button", "tab": "tab", "checkbox": "checkbox", "select": "dropdown"}
 _PLACES = ("dialog", "header", "sidebar", "footer", "toolbar", "form")

@@ -7,8 +7,6 @@ from functools import cached_property
 from itertools import combinations, islice, takewhile
 from typing import NamedTuple
 
-from webagent.language.data import phrase, runs_on, says
-from webagent.language.dates import dates_of, says_date
 from webagent.language.description import Qualifier
 from webagent.language.phrasing import PREPOSITIONS, QUOTING, describes, sense_of
 from webagent.language.words import Word, Words, text_of
@@ -18,6 +16,8 @@ from webagent.page.tables import is_cell, is_row, is_table
 from webagent.page.tree import Box, Node
 from webagent.ranker.matching.candidates import Candidate, is_open, opens_something
 from webagent.ranker.matching.names import name_key
+from webagent.targets.data import phrase, runs_on, says
+from webagent.targets.dates import dates_of, says_date
 
 NEAR_PIXELS = 48
 TITLE = ":title"  # of the page, on its root

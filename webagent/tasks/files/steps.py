@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints, model_validator
 
 from webagent.agent.expect import Expect, Text
-from webagent.reading.schemas import schema_of
+from webagent.extraction.schemas import schema_of
 
 KINDS = ("do", "goal", "extract", "expect", "include", "steps")
 

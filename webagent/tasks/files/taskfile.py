@@ -11,7 +11,7 @@ from pydantic import BaseModel, Field, ValidationError
 from readagent.errors import InputError
 from readagent.files import check_version
 from webagent.agent.expect import Expect, Text, Texts
-from webagent.language.data import names_in
+from webagent.targets.data import names_in
 from webagent.tasks.files.steps import FileModel, Name, TaskStep, every_step, later_key
 from webagent.tasks.files.yaml_source import Source, Trail, suggestion
 

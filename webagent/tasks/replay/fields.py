@@ -4,7 +4,7 @@ import re
 from typing import Any
 
 from webagent.errors import Mismatch
-from webagent.language.data import names_in, phrase, says
+from webagent.targets.data import names_in, phrase, says
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprinter import Fingerprinter, telling_words
 from webagent.tasks.replay.fingerprints import TEXT, Fingerprint, Located

@@ -9,11 +9,11 @@ from functools import cached_property
 from itertools import takewhile
 
 from webagent.errors import Mismatch
-from webagent.language.data import PLACEHOLDER, fill, names_in, plain, same, says
 from webagent.language.labels import is_decisive, without_counter
 from webagent.page.controls import role_of
 from webagent.page.structure import Piece, Structure
 from webagent.page.tree import Node
+from webagent.targets.data import PLACEHOLDER, fill, names_in, plain, same, says
 from webagent.tasks.replay.fingerprints import (
     CHANGING,
     HOLE,

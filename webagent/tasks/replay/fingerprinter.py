@@ -4,10 +4,10 @@ import re
 from collections.abc import Mapping, Sequence
 
 from readagent.lexical import terms
-from webagent.language.data import PLACEHOLDER, fill, names_in, phrase, same, says, unfill
 from webagent.language.labels import meaning, names_an_action
 from webagent.page.regions import heading_level
 from webagent.page.tree import Node
+from webagent.targets.data import PLACEHOLDER, fill, names_in, phrase, same, says, unfill
 from webagent.tasks.replay.anchors import has_words, possible_anchors
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprints import (

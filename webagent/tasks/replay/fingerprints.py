@@ -8,9 +8,9 @@ from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from webagent.language.data import names_in
 from webagent.page.structure import Piece
 from webagent.page.tree import Node
+from webagent.targets.data import names_in
 from webagent.tasks.replay.markup import Markup
 
 TEXT = "text"  # the role of plain text: an extracted value, or words that were clicked

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from webagent.errors import Mismatch
-from webagent.language.actions import Action
-from webagent.language.data import same
 from webagent.language.labels import names_an_action
 from webagent.page.tree import Node
+from webagent.targets.actions import Action
+from webagent.targets.data import same
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.healing import Healer
 from webagent.tasks.replay.recording import Move

@@ -2,10 +2,10 @@
 
 import re
 
-from webagent.language.data import names_in, same
 from webagent.language.labels import difference, mean_the_same, meaning
 from webagent.page.controls import TYPED_ROLES
 from webagent.page.tree import Node
+from webagent.targets.data import names_in, same
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprints import TEXT, Fingerprint, Located, short_digest
 from webagent.tasks.replay.version1 import finder_for

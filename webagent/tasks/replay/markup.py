@@ -5,11 +5,11 @@ from collections.abc import Mapping
 
 from pydantic import BaseModel, ConfigDict
 
-from webagent.language.data import unfill
 from webagent.page.controls import MAX_LABEL, role_of
 from webagent.page.labels import first_attribute, given_name
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
+from webagent.targets.data import unfill
 
 _ARIA_ROLES = {"select": "combobox", "password": "textbox"}
 _ROLELESS = frozenset(["file", "color", "date", "time", "month", "week", "datetime"])

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Mapping
 
-from webagent.language.actions import Action
-from webagent.language.data import fill, names_in, unfill
 from webagent.page.structure import Structure
+from webagent.targets.actions import Action
+from webagent.targets.data import fill, names_in, unfill
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprinter import Fingerprinter, traceable
 from webagent.tasks.replay.recording import Move

@@ -13,8 +13,8 @@ from readagent.files import check_version, read_utf8, write_text
 from readagent.runner import locked
 from webagent.agent.verbs import VERBS
 from webagent.errors import Mismatch
-from webagent.language.data import fill, names_in
-from webagent.reading.structured.lists import ListMapping
+from webagent.extraction.lists import ListMapping
+from webagent.targets.data import fill, names_in
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprints import Fingerprint, Located, Record, digest

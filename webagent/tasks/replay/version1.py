@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 
-from webagent.language.data import plain
 from webagent.language.labels import names_an_action
 from webagent.page.tree import Node
 from webagent.page.version1 import Version1Structure
 from webagent.page.version1_labels import label_of
+from webagent.targets.data import plain
 from webagent.tasks.replay.finder import Finder, position_among_siblings
 from webagent.tasks.replay.fingerprints import Fingerprint, Located
 

@@ -8,10 +8,10 @@ from readagent.errors import AgentError
 from webagent.agent.instructions import TRIES
 from webagent.agent.trajectory import Step
 from webagent.errors import Mismatch, Stopped
-from webagent.language.actions import Action
-from webagent.language.data import PLACEHOLDER, fill, require_values, says
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
+from webagent.targets.actions import Action
+from webagent.targets.data import PLACEHOLDER, fill, require_values, says
 from webagent.tasks.replay import guards
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprints import TEXT, Located

@@ -10,8 +10,8 @@ from webagent.agent.agent import Agent, Watcher
 from webagent.agent.tab import AsyncTab
 from webagent.agent.trajectory import Step
 from webagent.errors import Mismatch, Stopped
-from webagent.language.data import fill
 from webagent.page.structure import Structure
+from webagent.targets.data import fill
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprinter import telling_words

@@ -6,10 +6,10 @@ from typing import Any
 
 from webagent.agent.extraction import Extraction, keep, run_extraction
 from webagent.errors import Mismatch
-from webagent.language.data import fill
+from webagent.extraction.lists import ListMapping
+from webagent.extraction.schemas import Schema
 from webagent.page.structure import Structure
-from webagent.reading.schemas import Schema
-from webagent.reading.structured.lists import ListMapping
+from webagent.targets.data import fill
 from webagent.tasks.replay import fields
 from webagent.tasks.replay.recording import RecordedStep
 from webagent.tasks.steps.base import PlayedStep

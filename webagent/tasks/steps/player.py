@@ -11,7 +11,7 @@ from webagent.agent.checks import holds
 from webagent.agent.expect import Expect
 from webagent.agent.tab import AsyncTab
 from webagent.errors import BrowserError, CheckFailed, Stopped
-from webagent.language.data import fill, names_in
+from webagent.targets.data import fill, names_in
 from webagent.tasks.files.steps import TaskStep, every_step
 from webagent.tasks.replay.recording import Recording, key_of, keys_of
 from webagent.tasks.steps.acting import ActionStep

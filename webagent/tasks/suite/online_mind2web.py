@@ -8,7 +8,7 @@ from pathlib import Path
 from readagent.errors import InputError
 from readagent.files import read_text, write_text
 from webagent.agent.trajectory import Trajectory
-from webagent.browser.hosts import origin_of
+from webagent.browser.guards.hosts import origin_of
 
 _KEYS = ("task_id", "confirmed_task", "website")
 

@@ -14,11 +14,11 @@ from pydantic import TypeAdapter, ValidationError
 
 from readagent.csv_files import column_key
 from readagent.errors import AgentError, InputError
-from webagent.browser.hosts import origin_of
-from webagent.browser.secrets import Secrets
+from webagent.browser.guards.hosts import origin_of
+from webagent.browser.guards.secrets import Secrets
+from webagent.browser.launching.sources import as_url, is_file
 from webagent.browser.settings import CONTEXT_OPTIONS, BrowserSettings
-from webagent.browser.sources import as_url, is_file
-from webagent.language.data import fill, names_in
+from webagent.targets.data import fill, names_in
 from webagent.tasks.files.rows import read_rows
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.files.taskfile import Task, TaskFile

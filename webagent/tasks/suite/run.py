@@ -14,8 +14,8 @@ from readagent.errors import AgentError, InputError
 from readagent.runner import Execute, Journal, Result, Work
 from webagent.agent.tab import TabOptions
 from webagent.agent.trajectory import FILE_NAME
-from webagent.browser.serving import serve
-from webagent.browser.sources import as_url
+from webagent.browser.launching.serving import serve
+from webagent.browser.launching.sources import as_url
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay import recording
 from webagent.tasks.replay.recording import Recording

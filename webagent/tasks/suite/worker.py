@@ -13,9 +13,9 @@ from readagent.runner import Result
 from readagent.settings import Settings
 from webagent.agent.tab import AsyncTab, TabOptions
 from webagent.agent.trajectory import Trajectory
-from webagent.browser.driver import Driver
-from webagent.browser.hosts import origin_of
-from webagent.browser.launch import Browser, launch
+from webagent.browser.guards.hosts import origin_of
+from webagent.browser.launching.driver import Driver
+from webagent.browser.launching.launch import Browser, launch
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
 from webagent.errors import BrowserError

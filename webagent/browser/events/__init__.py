@@ -1,0 +1,1 @@
+"""What a page does by itself: requests, dialogs, downloads, messages and errors."""

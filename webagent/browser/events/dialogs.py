@@ -1,0 +1,77 @@
+"""An alert, confirm or prompt stops its page, so it is shown as a page of its own, with controls to use."""
+
+import asyncio
+from collections.abc import Callable
+from contextlib import suppress
+
+from playwright.async_api import Dialog, Error
+
+from webagent.errors import ActionError
+from webagent.page.tree import Node, TreeBuilder
+from webagent.targets.actions import Action
+
+
+class Dialogs:
+    def __init__(self, new_ref: Callable[[], str]) -> None:
+        self.open = asyncio.Event()
+        self._new_ref = new_ref
+        self._waiting: list[Dialog] = []
+        self._refs: dict[str, str] = {}
+        self._typed = ""
+
+    def __str__(self) -> str:
+        return f'{self._waiting[0].type} dialog "{self._waiting[0].message}"'
+
+    async def add(self, dialog: Dialog) -> None:
+        if dialog.type == "beforeunload":  # the agent has chosen to leave already
+            with suppress(Error):
+                await dialog.accept()
+            return
+        self._waiting.append(dialog)
+        if not self.open.is_set():
+            self._show_next()
+
+    def tree(self) -> Node:
+        dialog, tree = self._waiting[0], TreeBuilder()
+
+        def add(tag: str, attrs: dict[str, str], text: str = "", part: str = "") -> None:
+            tree.start(Node(tag, attrs, ref=self._refs.get(part, "")))
+            tree.text(text)
+            tree.end()
+
+        tree.start(Node("dialog", {":modal": ""}))
+        add("h1", {}, f"The page's {dialog.type} dialog")
+        add("p", {}, dialog.message)
+        if dialog.type == "prompt":
+            add("input", {"value": self._typed, "aria-label": dialog.message or "Answer"}, part="field")
+        add("button", {"aria-label": "accept"}, "OK", "ok")
+        if dialog.type != "alert":
+            add("button", {"aria-label": "dismiss"}, "Cancel", "cancel")
+        return tree.root
+
+    async def answer(self, action: Action) -> None:
+        dialog = self._waiting[0]
+        part = next((part for part, ref in self._refs.items() if ref == action.ref), "")
+        if (action.name, part, dialog.type) == ("type", "field", "prompt"):
+            self._typed = action.text
+            if not action.enter:
+                return
+            part = "ok"
+        elif action.name == "press":
+            part = {"enter": "ok", "escape": "cancel"}.get(action.text.lower(), "")
+        elif action.name != "click":
+            part = ""
+        if part not in ("ok", "cancel"):
+            raise ActionError(f"the page's {self} must be answered first")
+        typed = self._typed
+        self._waiting.pop(0)
+        self._show_next()
+        with suppress(Error):  # a person who is watching may have answered it
+            await (dialog.accept(typed) if part == "ok" else dialog.dismiss())
+
+    def _show_next(self) -> None:
+        self.open.clear()
+        if self._waiting:
+            self._refs = {part: self._new_ref() for part in ("field", "ok", "cancel")}
+            self._typed = self._waiting[0].default_value
+            self.open.set()

@@ -1,0 +1,93 @@
+"""What a check must know besides the page's content: messages that came and went, and whether it is ready."""
+
+import asyncio
+from collections import deque
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from typing import Any
+
+from playwright.async_api import CDPSession, Error
+
+from webagent.browser.events.dialogs import Dialogs
+from webagent.browser.guards.secrets import Secrets
+from webagent.browser.snapshot.documents import script
+from webagent.browser.tabs import Tabs
+from webagent.page.tree import Node
+
+MAX_MESSAGES = 200
+
+_WATCH_SECONDS = 5
+_WORLD = "webagent-messages"
+_REPORT = "reportMessage"
+_WATCH = script("events/messages", then=f"watchMessages((text) => globalThis.{_REPORT}?.(text))")
+_HTTP_STATUS = """() => {
+  const [{ name, responseStatus } = {}] = performance.getEntriesByType("navigation");
+  return name?.split("#")[0] === location.href.split("#")[0] ? responseStatus : 0;
+}"""
+_LOADING = """() => {
+  const signs = "[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])";
+  const shows = (el) => el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
+  const busy = [...document.querySelectorAll(signs)].filter((el) => shows(el) && el.offsetWidth > 1);
+  return document.readyState === "loading" || busy.length > 0;
+}"""
+
+
+class Status:
+    def __init__(
+        self, tabs: Tabs, dialogs: Dialogs, secrets: Secrets, evaluate: Callable[[str], Awaitable[Any]]
+    ) -> None:
+        self._tabs, self._dialogs, self._secrets, self._evaluate = tabs, dialogs, secrets, evaluate
+        self._shown: deque[str] = deque(maxlen=MAX_MESSAGES)
+        self._before: Node | None = None
+        self._watched: set[CDPSession] = set()
+
+    async def reset(self, before: Node | None) -> None:
+        """An action is about to start on this page: what has been shown so far is not its doing."""
+        self._shown.clear()
+        self._before = before
+        devtools = self._tabs.front.devtools
+        if devtools and devtools not in self._watched and not self._dialogs.open.is_set():
+            self._watched.add(devtools)
+            with suppress(Error, TimeoutError):  # the tab has closed or hangs, as the action will find
+                await asyncio.wait_for(self._watch(devtools), _WATCH_SECONDS)
+
+    def messages(self) -> list[str]:
+        """The short texts that a person could see appear since the last action, though they may be gone."""
+        shown = dict.fromkeys(map(self._secrets.redact, self._shown))
+        before = self._before.text() if shown and self._before else ""
+        return [text for text in shown if text not in before]
+
+    async def problem(self) -> str:
+        """Why nothing can be said to be absent from the page; "" if it is there to be judged."""
+        tab = self._tabs.front
+        if self._dialogs.open.is_set():
+            return self._secrets.redact(f"the page's {self._dialogs} is open")
+        if tab.page.url.startswith("chrome-error:"):
+            return "the browser shows an error page"
+        if error := await self.http_error():
+            return error
+        try:
+            is_loading = tab.settler.is_waiting or await self._evaluate(_LOADING)
+        except Error:  # it is between two documents
+            is_loading = True
+        return "the page is still loading" if is_loading else ""
+
+    async def http_error(self) -> str:
+        try:
+            status = await self._evaluate(_HTTP_STATUS)
+        except Error:
+            return ""
+        return f"the server answered HTTP {status}" if isinstance(status, int) and status >= 400 else ""
+
+    async def _watch(self, devtools: CDPSession) -> None:
+        def note(event: dict[str, Any]) -> None:
+            if event["name"] == _REPORT:
+                self._shown.append(event["payload"])
+
+        self._tabs.listen(devtools, "Runtime.bindingCalled", note)
+        await devtools.send("Runtime.enable")
+        await devtools.send("Runtime.addBinding", {"name": _REPORT, "executionContextName": _WORLD})
+        await devtools.send(
+            "Page.addScriptToEvaluateOnNewDocument",
+            {"source": _WATCH, "worldName": _WORLD, "runImmediately": True},
+        )

@@ -1,0 +1,1 @@
+"""What confines a run: its hosts and its secrets."""

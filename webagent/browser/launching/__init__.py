@@ -1,0 +1,1 @@
+"""Finding and starting a browser, and what it opens with."""

@@ -1,0 +1,1 @@
+"""A live page read into a tree."""

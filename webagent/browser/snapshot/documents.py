@@ -1,0 +1,252 @@
+"""Each frame's document, reached in an isolated world: it shares the page's DOM, and none of its JavaScript.
+
+So a page that patches its prototypes cannot break or mislead our script, which keeps the elements' ids.
+"""
+
+import asyncio
+import json
+import secrets
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from playwright.async_api import CDPSession, Error, Frame, Page
+
+from readagent.errors import InputError, SetupError
+from webagent.browser.snapshot.shadow_roots import open_closed_roots
+from webagent.errors import ActionError
+from webagent.page.controls import CONTROL_ROLES, CONTROL_TAGS
+from webagent.page.tree import ATTRIBUTES, SILENT_TAGS, collector_paused
+
+MAX_NODES = 3_000_000  # starts, ends and texts in one frame
+MAX_CLOSED_DEPTH = 5  # closed shadow roots inside each other
+
+Point = tuple[float, float]
+
+
+def _source(name: str) -> str:
+    return (Path(__file__).parents[1] / f"{name}.js").read_text("utf-8")
+
+
+_SIGNAL = secrets.token_hex(8)
+_VOCABULARY = {
+    "attributes": sorted(ATTRIBUTES),
+    "silentTags": sorted(SILENT_TAGS),
+    "controlTags": list(CONTROL_TAGS),
+    "controlRoles": list(CONTROL_ROLES),
+    "maxNodes": MAX_NODES,
+    "signal": _SIGNAL,
+}
+_READING = [
+    "dom",
+    "visibility",
+    "controls",
+    "names",
+    "styles",
+    "editors",
+    "layers",
+    "visit",
+    "pruning",
+    "snapshot",
+]
+
+
+def script(*parts: str, then: str) -> str:
+    """One expression, in which the files that read a page and these `parts` share a scope."""
+    sources = "\n".join(map(_source, [*(f"snapshot/{name}" for name in _READING), *parts]))
+    return f"((vocabulary) => {{ {sources}; return {then} }})({json.dumps(_VOCABULARY)})"
+
+
+_ACTING = "calls identity mouse drag keyboard fields selection choices toggles scrolling".split()
+_EXPORTS = "{ call, elementFor, idAt, takePossibleHosts, adoptClosedRoots }"
+_SCRIPT = script(*(f"actions/{name}" for name in _ACTING), then=_EXPORTS)
+_LISTENERS = f"({_source('snapshot/listeners')})('{_SIGNAL}')"
+
+
+class Process:
+    """A DevTools session with a tab, or with a cross-site frame, which has a process of its own."""
+
+    def __init__(self, devtools: CDPSession, frame_id: str) -> None:
+        self.devtools, self.frame_id = devtools, frame_id
+        self.page_worlds: dict[str, int] = {}  # the page's own world in each frame
+        devtools.on("Runtime.executionContextCreated", self._note)
+
+    def _note(self, event: dict[str, Any]) -> None:
+        if (about := event["context"].get("auxData", {})).get("isDefault"):
+            self.page_worlds[about["frameId"]] = event["context"]["id"]
+
+    async def run(self, method: str, **parameters: object) -> dict[str, Any]:
+        reply = await self.devtools.send(f"Runtime.{method}", parameters)
+        if failure := reply.get("exceptionDetails"):
+            raise Error(failure.get("exception", {}).get("description", failure["text"]))
+        return dict(reply["result"])
+
+
+@dataclass(repr=False)
+class Walk:
+    """What snapshot.js found in one document."""
+
+    events: list[Any]
+    screen: str  # the window's box
+    has_possible_hosts: bool  # of closed shadow roots
+    more: str  # why the page may hold more than is rendered
+    frames: dict[str, dict[str, Any]]  # the options with which to read each, by its element's id
+    sheets: dict[str, Any]  # what it found in the linked style sheets that were new to it
+
+
+@dataclass(eq=False)
+class Document:
+    process: Process
+    frame_id: str
+    script: str  # the id of the object that our script made
+    world: int
+    holder: "Element | None"  # its iframe
+    refs: dict[int, str] = field(default_factory=dict)  # by the script's ids
+    frames: dict[int, "Document"] = field(default_factory=dict)
+
+    @classmethod
+    async def open(cls, process: Process, frame_id: str, holder: "Element | None" = None) -> "Document":
+        world = await process.devtools.send(
+            "Page.createIsolatedWorld", {"frameId": frame_id, "worldName": "webagent"}
+        )
+        script = await process.run("evaluate", expression=_SCRIPT, contextId=world["executionContextId"])
+        return cls(process, frame_id, script["objectId"], world["executionContextId"], holder)
+
+    async def call(self, verb: str, id: int = 0, *values: object) -> Any:
+        """One of the `calls` of actions/calls.js, on the element with this id."""
+        reply = await self.process.run(
+            "callFunctionOn",
+            objectId=self.script,
+            functionDeclaration="function (values) { return this.call(...values) }",
+            arguments=[{"value": [verb, id, *values]}],
+            returnByValue=True,
+            awaitPromise=True,
+            userGesture=verb == "activate",
+        )
+        if refusal := reply["value"].get("refusal"):
+            raise ActionError(refusal)
+        return reply["value"].get("value")
+
+    async def id_at(self, event: int, text: str) -> int:
+        """An id for the element that the last reading started at this event; 0 if it has gone."""
+        reply = await self.process.run(
+            "callFunctionOn",
+            objectId=self.script,
+            functionDeclaration="function (event, text) { return this.idAt(event, text) }",
+            arguments=[{"value": event}, {"value": text}],
+        )
+        return int(reply["value"])
+
+    async def read(self, **options: object) -> "Walk":
+        await self.call("listen")
+        with suppress(Error, KeyError):  # a page that breaks this loses only what its listeners would tell
+            world = {}
+            if self.frame_id != self.process.frame_id:
+                if not self.process.page_worlds:
+                    await self.process.devtools.send("Runtime.enable")
+                world = {"contextId": self.process.page_worlds[self.frame_id]}
+            await self.process.run("evaluate", expression=_LISTENERS, includeCommandLineAPI=True, **world)
+        walk = await self._walk(options)
+        for _ in range(MAX_CLOSED_DEPTH):
+            if not walk.has_possible_hosts or not await open_closed_roots(
+                self.process.devtools, self.script, self.world
+            ):
+                break
+            walk = replace(await self._walk(options), sheets=walk.sheets)
+        return walk
+
+    async def _walk(self, options: dict[str, object]) -> Walk:
+        text = await self.call("take", 0, options)
+        with collector_paused():
+            walk = Walk(**json.loads(text))
+        if walk.events is None:
+            raise InputError(f"the page is larger than the limit of {MAX_NODES // 3:,} elements")
+        return walk
+
+
+@dataclass(frozen=True)
+class Element:
+    document: Document
+    id: int
+
+    async def call(self, verb: str, *values: object) -> Any:
+        try:
+            return await self.document.call(verb, self.id, *values)
+        except Error as error:
+            if "context" not in error.message and "object" not in error.message:
+                raise
+            raise ActionError("it is no longer on the page") from None
+
+    async def url(self) -> str:
+        """Of its own frame."""
+        return str(await self.call("url"))
+
+    async def on_screen(self, point: Point) -> tuple[Point, str]:
+        """A point of its frame as a point of the tab, and what is in the way there."""
+        if (holder := self.document.holder) is None:
+            return point, ""
+        found = await holder.call("through", point)
+        point, problem = await holder.on_screen(found["point"])
+        return point, problem or found.get("problem", "")
+
+    async def show(self) -> tuple[float, float, float, float]:
+        """Scroll to it, and return its x, y, width and height in the tab."""
+        (left, top), (right, bottom) = [
+            (await self.on_screen(corner))[0] for corner in await self.call("show")
+        ]
+        return left, top, right - left, bottom - top
+
+
+class Processes:
+    """Finds the documents of a session's tabs and frames."""
+
+    def __init__(self) -> None:
+        self._known: dict[Frame, Process] = {}
+
+    async def top(self, page: Page) -> Document:
+        if page.main_frame not in self._known:
+            browser = page.context.browser
+            if browser and browser.browser_type.name != "chromium":
+                raise SetupError("the page must be in Chrome, Chromium or Edge")
+            await self._attach(page.main_frame)
+        process = self._known[page.main_frame]
+        return await Document.open(process, process.frame_id)
+
+    async def within(self, page: Page, iframe: Element) -> Document | None:
+        outer = iframe.document
+        node = await outer.process.run(
+            "callFunctionOn",
+            objectId=outer.script,
+            functionDeclaration="function (id) { return this.elementFor(id) }",
+            arguments=[{"value": iframe.id}],
+        )
+        described = (await outer.process.devtools.send("DOM.describeNode", {"objectId": node["objectId"]}))[
+            "node"
+        ]
+        if not (frame_id := described.get("frameId")):
+            return None
+        if "contentDocument" in described:
+            return await Document.open(outer.process, frame_id, iframe)
+        for frame in page.frames[1:]:
+            with suppress(Error):  # it has no process of its own, or no longer has that one
+                process = self._known.get(frame) or await self._attach(frame)
+                if process.frame_id == frame_id:
+                    return await Document.open(process, frame_id, iframe)
+        return None
+
+    async def close(self) -> None:
+        detaching = [process.devtools.detach() for process in self._known.values()]
+        with suppress(TimeoutError):  # a hung frame never answers
+            await asyncio.wait_for(asyncio.gather(*detaching, return_exceptions=True), 1)
+
+    async def _attach(self, frame: Frame) -> Process:
+        devtools = await frame.page.context.new_cdp_session(frame)
+        target = await devtools.send("Target.getTargetInfo")  # the browser answers this even for a hung frame
+        process = self._known[frame] = Process(devtools, target["targetInfo"]["targetId"])
+
+        def forget(_: CDPSession) -> None:
+            self._known.pop(frame, None)
+
+        devtools.on("close", forget)
+        return process

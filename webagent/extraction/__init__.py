@@ -1,0 +1,1 @@
+"""Lists, values and their forms."""

@@ -1,0 +1,1 @@
+"""Pointing at an element, and comparing data. Pure."""
