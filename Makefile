@@ -4,17 +4,14 @@ BIN := .venv/bin
 # The demo and the tests open only our own pages, and Ubuntu 23.10 and later deny a downloaded browser its sandbox.
 export WEBAGENT_SANDBOX ?= 0
 
-.PHONY: demo test test-all lint setup components
+.PHONY: demo test lint setup components
 
 demo: setup
 	$(BIN)/webagent run tasks/demo.yaml --record
 
 # The tests start many commands, which should not each compile their imports.
 test: setup .venv/dev components
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal -m "not slow"
-
-test-all: test
-	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 -m slow
+	PYTHONDONTWRITEBYTECODE= $(BIN)/pytest -n 3 --dist worksteal
 
 lint: .venv/dev tests/components/dist/app.js
 	$(BIN)/ruff check .

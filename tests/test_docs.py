@@ -28,12 +28,7 @@ def each(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
-def by_speed(page):
-    is_slow = page.stem in ("browsing", "evaluation", "getting-started", "logins", "suites", "tasks", "text")
-    return pytest.param(page, marks=[pytest.mark.slow] if is_slow else [])
-
-
-@each([by_speed(page) for page in PAGES if blocks(page, "sh", "python")])
+@each([page for page in PAGES if blocks(page, "sh", "python")])
 async def test_examples_run(page, tmp_path):
     for folder in ("tasks", "examples", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.recording.*"))

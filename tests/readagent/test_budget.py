@@ -105,7 +105,6 @@ def test_every_page_is_in_reach_of_the_first_view(name, pages, gister, budget):
 
 @pytest.mark.parametrize("name", NAVIGABLE)
 @pytest.mark.parametrize("budget", [400, 6000])
-@pytest.mark.slow
 async def test_a_reader_descends_to_any_page_of_a_long_book(name, budget):
     page = Page("word " * min(600, budget // 2 - 20))
     memory = Memory([page] * (500_000 // count_words(page.text)), budget)

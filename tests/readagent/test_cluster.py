@@ -15,8 +15,6 @@ from tests.commands import ROOT, run
 from tests.webagent.tasks.running import modes, webagent_run, write
 from webagent.browser.launching.install import ensure_browser
 
-pytestmark = pytest.mark.slow
-
 # Without clusters, Ray takes 127.0.0.1 for its address instead of looking for the machine's.
 LOOPBACK = {"RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0", "RAY_USAGE_STATS_ENABLED": "0"}
 LOOPBACK |= {"RAY_AUTH_MODE": "token", "RAY_AUTH_TOKEN": token_hex(32)}

@@ -149,7 +149,6 @@ async def test_limits(pursue, site, chat, limits, word):
     assert word in result.reason
 
 
-@pytest.mark.slow
 async def test_the_prompt_stays_small_and_starts_the_same_up_to_step_100(pursue, site, chat):
     def wordy(prompt):
         note = f"Fact {len(chat.requests)}: " + "something worth remembering, " * 40

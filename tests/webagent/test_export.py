@@ -54,7 +54,6 @@ steps:
 """
 
 
-@pytest.mark.slow
 async def test_the_exported_test_does_the_job(site, tmp_path, monkeypatch):
     monkeypatch.setenv("SHOP_KEY", "sesame")
     site.add("/login", LOGIN)

@@ -357,7 +357,6 @@ async def test_an_answer_of_a_given_type(tab_on, chat):
     assert "must be JSON that fits the schema" in chat.prompts[1]
 
 
-@pytest.mark.slow
 async def test_a_solved_goal_is_a_hint_only_where_that_is_asked_for(tab_on, chat, tmp_path):
     html = "<input aria-label=Title> <button onclick='this.after(\"Filed\")'>File it</button>"
     for options in ({"out": tmp_path / "first"}, {}, {"hints": tmp_path}):

@@ -18,7 +18,6 @@ def look(*arguments):
     return json.loads(done.stdout)
 
 
-@pytest.mark.slow
 def test_a_url_a_saved_file_and_an_archive_read_the_same(site, tmp_path):
     (tmp_path / "page.html").write_bytes(PAGE.encode("utf-16"))
     (tmp_path / "page.mhtml").write_bytes(
@@ -39,7 +38,6 @@ def test_a_url_a_saved_file_and_an_archive_read_the_same(site, tmp_path):
         assert [chunk["text"] for chunk in other["chunks"]] == [chunk["text"] for chunk in live["chunks"]]
 
 
-@pytest.mark.slow
 def test_open_shows_a_chunk_and_a_sections_children(tmp_path):
     (path := tmp_path / "page.html").write_text(PAGE, "utf-8")
     first = look(path)
@@ -64,18 +62,14 @@ def closed_port():
         (["look", "empty.mhtml"], "empty.mhtml is empty"),
         (["look", "binary.html"], "not a text file"),
         (["look", "page.mhtml"], "not an MHTML archive"),
-        pytest.param(["look", "page.html", "--open", "99"], "no gist 99", marks=pytest.mark.slow),
+        (["look", "page.html", "--open", "99"], "no gist 99"),
         (["look", "page.html", "--budget", "5"], "--budget must be at least"),
         (["look", "page.html", "--gister", "llm"], "Ollama"),
-        pytest.param(["look", "CLOSED"], "cannot open", marks=pytest.mark.slow),
+        (["look", "CLOSED"], "cannot open"),
         (["run", "Go", "--url", "page.html", "--browser", "/no/such/browser"], "no browser at"),
         (["run", "Go", "--url", "page.html", "--lookup", "parallel"], "needs a chat model"),
-        pytest.param(
-            ["run", "Go", "--url", "page.html", "--out", "page.html"], "page.html", marks=pytest.mark.slow
-        ),
-        pytest.param(
-            ["run", "Go", "--url", "javascript:alert(1)"], "neither a file nor", marks=pytest.mark.slow
-        ),
+        (["run", "Go", "--url", "page.html", "--out", "page.html"], "page.html"),
+        (["run", "Go", "--url", "javascript:alert(1)"], "neither a file nor"),
         (["run", " ", "--url", "page.html"], "the task is empty"),
         (["run", "Go"], "--url"),
     ],

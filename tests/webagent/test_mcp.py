@@ -4,7 +4,6 @@ import os
 import re
 from urllib.parse import parse_qs
 
-import pytest
 from mcp import Client, StdioServerParameters
 
 from readagent.models.tokens import count_tokens
@@ -32,7 +31,6 @@ async def call(server, tool, *, fails=False, budget=2000, **arguments):
     return content.text
 
 
-@pytest.mark.slow
 async def test_a_page_of_17000_links_is_in_reach_within_the_budget(site):
     links = "".join(f'<li><a href="/part?n={n}">Part number {n}</a>' for n in range(17_000))
     url = site.add("/", f"<title>{'Long title ' * 500}</title><ul>{links}</ul>")
@@ -50,7 +48,6 @@ async def test_a_page_of_17000_links_is_in_reach_within_the_budget(site):
     assert site.paths[-1] == "/part?n=12345"
 
 
-@pytest.mark.slow
 async def test_a_form_is_filled_with_a_secret_that_the_client_never_sees(site):
     url = site.add("/", FORM)
     site.add("/joined", lambda request: f"<p>Welcome. You sent {request.body.decode()}")

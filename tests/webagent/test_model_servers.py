@@ -33,7 +33,6 @@ def pursue(chat, site, tmp_path, monkeypatch):
     return pursue
 
 
-@pytest.mark.slow
 async def test_passing_faults_repeat_no_action(pursue, chat, site):
     chat.script = [refusal(429), CLICK, HANG_UP, {"action": "scroll", "text": "down"}, refusal(503), DONE]
     saved = await pursue()
@@ -50,7 +49,6 @@ async def test_passing_faults_repeat_no_action(pursue, chat, site):
     ],
     ids=["429", "500", "dropped", "overflow"],
 )
-@pytest.mark.slow
 async def test_a_lasting_fault_ends_the_run_with_its_cause(pursue, chat, tmp_path, fault, cause):
     chat.script, chat.default = [CLICK], fault
     saved = await pursue()
@@ -59,7 +57,6 @@ async def test_a_lasting_fault_ends_the_run_with_its_cause(pursue, chat, tmp_pat
     assert (tmp_path / "report.html").exists()
 
 
-@pytest.mark.slow
 async def test_a_timeout_ends_the_run_with_its_cause(pursue, chat):
     over = threading.Event()
     chat.default = lambda _: over.wait(60) and HANG_UP
@@ -76,7 +73,6 @@ async def test_a_timeout_ends_the_run_with_its_cause(pursue, chat):
     ],
     ids=["refused", "cut in silence"],
 )
-@pytest.mark.slow
 async def test_an_overflow_shrinks_the_view_and_the_run_goes_on(pursue, chat, site, overflow):
     replies = iter([CLICK, lambda _: DONE])
     chat.default = lambda prompt: overflow if count_tokens(prompt) > 2048 else next(replies)(prompt)
@@ -85,7 +81,6 @@ async def test_an_overflow_shrinks_the_view_and_the_run_goes_on(pursue, chat, si
     assert all(step.tokens < 1400 for step in saved.steps)
 
 
-@pytest.mark.slow
 async def test_an_overflow_while_reading_every_chunk_makes_smaller_parts(pursue, chat):
     chat.script = [{"action": "read", "text": "Which kettle is the dearest?"}]
 

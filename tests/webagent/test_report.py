@@ -31,7 +31,6 @@ async def check_is_inert_and_fits(page):
         assert await page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-@pytest.mark.slow
 async def test_the_run_report_shows_each_step_and_keeps_page_text_as_text(browser, site, chat, tmp_path):
     url = site.add("/", f"<p>{html.escape(HOSTILE)}</p><button style='{PLACED}'>Press</button>")
     chat.script = [
@@ -52,7 +51,6 @@ async def test_the_run_report_shows_each_step_and_keeps_page_text_as_text(browse
         await check_is_inert_and_fits(page)
 
 
-@pytest.mark.slow
 async def test_the_chunk_map_draws_chunks_where_they_are(browser, site, tmp_path):
     parts = "".join(
         f"<section style='height:400px;width:640px;overflow:hidden'><h2 style='margin:0'>Part {n}</h2>"

@@ -129,7 +129,6 @@ async def test_a_secret_that_is_a_common_word_breaks_no_page(browser, site, monk
         "<div><template shadowrootmode=open><p>VALUE</p></template></div>",
     ],
 )
-@pytest.mark.slow
 async def test_a_screenshot_does_not_depend_on_the_secret(browser, site, monkeypatch, page):
     async def picture(value, settings):
         monkeypatch.setenv("PASS", value)

@@ -48,7 +48,6 @@ def test_intervals_match_theory_and_widen_when_items_move_together():
     assert score([[1, 0]]).interval is None
 
 
-@pytest.mark.slow
 async def test_a_larger_limit_extends_a_run(tmp_path, chat, data):
     chat.default = reader
     await evaluate(data, out := tmp_path / "out", "bm25", limit=2, seed=3, **chat.options)
@@ -75,7 +74,6 @@ async def test_a_folder_refuses_another_model_prompt_method_or_data(tmp_path, ch
 
 
 @pytest.mark.parametrize("cache", [True, False])
-@pytest.mark.slow
 async def test_a_comparison_pays_for_gists_once_and_charges_them_to_each(tmp_path, chat, data, cache):
     chat.default = reader
     found = await evaluate(
@@ -104,7 +102,6 @@ async def test_a_dry_run_spends_and_leaves_nothing_and_comes_close(tmp_path, cha
     assert not any((await dry.estimate())["gists"].values())
 
 
-@pytest.mark.slow
 def test_the_token_limit_stops_the_command_and_the_same_one_goes_on(tmp_path, chat, data):
     chat.default = reader
     flags = [

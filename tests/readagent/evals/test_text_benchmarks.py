@@ -109,7 +109,6 @@ async def test_raters_take_the_best_verdict_and_cost_the_reader_nothing(
     assert (found["calls_per_question"], found["usage"]["calls"]) == (1, 1 + len(verdicts))
 
 
-@pytest.mark.slow
 def test_a_rater_that_gives_no_verdict_is_an_error(tmp_path, chat):
     chat.default = "Hard to say."
     flags = ["--rater-model", "judge", "--rater-base-url", chat.base_url, "--encoder", "none", "--limit", 1]

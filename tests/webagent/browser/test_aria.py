@@ -19,7 +19,6 @@ async def differences(session, at_least):
     return {(finding.role, finding.name, finding.reason) for finding in findings if finding.reason != SAME}
 
 
-@pytest.mark.slow
 async def test_djangos_admin(browser, admin):
     async with browser.session(admin.url) as session:
         await session.page.fill("[name=username]", USER)

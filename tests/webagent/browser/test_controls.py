@@ -117,7 +117,6 @@ async def test_an_editor_that_is_a_frame_in_design_mode(visit):
         ("color", "#12ab34", "greenish", "#rrggbb"),
     ],
 )
-@pytest.mark.slow
 async def test_inputs_with_pickers(visit, kind, good, bad, hint):
     session = await visit(f"<input id=field aria-label=Field onchange='chosen=value' type={kind}>")
     await act(session, "type", "Field", text=good)
@@ -149,7 +148,6 @@ async def test_typing_that_cannot_land_says_why(visit, field, problem):
         await act(session, "type", "Field", text="two")
 
 
-@pytest.mark.slow
 async def test_a_multi_select_and_one_of_5000_options(visit):
     session = await visit(f"""<select multiple aria-label=Days id=days><option selected>Mon<option>Tue<option>Wed
       <option disabled>Sun</select><select aria-label=Part onchange="chosen=value">
@@ -233,7 +231,6 @@ async def test_drag_and_drop_by_mouse_onto_words_or_by_pixels(visit):
         ),
     ],
 )
-@pytest.mark.slow
 async def test_hidden_file_inputs(browser, site, tmp_path, markup, label):
     (path := tmp_path / "notes.txt").write_text("hello")
     async with browser.session(

@@ -2,13 +2,9 @@
 
 import re
 
-import pytest
-
 import webagent
 from tests.servers import choose
 from tests.webagent.apps.django_admin import PASSWORD, USER
-
-pytestmark = pytest.mark.slow
 
 LOG_IN = [
     choose("type", "Username", text=USER),

@@ -107,7 +107,6 @@ async def test_a_start_that_is_forbidden_is_bad_input(browser, site, other_site,
     assert other_site.paths == []
 
 
-@pytest.mark.slow
 def test_a_form_is_not_sent_again_when_its_answer_is_forbidden(site, forbidden, tmp_path):
     url = site.add("/", "<form method=post action=/hop><button>Pay</button></form>")
     done = run("webagent", "run", "Click Pay", "--url", url, "--allow", "127.0.0.1", "--out", tmp_path)

@@ -41,7 +41,6 @@ async def address_in(profile):
 
 
 @pytest.mark.parametrize("ending", ["enter", "close"])
-@pytest.mark.slow
 async def test_a_person_signs_in_once(browser, members, tmp_path, ending):
     """The person is played over CDP, in a browser that needs no screen."""
     wrapper, state = tmp_path / "chromium", tmp_path / "state.json"
@@ -81,7 +80,6 @@ async def test_a_bad_state_file(browser, tmp_path, content, cause):
             pass
 
 
-@pytest.mark.slow
 async def test_a_profile_lasts(members, tmp_path):
     settings = BrowserSettings(profile=tmp_path / "profile", allow="127.0.0.1")
     async with launch(settings) as browser, browser.session(f"{members.url}/login") as session:
@@ -91,7 +89,6 @@ async def test_a_profile_lasts(members, tmp_path):
     assert await greeting(settings, members.url) == "Hello, Ada"
 
 
-@pytest.mark.slow
 async def test_attaching_uses_a_persons_login_and_leaves_their_tabs(browser, members, other_site, tmp_path):
     forbidden = other_site.add("/", "elsewhere").replace("127.0.0.1", "localhost")
     members.add("/hop", Reply("", 302, {"Location": forbidden}))

@@ -8,8 +8,6 @@ from webagent.browser.launching.serving import serve
 from webagent.evals.miniwob import pages_folder, reward, start_episode
 from webagent.targets.actions import Action
 
-pytestmark = pytest.mark.slow
-
 # For seed 0. A step is "verb: label = text"; "Cora > star" is the first star after the word Cora,
 # and "#id" is a shape that only its place tells from the others.
 SOLUTIONS = {

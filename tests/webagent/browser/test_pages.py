@@ -209,7 +209,6 @@ async def test_wait_ends_when_the_page_changes(visit):
         "clock.animate({opacity: [0, 1]}, {duration: 300, iterations: Infinity})",
     ],
 )
-@pytest.mark.slow
 async def test_a_page_that_never_rests_does_not_hold_up_an_action(visit, site, never, monkeypatch, habit):
     site.add("/never", never)
     site.add("/ping", Reply("", 204))

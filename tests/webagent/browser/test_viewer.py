@@ -28,7 +28,6 @@ class Line(BaseModel):
     price: float
 
 
-@pytest.mark.slow
 async def test_checks_and_extraction_read_a_pdf_behind_a_login(site, monkeypatch, tmp_path):
     monkeypatch.setenv("PASSWORD", "hunter2-hunter2")
     site.add("/17", lambda got: Reply(INVOICE, headers=INLINE) if got.headers["Cookie"] else "Sign in")

@@ -88,7 +88,6 @@ async def test_a_flow_on_a_real_app_holds_and_an_idle_one_is_a_false_success(tmp
     assert (found["steps_done"], found["steps_tried"], found["steps_written"]) == (3, 3, 3)
 
 
-@pytest.mark.slow
 async def test_a_goal_with_the_wrong_answer_is_falsely_done(tmp_path, chat):
     chat.default = {"action": "done", "text": "north"}
     goals = chosen(all_goals(), ["jupyterlab/cheapest-quote"])

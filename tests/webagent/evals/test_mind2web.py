@@ -124,7 +124,6 @@ async def test_gisting_counts_in_a_steps_cost_even_from_the_cache(tmp_path, chat
 @pytest.mark.parametrize(
     "failure", [json_reply({"error": "no"}, 400), "I would rather not."], ids=["refused", "prose"]
 )
-@pytest.mark.slow
 def test_a_failed_call_is_an_error_that_the_same_command_retries(tmp_path, chat, failure):
     chat.default = lambda prompt: failure if "table for b" in prompt else RESERVE(prompt)
     data = save(tmp_path / "data.json", task("a", step(["15"])), task("b", step(["15"])))
@@ -143,7 +142,6 @@ def test_a_failed_call_is_an_error_that_the_same_command_retries(tmp_path, chat,
     assert len(chat.requests) == 1 and metrics(out)["task_success"] == 100 and len(predictions(out)) == 2
 
 
-@pytest.mark.slow
 def test_after_a_kill_nothing_finished_is_lost_or_redone(tmp_path, chat):
     reached, killed = threading.Event(), threading.Event()
 

@@ -10,8 +10,6 @@ from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
 from webagent.evals.miniwob import MiniWob
 
-pytestmark = pytest.mark.slow
-
 
 def miniwob(*tasks, episodes=1):
     return MiniWob(tasks, episodes, Limits(max_steps=4), BrowserSettings())

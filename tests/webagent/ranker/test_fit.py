@@ -41,7 +41,6 @@ def fit(folder, *tasks, flags=("--json",)):
     return run("webagent", "fit", data, "--out", folder / "weights.json", "--encoder", "none", *flags)
 
 
-@pytest.mark.slow
 def test_fitted_weights_learn_the_data_and_can_be_used(tmp_path, monkeypatch):
     done = fit(tmp_path, *site("a", "span"), *site("b", "span"), *site("c", "span"), flags=())
     assert "| auto      |  100.0 (100.0–100.0) | 100.0 (100.0–100.0)" in done.stdout

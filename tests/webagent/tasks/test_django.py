@@ -2,8 +2,6 @@
 
 import re
 
-import pytest
-
 from tests.webagent.apps.django_admin import PASSWORD, USER
 from tests.webagent.tasks.running import modes, webagent_run, write
 
@@ -48,7 +46,6 @@ def obey(prompt):
     return {"action": "click", "ref": re.search(rf"\[(e\d+) (button:? |link:? )?{label}\]", page)[1]}
 
 
-@pytest.mark.slow
 def test_a_nightly_suite(admin, chat, tmp_path):
     for name, text in SUITE.items():
         write(tmp_path / f"suite/{name}.yaml", text)

@@ -9,8 +9,6 @@ from tests.commands import ROOT
 from tests.servers import choose
 from tests.webagent.tasks.running import modes, webagent_run
 
-pytestmark = pytest.mark.slow
-
 KEYLESS = ["demo", "login", "search", "ship"]
 SIGNED_IN = {"SHOP_PASSWORD": "open-sesame"}
 

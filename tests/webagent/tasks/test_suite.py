@@ -10,8 +10,6 @@ from pathlib import Path
 from urllib.parse import parse_qs, quote
 from xml.etree import ElementTree
 
-import pytest
-
 from readagent import Settings
 from tests.commands import command_line, run
 from tests.servers import HANG_UP, Reply, choose
@@ -31,7 +29,6 @@ def junit(out):
     return {case.get("classname"): case for case in ElementTree.parse(out / "junit.xml").iter("testcase")}
 
 
-@pytest.mark.slow
 def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(tmp_path, site, chat):
     def log_in(request):
         assert parse_qs(request.body.decode()) == {"password": [PASSWORD]}
@@ -64,7 +61,6 @@ def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(tmp_p
     assert [part for part in (b"w0rd", b"5e55104") if part in written] == []
 
 
-@pytest.mark.slow
 def test_a_failed_setup_fails_its_tasks_and_one_bad_task_stops_no_other(tmp_path, site, other_site):
     site.add("/", f"Hello <a href={other_site.add('/', 'Far')}>Away</a>")
     start = f"url: {site.url}\n"
@@ -91,7 +87,6 @@ def test_a_failed_setup_fails_its_tasks_and_one_bad_task_stops_no_other(tmp_path
     assert cases["outside"].get("name") == 'A <b> & "c"'
 
 
-@pytest.mark.slow
 def test_ci_freezes_the_recording_and_a_healed_run_says_so_in_every_output(tmp_path, site):
     task = write(
         tmp_path / "a.yaml", f"url: {site.url}\nsteps: [{{do: Click Delete}}, {{expect: {{text: Gone}}}}]"
@@ -117,7 +112,6 @@ def test_ci_freezes_the_recording_and_a_healed_run_says_so_in_every_output(tmp_p
     assert '"label": "Remove"' in recorded.read_text()
 
 
-@pytest.mark.slow
 def test_rows_resume_after_a_kill_and_repeat_no_finished_task(tmp_path, site):
     reached, released = threading.Event(), threading.Event()
 
@@ -235,7 +229,6 @@ def test_what_needs_a_chat_model_is_refused_before_any_step(tmp_path, site):
     assert "the goal at" in done.stderr and "--model" in done.stderr
 
 
-@pytest.mark.slow
 def test_online_mind2web_gets_the_folders_that_its_judge_reads(tmp_path, site, chat):
     url = site.add("/", "<a href=/hours>Opening hours</a>")
     site.add("/hours", "Nine to five")
