@@ -1,5 +1,7 @@
 """Files as people save them, and our own, which a crash or a second writer cannot leave half written."""
 
+import os
+import shutil
 import sys
 from contextlib import suppress
 from pathlib import Path
@@ -64,16 +66,30 @@ def _likely_encoding(data: bytes) -> str:
 
 
 def write_text(path: Path, text: str) -> None:
-    """All of `text` or none of it. Of two writers at once, the later one wins."""
-    draft = path.with_name(f".{uuid4().hex}.part")
+    """All of `text` or none of it. Of two writers at once, the later one wins.
+
+    A link stays a link, and a file keeps its mode.
+    """
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        draft.write_text(text, "utf-8", "replace")
-        draft.replace(path)
+        if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
+            path.write_text(text, "utf-8", "replace")
+        else:
+            _replace(Path(os.path.realpath(path)), text)
     except OSError as error:
-        with suppress(OSError):
-            draft.unlink()
         raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def _replace(file: Path, text: str) -> None:
+    file.parent.mkdir(parents=True, exist_ok=True)
+    draft = file.with_name(f".{uuid4().hex}.part")
+    try:
+        with draft.open("w", encoding="utf-8", errors="replace") as stream:
+            with suppress(FileNotFoundError):
+                shutil.copymode(file, draft)  # first, so that a private text is never open to others
+            stream.write(text)
+        draft.replace(file)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def check_version(where: object, version: int, newest: int) -> None:

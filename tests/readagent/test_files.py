@@ -1,3 +1,4 @@
+import os
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -43,6 +44,23 @@ def test_writers_of_one_file_do_not_break_each_other(tmp_path):
     with ThreadPoolExecutor(4) as threads:
         assert set(threads.map(write_and_read, texts)) <= set(texts)
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_writing_keeps_a_link_and_a_mode(tmp_path):
+    (file := tmp_path / "file").write_text("old")
+    file.chmod(0o600)
+    (link := tmp_path / "link").symlink_to("file")
+    write_text(link, "new")
+    assert link.is_symlink() and file.read_text() == "new" and file.stat().st_mode & 0o777 == 0o600
+
+
+def test_writing_to_a_pipe_does_not_replace_it(tmp_path):
+    os.mkfifo(pipe := tmp_path / "pipe")
+    with ThreadPoolExecutor(1) as threads:
+        threads.submit(write_text, pipe, "new")
+        assert pipe.read_text() == "new" and pipe.is_fifo()
+    with pytest.raises(InputError, match=r"cannot write .*directory"):
+        write_text(tmp_path, "new")
 
 
 def test_a_csv_is_read_from_its_header_whatever_the_separator(tmp_path):
