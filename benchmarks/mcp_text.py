@@ -21,10 +21,10 @@ from typing import Any, NamedTuple
 from mcp import Client, StdioServerParameters
 from mcp.types import TextContent
 
+from benchmarks.apps.gitea import Gitea
 from readagent.models.tokens import count_tokens
 from webagent.browser.launching.install import ensure_browser
 from webagent.browser.launching.state import save_state
-from webagent.evals.apps.gitea import Gitea
 
 
 class Move(NamedTuple):

@@ -14,11 +14,11 @@ from dataclasses import asdict
 from itertools import count
 from pathlib import Path
 
+from benchmarks.apps.app import App
+from benchmarks.apps.jobs import APPS
 from benchmarks.wrong_actions.trials import HARMFUL, HARMLESS, REPLAY, Trial, Visit
 from readagent.evals.tables import Table
 from webagent.browser.launching.launch import Browser, launch
-from webagent.evals.apps.app import App
-from webagent.evals.apps.jobs import APPS
 from webagent.reading.look import web_engine
 
 PAGES = {

@@ -1,18 +1,18 @@
-"""`webagent eval apps`. The tests on a real app install JupyterLab the first time that they run."""
+"""`python -m benchmarks.apps`. The tests on a real app install JupyterLab the first time that they run."""
 
 from dataclasses import replace
 
 import pytest
 
+from benchmarks.apps.flows import AppFlows
+from benchmarks.apps.gitea import Gitea
+from benchmarks.apps.goals import AppGoals, is_answer
+from benchmarks.apps.jobs import APPS, all_flows, all_goals, chosen
+from benchmarks.apps.outcomes import judge
 from readagent.errors import InputError, SetupError
 from tests.readagent.evals.running import evaluate, predictions
 from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
-from webagent.evals.apps.flows import AppFlows
-from webagent.evals.apps.gitea import Gitea
-from webagent.evals.apps.goals import AppGoals, is_answer
-from webagent.evals.apps.jobs import APPS, all_flows, all_goals, chosen
-from webagent.evals.apps.outcomes import judge
 from webagent.tasks.files.taskfile import TaskFile
 
 BEFORE = {"ann": {"role": "editor"}, "joann": {"role": "editor", "note": "a [b]?"}}

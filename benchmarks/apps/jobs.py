@@ -11,14 +11,14 @@ from typing import Any, TypeVar
 import yaml
 from pydantic import ConfigDict, TypeAdapter
 
+from benchmarks.apps.app import App
+from benchmarks.apps.gitea import Gitea
+from benchmarks.apps.jupyterlab import JupyterLab
+from benchmarks.apps.mediawiki import MediaWiki
+from benchmarks.apps.outcomes import Changes
+from benchmarks.apps.wagtail import Wagtail
 from readagent.errors import InputError
 from readagent.evals.benchmark import fingerprint
-from webagent.evals.apps.app import App
-from webagent.evals.apps.gitea import Gitea
-from webagent.evals.apps.jupyterlab import JupyterLab
-from webagent.evals.apps.mediawiki import MediaWiki
-from webagent.evals.apps.outcomes import Changes
-from webagent.evals.apps.wagtail import Wagtail
 
 APPS: dict[str, type[App]] = {app.name: app for app in (Gitea, Wagtail, JupyterLab, MediaWiki)}
 

@@ -7,6 +7,9 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from benchmarks.apps.benchmark import AppBenchmark
+from benchmarks.apps.jobs import AppPool, Goal, data_fingerprint
+from benchmarks.apps.outcomes import judge
 from readagent.evals.benchmark import Metrics, Miss, Solve
 from readagent.evals.statistics import score, uncached_cost, with_intervals
 from readagent.models.chat import ChatModel
@@ -19,9 +22,6 @@ from webagent.browser.launching.launch import Browser, launch
 from webagent.browser.session import Session
 from webagent.browser.sync_bridge import PlaywrightError
 from webagent.errors import Stopped
-from webagent.evals.apps.benchmark import AppBenchmark
-from webagent.evals.apps.jobs import AppPool, Goal, data_fingerprint
-from webagent.evals.apps.outcomes import judge
 from webagent.reading.look import WebEngine
 from webagent.report.run import write_report
 

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from webagent.evals.apps.app import App, Records
+from benchmarks.apps.app import App, Records
 
 _SETTINGS = "settings/@jupyterlab"
 _CELLS = (

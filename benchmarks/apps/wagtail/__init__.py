@@ -4,7 +4,7 @@ import re
 import shutil
 from collections.abc import Sequence
 
-from webagent.evals.apps.app import App, Records
+from benchmarks.apps.app import App, Records
 
 _SETTINGS = """\
 from .base import INSTALLED_APPS

@@ -7,6 +7,9 @@ from contextlib import asynccontextmanager, closing
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from benchmarks.apps.benchmark import AppBenchmark
+from benchmarks.apps.jobs import AppPool, Flow, data_fingerprint
+from benchmarks.apps.outcomes import judge
 from readagent.evals.benchmark import Metrics, Miss, Solve
 from readagent.evals.statistics import score, uncached_cost, with_intervals
 from readagent.models.chat import ChatModel
@@ -14,9 +17,6 @@ from readagent.runner import Result
 from readagent.settings import Settings
 from webagent.api import run_file_async
 from webagent.browser.launching.state import save_state
-from webagent.evals.apps.benchmark import AppBenchmark
-from webagent.evals.apps.jobs import AppPool, Flow, data_fingerprint
-from webagent.evals.apps.outcomes import judge
 from webagent.reading.look import WebEngine
 from webagent.tasks.files.taskfile import TaskFile
 

@@ -5,8 +5,8 @@ import shutil
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
+from benchmarks.apps.app import USER, App
 from readagent.errors import SetupError
-from webagent.evals.apps.app import USER, App
 
 _PROGRAM = Path("/usr/share/mediawiki")
 _SETTINGS = """\

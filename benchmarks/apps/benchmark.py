@@ -4,9 +4,9 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from benchmarks.apps.jobs import J
 from readagent.evals.benchmark import Benchmark, Item
 from webagent.browser.settings import BrowserSettings
-from webagent.evals.apps.jobs import J
 from webagent.reading.look import WEB
 
 

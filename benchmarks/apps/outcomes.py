@@ -4,8 +4,8 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 
+from benchmarks.apps.app import Records
 from webagent.agent.trajectory import Trajectory
-from webagent.evals.apps.app import Records
 
 # The fields that a job must change in each record, where * is any text. None: the record must go.
 Changes = Mapping[str, Mapping[str, str] | None]

@@ -5,8 +5,8 @@ import itertools
 import shutil
 from collections.abc import Mapping, Sequence
 
+from benchmarks.apps.app import USER, App, Records
 from readagent.errors import SetupError
-from webagent.evals.apps.app import USER, App, Records
 
 _CONFIG = """\
 WORK_PATH = {folder}
