@@ -19,14 +19,14 @@ def export(
     data: Annotated[Path | None, typer.Option(metavar="FILE", help="A test for each row of this.")] = None,
 ) -> None:
     """Write a recorded task as a plain test for pytest-playwright."""
-    from readagent.files import write_text
+    from readagent.overwriting import sealed, write_sealed
     from webagent.browser.launching.sources import as_url
     from webagent.export import script
 
     options = ScriptOptions(var=tuple(var or ()), data=data)
     source = script.export(task, options, url and as_url(url), out.parent if out else Path())
     if out:
-        write_text(out, source)
+        write_sealed(out, source)
         tell(f"Saved. Run it with: pytest {out}")
     else:
-        typer.echo(source.encode(), nl=False)
+        typer.echo(sealed(source).encode(), nl=False)
