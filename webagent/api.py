@@ -11,6 +11,7 @@ from readagent.errors import AgentError, InputError, SetupError
 from readagent.settings import Settings
 from webagent.agent.agent import Hook
 from webagent.agent.limits import Limits
+from webagent.agent.run_folder import claim
 from webagent.agent.sync_tab import Tab, may_block
 from webagent.agent.tab import AsyncTab, TabOptions
 from webagent.agent.trajectory import Trajectory
@@ -60,6 +61,8 @@ async def _tab_in(
 ) -> AsyncIterator[AsyncTab]:
     engine, start = web_engine(settings), as_url(str(url)) if url else ""
     folder = Path(out) if (out := options.get("out")) else None
+    if folder:
+        claim(folder)
     async with launching as browser, browser.session(start, folder=folder) as session:
         tab = AsyncTab.of(session, engine, **options)
         try:

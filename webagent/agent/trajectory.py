@@ -1,8 +1,10 @@
 """The record of a run. It is saved after every step, so whatever ends the run, the record is whole."""
 
 import json
-from dataclasses import asdict, dataclass, field
-from os import PathLike
+from contextlib import suppress
+from dataclasses import asdict, dataclass, field, replace
+from functools import cached_property
+from os import SEEK_END, PathLike
 from pathlib import Path
 from typing import Any, Literal
 
@@ -11,10 +13,11 @@ from pydantic import TypeAdapter
 from readagent.errors import InputError
 from readagent.files import check_version, write_text
 from readagent.models.usage import Usage
+from webagent.agent import run_folder
 from webagent.errors import Ending, Status
 
 FORMAT_VERSION = 1
-FILE_NAME = "trajectory.json"
+FILE_NAME = run_folder.TRAJECTORY
 
 
 @dataclass(frozen=True)
@@ -98,17 +101,84 @@ class Trajectory:
         return record
 
     def save(self, folder: str | PathLike[str]) -> None:
-        record = {"version": FORMAT_VERSION, **asdict(self)}
-        write_text(Path(folder, FILE_NAME), json.dumps(record, indent=1, ensure_ascii=False))
+        self._writer.write(self, Path(folder, FILE_NAME))
+
+    def append_to(self, folder: Path) -> None:
+        """Like `save`, at a cost that does not grow. Of the steps saved, only the last may have changed."""
+        self._writer.append(self, folder / FILE_NAME)
+
+    @cached_property
+    def _writer(self) -> "_Writer":
+        return _Writer()
 
     @staticmethod
     def load(folder: str | PathLike[str]) -> "Trajectory":
         path = Path(folder, FILE_NAME)
         try:
-            record = json.loads(path.read_bytes())
+            record = _parsed(path.read_bytes())
             check_version(path, record["version"], FORMAT_VERSION)
             return TypeAdapter(Trajectory).validate_python(record)
         except OSError as error:
             raise InputError(f"cannot read {path}: {error.strerror}") from error
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{path} is not a trajectory: {str(error).splitlines()[0]}") from error
+
+
+class _Writer:
+    """JSON with the task on its first line, a line for each step, and the totals on the last."""
+
+    def __init__(self) -> None:
+        self._settled = 0  # lines that will not change
+        self._offset = 0  # where they end
+        self._left_as: object = None
+
+    def write(self, run: Trajectory, path: Path) -> None:
+        run_folder.claim(path.parent)
+        write_text(path, b"".join(_lines(run, 0)).decode())
+        self._settled, self._offset, self._left_as = 0, 0, _state(run, path)
+
+    def append(self, run: Trajectory, path: Path) -> None:
+        if not path.exists() or self._left_as != _state(run, path):
+            self.write(run, path)
+            return
+        lines = _lines(run, self._settled)
+        try:
+            with path.open("r+b") as file:  # in one write, which is padded to cover the old end
+                old_length = file.seek(0, SEEK_END) - file.seek(self._offset)
+                file.write(b"".join(lines).ljust(old_length))
+        except OSError as error:
+            raise InputError(f"cannot write {path}: {error.strerror}") from error
+        settled = lines[:-2]
+        self._settled += len(settled)
+        self._offset += sum(map(len, settled))
+        self._left_as = _state(run, path)
+
+
+def _state(run: Trajectory, path: Path) -> object:
+    status = path.stat()
+    return run.task, path, status.st_size, status.st_mtime_ns
+
+
+def _lines(run: Trajectory, start: int) -> list[bytes]:
+    dumps = json.JSONEncoder(ensure_ascii=False).encode
+    totals = asdict(replace(run, steps=[]))
+    del totals["steps"]
+    head = f'{{"version": {FORMAT_VERSION}, "task": {dumps(totals.pop("task"))}, "steps": ['
+    lines = [] if start else [head]
+    lines += [
+        ("," if n else "") + dumps(asdict(run.steps[n])) for n in range(max(start - 1, 0), len(run.steps))
+    ]
+    lines.append("], " + dumps(totals).removeprefix("{"))
+    return [f"{line}\n".encode(errors="replace") for line in lines]
+
+
+def _parsed(data: bytes) -> Any:
+    """A full disk or a power cut can tear the last write, and with it the last step and the totals."""
+    try:
+        return json.loads(data)
+    except ValueError:
+        head, *lines = data.split(b"\n")
+        record = json.loads(head + b"]}")
+        with suppress(ValueError):
+            record["steps"].extend(json.loads(line.removeprefix(b",")) for line in lines)
+        return record
