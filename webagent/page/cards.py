@@ -4,10 +4,11 @@ import re
 from functools import lru_cache
 
 from webagent.page.regions import region_of
-from webagent.page.tree import Node
+from webagent.page.tree import CELLS, Node
 
 _MARKED = frozenset(["li", "article", "listitem", "option", "treeitem"])  # tags and roles
 _CARD_TAGS = frozenset(["div", "a", "dl", "section", "form", "figure", "details", "label"])
+_GRID_PARTS = CELLS | {"row", "rowgroup"}
 _LEVELS = 3  # below a card, which are compared
 _SAMPLED = 6  # children of each node, which are compared
 _ALIKE, _ALIKE_PAIR = 0.5, 0.75  # the share of their traits that cards have in common; two need more
@@ -21,6 +22,10 @@ _NOTHING_HERE = re.compile(
 def lists_under(parent: Node) -> list[list[Node]]:
     """The lists that the children of `parent` form. Table rows are the business of `Table`."""
     children = parent.elements()
+    if branch := next(
+        (child for child in children if ":branch" in child.attrs and _may_be_card(child)), None
+    ):
+        return [[child for child in children if _make(child) == _make(branch) and not child.is_blank()]]
     marked = [child for child in children if _is_marked(child) and not child.is_blank()]
     if len(marked) == 1 and _says_list_is_empty(marked[0]):
         marked = []
@@ -39,12 +44,17 @@ def _is_marked(node: Node) -> bool:
     return node.kind in _MARKED and node.tag != "option"
 
 
+def _make(node: Node) -> tuple[str, ...]:
+    """The lines of a tree have this in common, whatever their depth and state."""
+    return (node.tag, *class_names(node.attrs.get("class", ""))[:1])
+
+
 def _says_list_is_empty(item: Node) -> bool:
     return bool(_NOTHING_HERE.fullmatch(item.text())) and not any(node.ref for node in item.walk())
 
 
 def _may_be_card(node: Node) -> bool:
-    if not (node.tag in _CARD_TAGS or "-" in node.tag) or _is_marked(node) or node.kind == "row":
+    if not (node.tag in _CARD_TAGS or "-" in node.tag) or _is_marked(node) or node.kind in _GRID_PARTS:
         return False
     if node.tag == "section" and "class" not in node.attrs:  # a chapter
         return False

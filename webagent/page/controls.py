@@ -58,6 +58,7 @@ class Control:
     named: bool = True  # False: it has no words, and its label, if any, tells only its looks
     line: int = 0
     closed: list[str] = field(default_factory=list)  # labels in the menu that it opens
+    struck: tuple[str, ...] = ()  # the parts of its label that are struck through
 
     @property
     def ref(self) -> str:
@@ -73,6 +74,11 @@ class Control:
     @property
     def is_field(self) -> bool:
         return self.role in _FIELD_ROLES
+
+    @property
+    def shows_on_hover(self) -> bool:
+        """Whether it is out of sight until the mouse is over its row."""
+        return ":hover" in self.node.attrs
 
     @property
     def icon(self) -> str:
@@ -110,8 +116,8 @@ def describe(node: Node) -> Control:
     control.states = _states(control)
     if len(content) > MAX_LABEL and given_name(node):
         content = ""  # or its name would be cut off
-    control.label = own_label(node, content)
-    if control.is_field:
+    control.label = attrs.get(":sign") or own_label(node, content)
+    if control.is_field and ":sign" not in attrs:
         control.label = _with_caption(control)
     control.label = control.label[:MAX_LABEL]
     if not control.label and role not in ("", "scrollable"):
@@ -145,6 +151,7 @@ def _read_content(control: Control) -> str:
         is_large = control.role in ("", "scrollable") or len(content) > MAX_LABEL
         control.wraps = is_large or any(inner.ref for inner in inside)
         if not control.wraps:
+            control.struck = _struck_in(node)
             control.closed = [
                 str(label) for inner in inside if inner.tag == CLOSED for label in inner.children
             ]
@@ -152,6 +159,12 @@ def _read_content(control: Control) -> str:
             return " ".join(_text_without_popups(node).split())
         return content
     return ""
+
+
+def _struck_in(node: Node) -> tuple[str, ...]:
+    if ":struck" in node.attrs:
+        return (node.text(),)
+    return tuple(words for child in node.elements() for words in _struck_in(child))
 
 
 def _is_popup(node: Node) -> bool:
@@ -195,7 +208,9 @@ def _with_caption(field: Control) -> str:
     """A field's own label, with the caption that stands near it if markup gives it none."""
     node, label = field.node, field.label
     if ":name" in node.attrs:
-        return label
+        if field.role in CHECKED_ROLES or ":aside" not in node.attrs:  # "I accept the Terms" needs its link
+            return label
+        return " ".join("".join(label.rsplit(node.attrs[":aside"], 1)).replace("()", "").split()) or label
     if is_editor(node):  # its own name is often its maker's, such as "Editor content"
         marked_only = bool(given_name(node)) and ":editor" not in node.attrs
         return combine(widget_caption(node, marked_only=marked_only), label)

@@ -11,6 +11,10 @@ from webagent.page.controls import MAX_LABEL, describe, role_of
 from webagent.page.tree import ATTRIBUTES, CLOSED, INLINE_TAGS, SILENT_TAGS, Node, TreeBuilder
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_EMPHASIS = {  # the tags and the inline style that give each
+    ":bold": (("b", "strong"), re.compile(r"font-weight\s*:\s*(bold|[6-9]00)", re.IGNORECASE)),
+    ":struck": (("s", "del", "strike"), re.compile("line-through", re.IGNORECASE)),
+}
 
 
 class _Events(TreeBuilder):
@@ -30,6 +34,9 @@ class _Events(TreeBuilder):
         is_page = tag in ("html", "body")  # hidden only until its scripts have run
         if (hidden and not is_page) or (tag == "dialog" and "open" not in attrs):
             attrs[":hidden"] = ""
+        for mark, (tags, style) in _EMPHASIS.items():
+            if tag in tags or mark in self._open[-1].attrs or style.search(attributes.get("style", "")):
+                attrs[mark] = ""
         node = Node(tag, attrs, block=tag not in INLINE_TAGS)
         plain_anchor = tag == "a" and "href" not in attrs and "role" not in attrs
         if "onclick" in attributes or (role_of(node) and not plain_anchor):
@@ -86,3 +93,6 @@ def _name_controls(root: Node) -> None:
                 labels = [label] if (label := label_for.get(node.attrs.get("id", ""), around)) else []
             if name := " ".join(label.text().replace(node.text(), "") for label in labels).strip():
                 node.attrs = {**node.attrs, ":name": name[:MAX_LABEL]}
+            links = [one for label in labels for one in label.below() if one.tag in ("a", "button")]
+            if aside := links and links[-1] is not node and links[-1].text():
+                node.attrs = {**node.attrs, ":aside": aside}

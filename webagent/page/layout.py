@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from readagent.models.tokens import count_tokens
 from readagent.pages import wrap
+from webagent.page.captions import MAX_CAPTION
 from webagent.page.controls import MAX_LABEL, Control, describe
-from webagent.page.markup import MAX_VALUE, REMEMBERED, plain, render, tokens_in, without_refs
-from webagent.page.regions import heading_level, is_alert, is_modal, is_section, region_of
+from webagent.page.markup import MAX_VALUE, REMEMBERED, plain, render, struck, tokens_in, without_refs
+from webagent.page.regions import is_alert, is_modal, is_section, region_of
 from webagent.page.structure import Position, Structure
 from webagent.page.tables import is_cell, is_header_row, is_row
 from webagent.page.tree import CLOSED, Node
@@ -24,6 +25,7 @@ _OWN_LINES = 3  # a block with more after its heading holds all that the heading
 _SHORTEST_LIST = 5  # items, of a list that lines say they are in
 _WRAPPERS = ("menuitem", "clickable", "", "link", "button", "tab")
 _LEADS = ("label", "legend", "dt", "caption", "summary")  # these explain what follows them
+_PLAIN_BLOCKS = ("div", "p", "br", "span", "presentation")
 _OPENS_REGION, _OPENS_ITEM = 0.9, 0.2
 
 
@@ -69,6 +71,10 @@ class Line:
         self.text = f"{sign} {self.text}"
         self.tokens += 2
 
+    def remark(self, word: str) -> None:
+        self.text += f" ({word})"
+        self.tokens += 3
+
 
 @dataclass(eq=False, repr=False)  # asyncio takes the repr of results, and this one would take seconds
 class Layout:
@@ -105,8 +111,10 @@ class _Writer:
         self.opens = 0.0
         self.heading_line = 0
         self.preformatted = False
+        self.is_flat = False  # in a short cell, whose blocks stay in the line of its row
         self.last_control: Control | None = None
         self.openers: dict[str, Control] = {}  # by the id that they control
+        self.has_plain_items: dict[Node, bool] = {}  # for each list, by its first item
 
     def block(self, node: Node, depth: int) -> None:
         self.end_line(depth)
@@ -144,7 +152,7 @@ class _Writer:
     def leave(self, node: Node, start: int) -> None:
         """Note what the lines of `node`, from `start` on, mean for those that follow."""
         lines = self.layout.lines
-        level = heading_level(node)
+        level = self.layout.structure.heading_level(node)
         if level and (title := _title(node)):
             above = tuple(heading for heading in self.place.headings if heading.level < level)
             self.place = self.place._replace(headings=(*above, Heading(level, title)))
@@ -166,17 +174,26 @@ class _Writer:
         if node.tag == "img" and not node.ref:
             self.run.append(f" {node.attrs.get('alt', '')} ")
         in_row = is_row(node)
+        if in_row and (table := self.layout.structure.table_of(node)).carried(node):
+            self.spanned_row(node, table.cells_across(node), depth)
+            return
         has_items = len(node.children) > 1 and not in_row
         for child in node.children:
             if isinstance(child, str):
                 if self.preformatted:
                     self.code(child, depth)
+                elif ":struck" in node.attrs and not child.isspace():
+                    self.run.append(struck(child))
                 elif self.run or not child.isspace():
                     self.run.append(child)
             elif child.tag == CLOSED:
                 self.closed(child)
             elif in_row and is_cell(child):
                 self.cell(child, depth)
+            elif self.is_flat and child.block and child.kind in _PLAIN_BLOCKS and not region_of(child):
+                self.run.append(" ")
+                self.content(child, depth + 1)
+                self.run.append(" ")
             elif child.block and has_items and (position := self.layout.structure.position(child)):
                 self.item(child, depth, position)
             elif child.block and not (child.ref and self.run):
@@ -202,7 +219,19 @@ class _Writer:
             self.run.append(" | ")
         while not node.ref and (inner := node.only_child()) and inner.tag in ("p", "div"):
             node = inner
+        was_flat = self.is_flat
+        self.is_flat = any(child.block for child in node.elements()) and len(node.text()) <= MAX_CAPTION
         self.content(node, depth + 1)
+        self.is_flat = was_flat
+
+    def spanned_row(self, row: Node, cells: list[Node], depth: int) -> None:
+        """A cell that reaches down from above is said again, if it is short, so that the row reads whole."""
+        for cell in cells:
+            if row in cell.ancestors():
+                self.cell(cell, depth)
+            else:
+                text = cell.text()
+                self.run += [" | " if self.run else "", text if len(text) <= MAX_CAPTION else "(as above)"]
 
     def item(self, node: Node, depth: int, position: Position) -> None:
         self.end_line(depth)
@@ -220,8 +249,18 @@ class _Writer:
                     lines[0].mark("-")
             if len(lines) > 1:  # its headings were its own
                 self.place = self.place._replace(headings=outer.headings)
+            if self.stands_out(node, position.items):
+                lines[0].remark("bold")
         if self.place.item is not outer.item:
             self.place = self.place._replace(item=outer.item)
+
+    def stands_out(self, item: Node, items: list[Node]) -> bool:
+        """Whether it starts in bold where others of its list do not, as an unread message does."""
+        if not _starts_bold(item):
+            return False
+        if items[0] not in self.has_plain_items:
+            self.has_plain_items[items[0]] = any(one.text() and not _starts_bold(one) for one in items)
+        return self.has_plain_items[items[0]]
 
     def control(self, node: Node, depth: int) -> bool:
         """Write a control; True if its content is still to be laid out."""
@@ -312,6 +351,10 @@ def _title(heading: Node) -> str:
     if not any(map(str.isalnum, sign)):
         text = text.removesuffix(sign)
     return plain(text[:MAX_LABEL])
+
+
+def _starts_bold(item: Node) -> bool:
+    return ":bold" in next(item.text_holders(), item).attrs
 
 
 def _only_wraps(control: Control) -> bool:

@@ -25,10 +25,18 @@ def plain(text: str) -> str:
     return _FORGED_REF.sub("(", text)
 
 
+def struck(text: str) -> str:
+    """As in Markdown."""
+    words = text.strip()
+    return text.replace(words, f"~~{words}~~") if words else text
+
+
 def render(control: Control) -> str:
     """`[e1 Careers]` is a link; others name their role: `[e2 textbox: Email = "a@b.c" (required)]`."""
     attrs = control.node.attrs
     label = control.label
+    for words in control.struck:
+        label = label.replace(words, struck(words), 1)
     if control.role == "link" and label and not (control.wraps or control.states or ":scroll" in attrs):
         return f"[{control.ref} {plain(label)}]"  # most controls of most long pages
     if control.wraps:

@@ -10,10 +10,11 @@ _REGIONS = {  # by role or tag
     **{"alertdialog": "dialog", "listbox": "options", "iframe": "frame", "toolbar": "toolbar"},
 }
 _REGION_IDS = {"header": "header", "footer": "footer", "sidebar": "aside"}  # on pages with no landmarks
-_REGION_MARKS = frozenset(["role", "id", ":modal", "aria-modal"])  # most nodes have none
+_REGION_MARKS = frozenset(["role", "id", ":modal", "aria-modal", ":floats"])  # most nodes have none
 # Inside these, a header or footer is not the page's.
 _OWNERS = {"header": ("article", "li", "section", "main", "dialog"), "footer": ("article", "li", "dialog")}
 _FORM_LINKS = 25  # a form with more is only a frame that some sites put round the whole page
+_MENU_RAG, _MENU_SHARE = 24, 0.7  # pixels by which its choices may be out of line; of its words, in them
 _SECTIONS = frozenset(["section", "fieldset", "table", "grid", "dl", "region", "tabpanel", "article"])
 _HEADINGS = {f"h{level}": level for level in range(1, 7)}
 _MINOR_HEADING = 7
@@ -36,11 +37,24 @@ def region_of(node: Node) -> str:
     region = _REGIONS.get(node.kind) or _REGIONS.get(node.tag) or _REGION_IDS.get(attrs.get("id", ""))
     if is_modal(node):
         return "dialog"
+    if not region and ":floats" in attrs and _is_drawn_as_menu(node):
+        return "menu"
     if not region or (region == "form" and _has_many_links(node)):
         return ""
     if node.kind in _OWNERS and any(above.kind in _OWNERS[node.kind] for above in node.ancestors()):
         return ""
     return region
+
+
+def _is_drawn_as_menu(layer: Node) -> bool:
+    """Whether it is mostly the words of controls, one under another, and holds no region."""
+    inside = list(layer.below())
+    if any(node.kind in _REGIONS for node in inside):
+        return False
+    choices = [(node.box, node.text()) for node in inside if node.ref and node.text()]
+    boxes = [box for box, _ in choices if box]
+    is_stacked = len(boxes) > 1 and boxes[0].y < boxes[-1].y and abs(boxes[0].x - boxes[-1].x) <= _MENU_RAG
+    return is_stacked and sum(len(words) for _, words in choices) >= _MENU_SHARE * len(layer.text())
 
 
 def _has_many_links(form: Node) -> bool:
@@ -72,9 +86,14 @@ def heading_level(node: Node) -> int:
     if node.kind == "heading":
         return _HEADINGS.get(f"h{node.attrs.get('aria-level')}") or _HEADINGS.get(node.tag, 2)
     if node.tag in ("legend", "caption") or (node.tag == "dt" and _is_explained(node)):
-        groups = sum(above.tag in ("dl", "fieldset", "table") for above in node.ancestors())
-        return _MINOR_HEADING + max(groups - 1, 0)
+        return minor_heading_level(node)
     return _HEADINGS.get(node.tag, 0)
+
+
+def minor_heading_level(title: Node) -> int:
+    """For the title of a group: the deeper the group, the lower its rank."""
+    groups = sum(above.tag in ("dl", "fieldset", "table") for above in title.ancestors())
+    return _MINOR_HEADING + max(groups - 1, 0)
 
 
 def _is_explained(term: Node) -> bool:

@@ -12,8 +12,15 @@ from typing import NamedTuple
 from webagent.page.cards import lists_under
 from webagent.page.controls import Control, describe
 from webagent.page.pieces import Piece, Pieces
-from webagent.page.regions import heading_level, is_modal, is_popup, is_section, region_of
-from webagent.page.tables import Table, is_cell, is_row, is_table
+from webagent.page.regions import (
+    heading_level,
+    is_modal,
+    is_popup,
+    is_section,
+    minor_heading_level,
+    region_of,
+)
+from webagent.page.tables import Table, is_cell, is_row, table_around
 from webagent.page.tree import Node
 
 __all__ = ["Piece", "Position", "Span", "Structure", "heading_level"]
@@ -109,9 +116,9 @@ class Structure:
         return [position.items for position in positions if position.number == 1]
 
     def table_of(self, node: Node) -> Table:
-        """The table round a row or cell. Rows with no table round them make one with their siblings."""
+        """The table round a row or cell."""
         row = next((above for above in (node, *node.ancestors()) if is_row(above)), node)
-        holder = next(filter(is_table, row.ancestors()), row.parent or row)
+        holder = table_around(row)
         if holder not in self._tables:
             self._tables[holder] = Table(holder)
         return self._tables[holder]
@@ -133,6 +140,8 @@ class Structure:
         return sum(map(self.is_part, takewhile(lambda holder: holder is not card, holders)))
 
     def heading_level(self, node: Node) -> int:
+        if is_row(node) and self.table_of(node).caption_of(node) is node:
+            return minor_heading_level(node) + 1
         return heading_level(node)
 
     @cached_property

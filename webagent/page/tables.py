@@ -1,13 +1,14 @@
-"""Tables and ARIA grids: their rows, their cells, and the name of each cell's column."""
+"""Tables and ARIA grids: their rows, and each row's cells by column."""
 
+from collections.abc import Iterator
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 
 from webagent.page.tree import CELLS, Node
 
 _TABLES = frozenset(["table", "grid", "treegrid"])
 _HEADER_CELLS = frozenset(["th", "columnheader"])
-_MAX_SPAN = 100  # columns or rows; pages write colspan=999 for "all of them"
+_MAX_SPAN = {"colspan": 100, "rowspan": 65_534}  # pages write 999 for "all of them"
 
 
 def is_table(node: Node) -> bool:
@@ -23,8 +24,20 @@ def is_cell(node: Node) -> bool:
 
 
 def cells_of(row: Node) -> list[Node]:
-    """Its cells, even those in a wrapper."""
+    """Its own cells, even those in a wrapper. `Table.cells` also has those that reach down into it."""
     return [cell for child in row.elements() for cell in ([child] if is_cell(child) else cells_of(child))]
+
+
+def rows_in(node: Node) -> Iterator[Node]:
+    """Without those of the tables inside it."""
+    for child in node.children:
+        if isinstance(child, Node) and not is_table(child):
+            yield from [child] if is_row(child) else rows_in(child)
+
+
+def table_around(row: Node) -> Node:
+    """Rows with no table round them make one with their siblings."""
+    return next(filter(is_table, row.ancestors()), row.parent or row)
 
 
 def is_header_row(row: Node) -> bool:
@@ -32,18 +45,31 @@ def is_header_row(row: Node) -> bool:
     if row.parent and row.parent.tag == "thead":
         return True
     cells = cells_of(row)
-    if len(cells) > 1 and all(map(_is_bold, cells)):
-        return True
     titles = [cell for cell in cells if cell.kind in _HEADER_CELLS]
-    if not titles or (len(titles) == 1 and len(cells) > 1 and titles[0].kind == "th"):
+    if not titles:
+        return len(cells) > 1 and _is_drawn_as_header(row)
+    if len(titles) == 1 and len(cells) > 1 and titles[0].kind == "th":
         return False
     return not any(cell.text() for cell in cells if cell not in titles)
+
+
+def _is_drawn_as_header(row: Node) -> bool:
+    """Whether it is the first row of its table, and the only one that is all bold titles."""
+    if not _is_bold_titles(row):
+        return False
+    rows = (other for other in rows_in(table_around(row)) if len(cells_of(other)) > 1)
+    return next(rows, None) is row and not any(map(_is_bold_titles, rows))
+
+
+def _is_bold_titles(row: Node) -> bool:
+    """An unread message or a total is bold too, but has a figure or a control."""
+    return row.is_bold and not any(map(str.isdigit, row.text())) and not any(one.ref for one in row.walk())
 
 
 class Table:
     def __init__(self, node: Node) -> None:
         self.node = node
-        self._all_rows = _rows_in(node)
+        self._all_rows = list(rows_in(node))
 
     @cached_property
     def rows(self) -> list[Node]:
@@ -54,7 +80,9 @@ class Table:
     def is_note(self, row: Node) -> bool:
         """Whether it is one cell across a table of several columns."""
         cells = cells_of(row)
-        return len(cells) == 1 and (_span(cells[0], "colspan") > 1 or len(self.columns) > 1)
+        if len(cells) != 1 or self.carried(row):
+            return False
+        return _span(cells[0], "colspan") > 1 or len(self.columns) > 1
 
     @cached_property
     def columns(self) -> list[str]:
@@ -73,6 +101,39 @@ class Table:
         number = self._numbers[cell].start if cell in self._numbers else 0
         name = self.columns[number] if number < len(self.columns) else ""
         return name or str(number + 1)
+
+    def cells(self, row: Node) -> list[Node | None]:
+        """What `row` has in each column. A cell stands in every column and row that it spans."""
+        found = {number: cell for cell in self.cells_across(row) for number in self._numbers[cell]}
+        return [found.get(number) for number in range(max(len(self.columns), max(found, default=-1) + 1))]
+
+    def cells_across(self, row: Node) -> list[Node]:
+        """Its own cells and those that are carried into it, each once, from the first column on."""
+        cells = (cell for cell in (*self.carried(row), *cells_of(row)) if cell in self._numbers)
+        return sorted(cells, key=lambda cell: self._numbers[cell].start)
+
+    def carried(self, row: Node) -> list[Node]:
+        """The cells of earlier rows that reach down into `row`."""
+        return self._carried.get(row, [])
+
+    def caption_of(self, row: Node) -> Node | None:
+        """The row across the table that heads the section which `row` is in, or which it is."""
+        return self._captions.get(row)
+
+    @cached_property
+    def _captions(self) -> dict[Node, Node]:
+        """A note heads the rows after it, unless notes follow their rows, as details do."""
+        counted = set(self.rows)
+        body = [row for row in self._all_rows if row in counted or (self.is_note(row) and row.text())]
+        captions: dict[Node, Node] = {}
+        for row, following in pairwise(body):
+            if following not in counted:
+                continue
+            if row not in counted and (body[0] not in counted or row.is_bold or is_header_row(row)):
+                captions[row] = row
+            if row in captions:
+                captions[following] = captions[row]
+        return captions
 
     def _header_rows(self) -> list[Node]:
         header: list[Node] = []
@@ -96,32 +157,31 @@ class Table:
         return None
 
     @cached_property
+    def _carried(self) -> dict[Node, list[Node]]:
+        carried: dict[Node, list[Node]] = {}
+        for index, row in enumerate(self._all_rows):
+            for cell in cells_of(row):
+                for below in self._all_rows[index + 1 : index + _span(cell, "rowspan")]:
+                    if row.tag == "tr" and below.parent is not row.parent:  # a span ends with its group
+                        break
+                    carried.setdefault(below, []).append(cell)
+        return carried
+
+    @cached_property
     def _numbers(self) -> dict[Node, range]:
         """The columns that each cell covers, from 0."""
-        numbers = {}
-        taken_until: dict[int, int] = {}  # for each column, the row at which a tall cell ends
-        for index, row in enumerate(self._all_rows):
+        numbers: dict[Node, range] = {}
+        for row in self._all_rows:
+            taken = {number for cell in self.carried(row) for number in numbers[cell]}
             number = 0
             for cell in cells_of(row):
-                while taken_until.get(number, 0) > index:
+                while number in taken:
                     number += 1
                 if "aria-colindex" in cell.attrs:
-                    number = _span(cell, "aria-colindex") - 1
+                    number = _number(cell.attrs["aria-colindex"], 1000) - 1
                 numbers[cell] = range(number, number + _span(cell, "colspan"))
-                taken_until |= dict.fromkeys(numbers[cell], index + _span(cell, "rowspan"))
                 number = numbers[cell].stop
         return numbers
-
-
-def _rows_in(node: Node) -> list[Node]:
-    """Without those of the tables inside it."""
-    children = (child for child in node.elements() if not is_table(child))
-    return [row for child in children for row in ([child] if is_row(child) else _rows_in(child))]
-
-
-def _is_bold(cell: Node) -> bool:
-    inner = cell.only_child()
-    return inner is not None and (inner.tag in ("b", "strong") or _is_bold(inner))
 
 
 def _in_footer(row: Node) -> bool:
@@ -129,5 +189,12 @@ def _in_footer(row: Node) -> bool:
 
 
 def _span(cell: Node, name: str) -> int:
-    given = (cell.attrs.get(name) or cell.attrs.get(f"aria-{name}", "")).strip()[:9]
-    return min(max(int(given), 1), _MAX_SPAN) if given.isdecimal() else 1
+    given = cell.attrs.get(name) or cell.attrs.get(f"aria-{name}", "")
+    if name == "rowspan" and given == "0":  # to the end of its group
+        return _MAX_SPAN[name]
+    return _number(given, _MAX_SPAN[name]) if given else 1
+
+
+def _number(given: str, most: int) -> int:
+    given = given.strip()[:9]
+    return min(max(int(given), 1), most) if given.isdecimal() else 1

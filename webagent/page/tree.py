@@ -15,6 +15,11 @@ PICKED = "data-webagent-picked"  # marks the element that an instruction's selec
 #   :note    a remark of ours for the reader, which is no text of the page
 #   :icon, :ligature, :colour, :tooltip   what it shows in place of words
 #   :editor  it is a code editor that takes keys through a hidden field
+#   :aside   the words of a link inside its label    :hover   it shows only under the mouse
+#   :sign    the name of a wordless control, by its shape and place: "Expand Sales", "4 stars"
+#   :expander   it opens and closes the branch of a tree whose title follows it
+#   :branch  it is the line of a tree that holds such an expander and its title
+#   :bold, :struck   the text directly in it is drawn so
 #   :role    its role where markup gives none; "" if nothing shows it to be a control
 ATTRIBUTES = frozenset(
     f"""{PICKED}
@@ -23,7 +28,7 @@ ATTRIBUTES = frozenset(
     aria-controls aria-expanded aria-checked aria-selected aria-pressed aria-disabled aria-invalid aria-level
     aria-modal aria-valuenow aria-current colspan rowspan aria-colspan aria-rowspan aria-colindex
     aria-haspopup aria-busy aria-owns aria-multiselectable aria-placeholder aria-rowcount aria-sort data-icon
-    xlink:href rel target datetime itemprop""".split()
+    xlink:href rel target datetime itemprop lang aria-rowindex""".split()
 )
 INLINE_TAGS = frozenset(
     """a abbr b bdi bdo big button cite code data del dfn em font i img input ins kbd label mark nobr output
@@ -78,6 +83,29 @@ class Node:
         """Where a control, landmark or popup of a live page is. The root's box is the window."""
         at = self.attrs.get(":at")
         return Box(*map(int, at.split())) if at else None
+
+    @property
+    def is_bold(self) -> bool:
+        """Whether it has words, and all of them are bold."""
+        return self._is_all(":bold")
+
+    @property
+    def is_struck(self) -> bool:
+        """Whether it has words, and all of them are struck through."""
+        return self._is_all(":struck")
+
+    def _is_all(self, mark: str) -> bool:
+        holders = self.text_holders()
+        first = next(holders, None)
+        return first is not None and mark in first.attrs and all(mark in one.attrs for one in holders)
+
+    def text_holders(self) -> Iterator["Node"]:
+        """For each visible text inside it that has a letter or a digit, the node that it is directly in."""
+        for child in self.children:
+            if isinstance(child, Node):
+                yield from child.text_holders() if child.tag != CLOSED else ()
+            elif any(map(str.isalnum, child)):
+                yield self
 
     def elements(self) -> list["Node"]:
         """Its visible children, without the texts."""

@@ -108,3 +108,36 @@ def test_version_1_recordings_keep_their_own_pieces_and_columns():
     assert [piece.text for piece in now.pieces[2:]] == ["A", "star", "B", "x", "1"]
     assert [piece.text for piece in then.pieces[2:]] == ["A B", "x", "1"]
     assert (now.column(holder(now, "x")), then.column(holder(then, "x"))) == ("Who", "Age")
+
+
+def grid(html):
+    page = structure(html)
+    [rows] = page.lists_in(page.root)
+    table = page.table_of(rows[0])
+    return [[cell and cell.text() for cell in table.cells(row)] for row in rows]
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        (f"{HEAD}<tr><td rowspan=2>A<td>1<tr><td>2", [["A", "1"], ["A", "2"]]),
+        (f"{HEAD}<tr><td>A<td rowspan=0>1<tr><td>B<tr><td>C", [["A", "1"], ["B", "1"], ["C", "1"]]),
+        (f"{HEAD}<tbody><tr><td rowspan=9>A<td>1<tbody><tr><td>B<td>2", [["A", "1"], ["B", "2"]]),
+        ("<tr><td colspan=2>A<td>1<tr><td>B<td>C<td>2", [["A", "A", "1"], ["B", "C", "2"]]),
+        (f"{HEAD}<tr><td><b>A</b><td><b>old</b><tr><td>B<td>new", [["A", "old"], ["B", "new"]]),
+        ("<tr><td><b>A</b><td><b>9 May</b><tr><td>B<td>8 May", [["A", "9 May"], ["B", "8 May"]]),
+        ("<tr><td><b>Name</b><td><b>Age</b><tr><td>B<td>8", [["B", "8"]]),
+    ],
+)
+def test_a_row_has_its_cells_by_column(body, expected):
+    assert grid(f"<table>{body}</table>") == expected
+
+
+def test_a_caption_row_heads_the_rows_after_it_and_a_row_of_details_does_not():
+    note, row = "<tr><td colspan=2>{}", "<tr><td>{}<td>1"
+    page = structure(f"<table>{HEAD}" + (note + row + note + row).format("Old", "A", "New", "B"))
+    assert [[title.text() for title in page.headings_over(holder(page, name))] for name in "AB"] == [
+        ["Old"],
+        ["New"],
+    ]
+    assert not structure(f"<table>{HEAD}" + (row + note + row).format("A", "About A", "B")).headings

@@ -46,6 +46,8 @@ _READING = [
     "styles",
     "editors",
     "layers",
+    "order",
+    "signs",
     "visit",
     "pruning",
     "snapshot",

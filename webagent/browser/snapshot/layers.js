@@ -1,4 +1,4 @@
-// Two guesses about the parts of a page: what floats over it, and what holds more than is rendered.
+// Guesses about the parts of a page: what floats over it or blocks it, and what holds more than is rendered.
 // Part of the script that documents.py puts together.
 
 const POPUPS = "[role=menu], [role=listbox], [role=dialog], [role=alertdialog], [role=tooltip]";
@@ -20,6 +20,31 @@ function floats(node, style) {
     el = safe(el).childElementCount <= 2 ? safe(el).lastElementChild : null;
   }
   return false;
+}
+
+// A dialog need not say so: a veil over the window hides the page from the mouse, and a panel lies on top.
+function markModal(layers, shown) {
+  const veil = layers.findLast(isVeil);
+  if (!veil || document.querySelector(":modal")) return;
+  const hitAt = ({ left, top, right, bottom }) =>
+    veil.node.getRootNode().elementFromPoint((left + right) / 2, (top + bottom) / 2);
+  const isOnTop = ({ node, box }) => safe(node).contains(hitAt(overlap(box, viewport())));
+  const panels = layers.filter((one) => one.hasControls && one.shownAfter > one.shownBefore && isOnTop(one));
+  const [panel] = panels.sort((a, b) => b.box.width * b.box.height - a.box.width * a.box.height);
+  if (!panel || safe(panel.node).matches("[role=menu], [role=listbox]")) return;
+  if (safe(panel.node).closest("[aria-modal=true]") || panel.node.querySelector("[aria-modal=true]")) return;
+  const outside = [...shown.slice(0, panel.shownBefore), ...shown.slice(panel.shownAfter)];
+  const isCovered = ({ box }) => showsIn(box, viewport()) && [veil.node, panel.node].includes(hitAt(box));
+  if (!outside.some(isCovered)) return;
+  const declared = layers.find((one) => panel.holds(one) && /dialog/.test(one.attrs.role ?? one.tag));
+  (declared ?? panel).attrs[":modal"] = "";
+}
+
+function isVeil({ box, style, view }) {
+  if (!showsIn(box, viewport()) || style.pointerEvents === "none") return false;
+  const { left, top, right, bottom } = overlap(box, viewport());
+  if (right - left < 0.95 * innerWidth || bottom - top < 0.95 * innerHeight) return false;
+  return rgba(style.backgroundColor)[3] * view.opacity > FAINTEST || style.backdropFilter !== "none";
 }
 
 const exhausted = new WeakMap(); // the height that each had when it was last seen scrolled to its end

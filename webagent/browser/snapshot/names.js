@@ -20,6 +20,12 @@ function nameOf(el) {
   return squeezed([...new Set(labels.map(words))].join(" "));
 }
 
+// The words of a link or button in its label, such as "Forgotten it?".
+function asideOf(el) {
+  const others = labelsOf(el).flatMap((label) => [...safe(label).querySelectorAll("a[href], button")]);
+  return squeezed(others.findLast((other) => other !== el)?.innerText ?? "");
+}
+
 // For a control with no words: what shows under the mouse, and what is drawn in their place.
 function addLooks(control, attrs) {
   const parts = [control, ...[...safe(control).querySelectorAll("*")].slice(0, 5)];

@@ -10,6 +10,7 @@ const STROKES = new Set(["path", "line", "polyline"]); // of an icon
 const LANDMARKS = new Set(
   "header nav main aside footer form dialog banner navigation complementary contentinfo toolbar".split(" "),
 );
+const BOLD = 600; // font weight
 const WORD_GAP = 3.5; // pixels
 
 class Walk {
@@ -21,7 +22,10 @@ class Walk {
   labelled = new Set(); // the controls that a <label> names; to ask a control searches the whole page
   offered = []; // visits
   faintTexts = []; // those of the same colour as their background
-  texts = 0; // how many have been shown
+  shown = []; // {data, box, parent} of each text that a person sees
+  texts = 0; // how many have been written: those, and the ones that are drawn or name a control
+  signs = []; // visits; see signs.js
+  layers = []; // the visits to what is out of the flow and in sight
   lastText = null;
   specks = 0; // see foldSwarm
 
@@ -47,6 +51,8 @@ class Walk {
     for (const { index, node, box, colour } of this.faintTexts) {
       if (!this.visibility.standsOut(node, box, colour)) this.events[index] = " ";
     }
+    nameSigns(this.signs, this.shown);
+    if (root === document.documentElement) markModal(this.layers, this.shown);
     dropDecoys(this.offered, this.events);
     return this.events;
   }
@@ -85,11 +91,17 @@ class Walk {
     }
     if (!box || !parent.contrast) return this.hiddenText(data, parent);
     if (standsApart(this.lastText, data, box, parent)) this.events.push(" ");
+    parent.emphasis ??= emphasisOf(style);
+    const needsNode = parent.emphasis && !parent.event;
+    if (needsNode) this.nodes[this.events.push([parent.tag, parent.emphasis, 0, 0]) - 1] = node;
+    else if (parent.emphasis) Object.assign(parent.attrs, parent.emphasis);
     if (parent.contrast !== true && !control?.takesHiddenName) {
       this.faintTexts.push({ index: this.events.length, node, box, colour: parent.contrast });
     }
     this.events.push(data);
+    if (needsNode) this.events.push(END);
     this.lastText = { data, box, parent };
+    this.shown.push(this.lastText);
     this.texts++;
     parent.scroller.add(box);
     if (owner) owner.hasOwnWords = true;
@@ -173,12 +185,13 @@ class Walk {
     const scrolls = visit.isVisible && visit.view.scrolled !== undefined && tag !== "select";
     visit.scroller = scrolls ? new Scroller(node) : parent.scroller;
     visit.textsBefore = this.texts;
+    visit.shownBefore = this.shown.length;
     visit.offeredBefore = this.offered.length;
   }
 
   findChildren(visit) {
     const root = shadowOf(visit.node);
-    visit.children = childrenOf(safe(visit.node), visit.tag, root);
+    visit.children = inDrawnOrder(childrenOf(safe(visit.node), visit.tag, root), visit);
     if (root) this.survey(root);
     else if (!visit.control) notePossibleHost(visit.node, visit.tag, !visit.children.length);
   }
@@ -208,6 +221,7 @@ class Walk {
       visit.scroller = parent.scroller;
       this.start(visit, false);
       this.offer(visit);
+      visit.attrs[":hover"] = "";
       for (const icon of [...action.querySelectorAll("svg, use, i, img, span:empty")].slice(0, 4)) {
         this.events.push([icon.localName, attributesOf(icon), 0, 0], END);
       }
@@ -249,7 +263,8 @@ class Walk {
     visit.event = [tag, attrs, isFrame || scrolls ? idOf(node) : 0, isBlock || isFrame ? 1 : 0];
     visit.startIndex = this.events.push(visit.event) - 1;
     this.nodes[visit.startIndex] = node;
-    if (scrolls || (isBlock && this.boxes) || LANDMARKS.has(attrs.role ?? tag)) this.locate(visit);
+    const isRow = tag === "tr" || attrs.role === "row"; // page/pinned.py joins those that are side by side
+    if (scrolls || isRow || (isBlock && this.boxes) || LANDMARKS.has(attrs.role ?? tag)) this.locate(visit);
   }
 
   locate({ attrs, box }) {
@@ -285,23 +300,29 @@ class Walk {
       if (folded) attrs[":unread"] = `a chart or map of ${folded} small shapes`;
       this.specks -= folded;
     }
+    visit.shownAfter = this.shown.length;
+    if (visit.isOffered && visit.event[2] && this.isSign(visit)) this.signs.push(visit);
     const isOutOfFlow = view.position === "absolute" || view.position === "fixed";
     const isButton = visit.control?.tag === "button" || visit.control?.tag === "a";
-    if (
-      isOutOfFlow &&
-      !isButton &&
-      (hasWords || controlsInside) &&
-      visit.isSeen &&
-      floats(node, visit.style)
-    ) {
-      attrs[":floats"] = "";
-      this.locate(visit);
+    if (isOutOfFlow && !isButton && visit.isSeen) {
+      visit.hasControls = controlsInside > 0;
+      this.layers.push(visit);
+      if ((hasWords || controlsInside) && floats(node, visit.style)) {
+        attrs[":floats"] = "";
+        this.locate(visit);
+      }
     }
     if (":scroll" in attrs) {
       const more = visit.scroller.more();
       if (more) attrs[":more"] = more;
       visit.parent.scroller.add(visit.box);
     }
+  }
+
+  isSign(visit) {
+    const { width, height } = signBox(visit);
+    if (width > MAX_SIGN || height > MAX_SIGN) return false;
+    return !this.shown.slice(visit.shownBefore).some(({ data }) => WORDED.test(data));
   }
 
   offer(visit) {
@@ -313,6 +334,8 @@ class Walk {
     const isLabelled = this.labelled.has(node) || "aria-labelledby" in attrs;
     const name = standsIn ? this.hiddenSelect.name : isLabelled && nameOf(el);
     if (name) attrs[":name"] = name;
+    if (name && asideOf(el)) attrs[":aside"] = asideOf(el);
+    if (visit.view.opacity < FAINTEST && !el.matches("input, select, textarea")) attrs[":hover"] = "";
     this.hiddenSelect = null;
     const label = isRestyled(el) && !isInSight(el) && labelInSight(el);
     this.locate(label ? { attrs, box: boxOf(label) } : visit);
@@ -331,6 +354,15 @@ class Walk {
     this.events.push({ closed, id: el.getAttribute("id") ?? "" });
     parent.hasHiddenMenu ||= style.position === "absolute" || el.localName === "ul";
   }
+}
+
+// The facts that say how a text is drawn, or false if it is plain.
+function emphasisOf({ fontWeight, webkitTextDecorationsInEffect }) {
+  const marks = [
+    fontWeight >= BOLD && [":bold", ""],
+    webkitTextDecorationsInEffect.includes("line-through") && [":struck", ""],
+  ].filter(Boolean);
+  return marks.length > 0 && Object.fromEntries(marks);
 }
 
 function attributesOf(el) {

@@ -10,6 +10,7 @@ from playwright.async_api import Error, Page
 
 from webagent.browser.snapshot.documents import Document, Element, Processes, Walk
 from webagent.errors import ActionError
+from webagent.page.pinned import join_pinned_columns
 from webagent.page.tree import Node, TreeBuilder, collector_paused
 
 FRAME_SECONDS = 5  # for a frame to answer; the tab itself is watched by the session
@@ -59,6 +60,7 @@ class Snapshots:
         tree = TreeBuilder()
         with collector_paused():
             self._build(reading, tree)
+            join_pinned_columns(tree.root)
         tree.root.attrs = {":at": walk.screen} | ({":more": walk.more} if walk.more else {})
         self.last = tree.root
         return tree.root

@@ -149,10 +149,11 @@ function rowActions(part) {
     el.matches("[role=menu], [role=tooltip], :has(li)")
   )
     return [];
-  const isLike = (one, other) => one.className && safe(other)?.classList[0] === one.classList[0];
   const isItem = (up) =>
     safe(up).matches("li, tr, article, [role=row], [role=listitem], [role=treeitem], [role=tab]") ||
-    [safe(up).previousElementSibling, safe(up).nextElementSibling].some((other) => isLike(safe(up), other));
+    [safe(up).previousElementSibling, safe(up).nextElementSibling].some(
+      (other) => other && safe(up).className && isLike(safe(up), safe(other)),
+    );
   const row = upFrom(part)
     .drop(1)
     .take(4)

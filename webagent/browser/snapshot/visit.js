@@ -19,13 +19,17 @@ class Visit {
   isSpeck = false; // see foldSwarm
   isInEditor = false;
   hasOwnWords = false;
+  hasControls = false; // known only of a layer
   hasHiddenMenu = false;
   drawsText = false;
   takesHiddenName = false; // text for screen readers may name a control, but is no editor's value
   hiddenNameLeft = MAX_HIDDEN_NAME;
   textsBefore = 0; // in the whole walk
+  shownBefore = 0;
+  shownAfter = 0;
   offeredBefore = 0;
   contrast = undefined;
+  emphasis = undefined;
   cachedBox = null;
 
   constructor(node, tag, style, view, parent) {
@@ -48,6 +52,11 @@ class Visit {
 
   get isSeen() {
     return this.isVisible && this.view.opacity >= FAINTEST && showsIn(this.box, this.view.area);
+  }
+
+  holds(inner) {
+    while (inner && inner !== this) inner = inner.parent;
+    return inner === this;
   }
 
   // A transparent control may be one that shows on hover, or that lies over its stand-in.

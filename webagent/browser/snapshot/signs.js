@@ -1,0 +1,154 @@
+// Small controls with no words, which a person knows by their shape and place: the expanders and checkboxes of a
+// tree, and the stars of a rating. Part of the script that documents.py puts together.
+
+const MAX_SIGN = 48; // pixels
+const MAX_TITLE_GAP = 100; // between a sign and its words, where other signs and an icon may stand
+const INDENT = { least: 3, most: 80 };
+const STARS = { fewest: 3, most: 10 };
+const WORDED = /[\p{L}\p{N}]/u;
+
+const isLevel = (one, other) => Math.abs(one.top + one.bottom - other.top - other.bottom) < other.height;
+const partsOf = (el) => [el, ...safe(el).querySelectorAll("*")].slice(0, 6);
+const signBox = ({ node, box }) => (isRestyled(node) && labelInSight(node) ? boxOf(labelInSight(node)) : box);
+
+// `signs` are visits, and `shown` are all the texts of the walk.
+function nameSigns(signs, shown) {
+  nameStars(signs);
+  for (const sign of signs) {
+    const { attrs } = sign;
+    if (sign.tag === "input" || attrs.role || ":name" in attrs || "aria-label" in attrs) continue;
+    const title = titleAfter(sign, shown);
+    if (!title) continue;
+    const state = sign.evidence ? drawnCheck(sign.node) : null;
+    if (state !== null) {
+      Object.assign(attrs, { ":role": "checkbox", "aria-checked": String(state) });
+      if (!safe(title.line.node).matches("tr, [role=row]")) attrs[":sign"] = title.words;
+    } else if (isExpander(sign.node) && !("aria-expanded" in attrs)) {
+      const verb = title.hasBranch ? "Collapse" : "Expand";
+      Object.assign(attrs, { ":role": "button", ":sign": `${verb} ${title.words}`, ":expander": "" });
+      if (title.line.event && title.line.box.height <= MAX_SIGN) title.line.attrs[":branch"] = "";
+      if (title.owner?.evidence && !title.owner.attrs.role) {
+        Object.assign(title.owner.attrs, { ":role": "treeitem", "aria-expanded": String(title.hasBranch) });
+      }
+    }
+  }
+}
+
+// The words that a sign stands before, if it starts their line. Under them, an indented line is their branch.
+function titleAfter(sign, shown) {
+  let index = sign.shownAfter;
+  while (shown[index] && !WORDED.test(shown[index].data)) index++;
+  const first = shown[index];
+  if (!first || !isLevel(sign.box, first.box)) return null;
+  const way = sign.style.direction === "rtl" ? -1 : 1;
+  const startOf = ({ box }) => (way > 0 ? box.left : -box.right);
+  const gap = startOf(first) - startOf(sign);
+  if (gap < 0 || gap > MAX_TITLE_GAP) return null;
+  let part = first.parent; // all of the title, and none of the sign
+  while (!part.holds(sign) && !part.parent.holds(sign)) part = part.parent;
+  const line = part.holds(sign) ? part : part.parent;
+  if (shown.slice(line.shownBefore, sign.shownBefore).some(({ data }) => WORDED.test(data))) return null;
+  let words = "";
+  for (; shown[index] && isLevel(shown[index].box, first.box); index++) {
+    if (part.holds(shown[index].parent)) words += ` ${shown[index].data}`;
+  }
+  while (shown[index] && !WORDED.test(shown[index].data)) index++;
+  const below = shown[index];
+  const indent = below && below.box.top - first.box.top < 3 * first.box.height && startOf(below) - startOf(first);
+  return {
+    words: squeezed(words).slice(0, MAX_HIDDEN_NAME),
+    owner: first.parent.owner,
+    hasBranch: indent >= INDENT.least && indent <= INDENT.most,
+    line,
+  };
+}
+
+// What an author calls a picture and its parts: "tree-caret fa-caret-right".
+function markupOf(parts) {
+  const names = ["class", "data-icon", "data-testid", "href", "src"];
+  const words = parts.flatMap((part) => names.map((name) => safe(part).getAttribute(name) ?? ""));
+  return words
+    .join(" ")
+    .replace(/([a-z])([A-Z])|_/g, "$1 $2")
+    .toLowerCase();
+}
+
+// The styles of the boxes that an element draws, those before and after it included.
+function drawnStyles(el) {
+  const added = ["::before", "::after"].map((pseudo) => getComputedStyle(el, pseudo));
+  const isShown = (style) => style.display !== "none" && style.visibility === "visible" && style.opacity > 0;
+  return [getComputedStyle(el), ...added.filter((style) => style.content !== "none")].filter(isShown);
+}
+
+// For each side that has a border, whether that is painted.
+const bordersOf = (style) =>
+  ["Top", "Right", "Bottom", "Left"]
+    .filter((side) => parseFloat(style[`border${side}Width`]) > 0)
+    .map((side) => rgba(style[`border${side}Color`])[3] > 0);
+
+function isExpander(el) {
+  const parts = partsOf(el);
+  const markup = markupOf(parts);
+  if (/\b(left|up|back|prev\w*)\b/.test(markup)) return false;
+  if (/caret|chevron|triangle|expand|collaps|twist|arrow.drop/.test(markup)) return true;
+  const styles = parts.flatMap(drawnStyles);
+  const glyphs = safe(el).textContent + styles.map((style) => quotedText(style.content)).join("");
+  // A style sheet draws a triangle as one painted border between clear ones.
+  const isTriangle = (borders) => borders.length >= 3 && borders.filter(Boolean).length === 1;
+  if (/[▶▸►▷▹▼▾▽▿›❯⌄⊞⊟]/u.test(glyphs) || styles.map(bordersOf).some(isTriangle)) return true;
+  const line = safe(el).closest("[role=tree], li li, li:has(li)");
+  return Boolean(line) && /^\s*[-+−]\s*$|\b(plus|minus|toggler?|switch(er)?|arrow)\b/.test(glyphs.trim() || markup);
+}
+
+// For a checkbox that is only drawn: true, false or "mixed". Null for anything else.
+function drawnCheck(el) {
+  const parts = partsOf(el);
+  const markup = markupOf(parts);
+  const styles = parts.flatMap(drawnStyles);
+  const square = styles.find(isSquare);
+  const hasPicture = parts.some((part) => PICTURES.has(part.localName)) || /icon/.test(markup);
+  const glyph = (safe(el).textContent + styles.map((style) => quotedText(style.content)).join("")).trim();
+  const isPlainSquare = square && (/^[✓✔]?$/u.test(glyph) && (!hasPicture || /\bcheck\b/.test(markup)));
+  if (!isPlainSquare && !/check.?box/.test(markup) && !/^[☐☑☒]/u.test(glyph)) return null;
+  if (/indeterminate|partial|mixed|half/.test(markup)) return "mixed";
+  if (/\b(checked|selected)\b/.test(markup) || /[✓✔☑☒]/u.test(glyph)) return true;
+  if (!square) return /\b(unchecked|blank|empty)\b/.test(markup) || !hasPicture ? false : null;
+  const [red, green, blue, alpha] = rgba(square.backgroundColor);
+  const isColoured = alpha > 0.5 && Math.max(red, green, blue) - Math.min(red, green, blue) > 60;
+  const isMark = (style) => style !== square && bordersOf(style).length === 2; // a tick is half a frame, turned
+  return isColoured || styles.some(isMark) || parts.some((part) => part.localName === "svg" && isInSight(part));
+}
+
+function isSquare(style) {
+  const [width, height, radius] = [style.width, style.height, style.borderTopLeftRadius].map(parseFloat);
+  const isFramed = bordersOf(style).filter(Boolean).length === 4;
+  return isFramed && Math.abs(width - height) <= 2 && width >= 8 && width <= 24 && radius < width / 2.5;
+}
+
+// Stars side by side are all alike, and each means how many it stands after.
+function nameStars(signs) {
+  const runs = [];
+  for (const sign of signs) {
+    const last = runs.at(-1)?.at(-1);
+    const [box, before] = [signBox(sign), last && signBox(last)];
+    const isBeside = last && isLevel(box, before) && Math.abs(box.left - before.left) < 2 * box.width;
+    if (isBeside && sign.tag === last.tag) runs.at(-1).push(sign);
+    else runs.push([sign]);
+  }
+  const way = getComputedStyle(document.documentElement).direction === "rtl" ? -1 : 1;
+  for (const run of runs) {
+    if (run.length < STARS.fewest || run.length > STARS.most || !run.every(isUnnamedStar)) continue;
+    run.sort((one, other) => way * (signBox(one).left - signBox(other).left));
+    run.forEach(({ attrs }, index) => {
+      attrs[":sign"] = index ? `${index + 1} stars` : "1 star";
+    });
+  }
+}
+
+function isUnnamedStar({ node, attrs }) {
+  if (/\d/.test(`${attrs[":name"]} ${attrs["aria-label"]}`)) return false;
+  const drawn = (isRestyled(node) && labelInSight(node)) || node;
+  const glyphs = safe(drawn).textContent + drawnStyles(drawn).map((style) => style.content);
+  const around = [...upFrom(drawn).take(3)];
+  return /[★☆⭐✩✭]/u.test(glyphs) || /\b(stars?|rate|rating)\b/.test(markupOf([...partsOf(drawn), ...around]));
+}
