@@ -5,7 +5,7 @@
 import re
 
 from tests.webagent.browsing import act, seen
-from webagent.browser import documents
+from webagent.browser.snapshot import documents
 from webagent.page.layout import lay_out
 
 

@@ -8,7 +8,7 @@ import pytest
 
 from tests.servers import Reply
 from tests.webagent.browsing import act, seen, until
-from webagent.browser import snapshot
+from webagent.browser.snapshot import snapshots
 
 HIDDEN = [
     "display:none", "visibility:hidden", "visibility:collapse", "content-visibility:hidden",
@@ -175,7 +175,7 @@ async def test_what_a_large_style_sheet_draws_is_known_on_the_next_page_until_th
 
 
 async def test_a_frame_that_hangs_is_said_to(visit, other_site, monkeypatch):
-    monkeypatch.setattr(snapshot, "FRAME_SECONDS", 0.5)
+    monkeypatch.setattr(snapshots, "FRAME_SECONDS", 0.5)
     inner = other_site.add(
         "/", "<script>onmessage = () => { navigator.sendBeacon('/stuck'); for (;;); }</script>"
     )

@@ -54,7 +54,8 @@ function titleAfter(sign, shown) {
   }
   while (shown[index] && !WORDED.test(shown[index].data)) index++;
   const below = shown[index];
-  const indent = below && below.box.top - first.box.top < 3 * first.box.height && startOf(below) - startOf(first);
+  const indent =
+    below && below.box.top - first.box.top < 3 * first.box.height && startOf(below) - startOf(first);
   return {
     words: squeezed(words).slice(0, MAX_HIDDEN_NAME),
     owner: first.parent.owner,
@@ -97,7 +98,9 @@ function isExpander(el) {
   const isTriangle = (borders) => borders.length >= 3 && borders.filter(Boolean).length === 1;
   if (/[▶▸►▷▹▼▾▽▿›❯⌄⊞⊟]/u.test(glyphs) || styles.map(bordersOf).some(isTriangle)) return true;
   const line = safe(el).closest("[role=tree], li li, li:has(li)");
-  return Boolean(line) && /^\s*[-+−]\s*$|\b(plus|minus|toggler?|switch(er)?|arrow)\b/.test(glyphs.trim() || markup);
+  return (
+    Boolean(line) && /^\s*[-+−]\s*$|\b(plus|minus|toggler?|switch(er)?|arrow)\b/.test(glyphs.trim() || markup)
+  );
 }
 
 // For a checkbox that is only drawn: true, false or "mixed". Null for anything else.
@@ -108,7 +111,7 @@ function drawnCheck(el) {
   const square = styles.find(isSquare);
   const hasPicture = parts.some((part) => PICTURES.has(part.localName)) || /icon/.test(markup);
   const glyph = (safe(el).textContent + styles.map((style) => quotedText(style.content)).join("")).trim();
-  const isPlainSquare = square && (/^[✓✔]?$/u.test(glyph) && (!hasPicture || /\bcheck\b/.test(markup)));
+  const isPlainSquare = square && /^[✓✔]?$/u.test(glyph) && (!hasPicture || /\bcheck\b/.test(markup));
   if (!isPlainSquare && !/check.?box/.test(markup) && !/^[☐☑☒]/u.test(glyph)) return null;
   if (/indeterminate|partial|mixed|half/.test(markup)) return "mixed";
   if (/\b(checked|selected)\b/.test(markup) || /[✓✔☑☒]/u.test(glyph)) return true;
@@ -116,7 +119,9 @@ function drawnCheck(el) {
   const [red, green, blue, alpha] = rgba(square.backgroundColor);
   const isColoured = alpha > 0.5 && Math.max(red, green, blue) - Math.min(red, green, blue) > 60;
   const isMark = (style) => style !== square && bordersOf(style).length === 2; // a tick is half a frame, turned
-  return isColoured || styles.some(isMark) || parts.some((part) => part.localName === "svg" && isInSight(part));
+  return (
+    isColoured || styles.some(isMark) || parts.some((part) => part.localName === "svg" && isInSight(part))
+  );
 }
 
 function isSquare(style) {
@@ -150,5 +155,7 @@ function isUnnamedStar({ node, attrs }) {
   const drawn = (isRestyled(node) && labelInSight(node)) || node;
   const glyphs = safe(drawn).textContent + drawnStyles(drawn).map((style) => style.content);
   const around = [...upFrom(drawn).take(3)];
-  return /[★☆⭐✩✭]/u.test(glyphs) || /\b(stars?|rate|rating)\b/.test(markupOf([...partsOf(drawn), ...around]));
+  return (
+    /[★☆⭐✩✭]/u.test(glyphs) || /\b(stars?|rate|rating)\b/.test(markupOf([...partsOf(drawn), ...around]))
+  );
 }
