@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from webagent.page.captions import caption_after, caption_before, is_editor, placeholder_after, widget_caption
 from webagent.page.icons import icon_of, icons_in
-from webagent.page.labels import combine, file_name, given_name, markup_name, own_label
+from webagent.page.labels import combine, file_name, given_name, markup_name, own_label, without_aside
 from webagent.page.tree import CLOSED, Node
 
 CONTROL_TAGS = {
@@ -208,9 +208,8 @@ def _with_caption(field: Control) -> str:
     """A field's own label, with the caption that stands near it if markup gives it none."""
     node, label = field.node, field.label
     if ":name" in node.attrs:
-        if field.role in CHECKED_ROLES or ":aside" not in node.attrs:  # "I accept the Terms" needs its link
-            return label
-        return " ".join("".join(label.rsplit(node.attrs[":aside"], 1)).replace("()", "").split()) or label
+        is_sentence = field.role in CHECKED_ROLES  # "I accept the Terms" needs its link
+        return label if is_sentence else without_aside(node, label)
     if is_editor(node):  # its own name is often its maker's, such as "Editor content"
         marked_only = bool(given_name(node)) and ":editor" not in node.attrs
         return combine(widget_caption(node, marked_only=marked_only), label)

@@ -28,6 +28,14 @@ def given_name(node: Node) -> str:
     return " ".join((node.attrs.get(":name") or node.attrs.get("aria-label", "")).split())
 
 
+def without_aside(field: Node, label: str) -> str:
+    """Less the words of a link inside its label, unless they are all that the label says."""
+    before, aside, after = field.attrs[":name"].rpartition(field.attrs.get(":aside", "\0"))
+    if not aside or not _LETTER.search(before + after):
+        return label
+    return label.replace(given_name(field), " ".join((before + after).replace("()", "").split()))
+
+
 def combine(*parts: str) -> str:
     """The first, with those in brackets that add to it: "Email (you@example.com)"."""
     label = ""

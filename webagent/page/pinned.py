@@ -22,8 +22,8 @@ def join_pinned_columns(root: Node) -> None:
                 _join(parts)
     for left, right in reversed(list(pairwise(tables.values()))):
         if _continues(left, right):
-            for parts in zip(left, right, strict=True):
-                _move_cells(parts[1], parts[0], len(parts[0].children))
+            for row, rest in zip(left, right, strict=True):
+                _move_cells(rest, row, len(row.children))
 
 
 def _box(row: Node) -> Box:

@@ -47,6 +47,7 @@ function titleAfter(sign, shown) {
   let part = first.parent; // all of the title, and none of the sign
   while (!part.holds(sign) && !part.parent.holds(sign)) part = part.parent;
   const line = part.holds(sign) ? part : part.parent;
+  if (safe(line.node).matches("ul, ol")) return null; // they are two items
   if (shown.slice(line.shownBefore, sign.shownBefore).some(({ data }) => WORDED.test(data))) return null;
   let words = "";
   for (; shown[index] && isLevel(shown[index].box, first.box); index++) {
