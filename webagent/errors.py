@@ -4,7 +4,7 @@ from typing import Literal
 
 from readagent.errors import AgentError
 
-Status = Literal["done", "failed", "unsure", "limit"]
+Status = Literal["done", "failed", "unsure", "limit", "unknown"]
 # Why a task that is not done ended, where that is known.
 Ending = Literal["stuck", "refused", "out_of_budget", "needs_person", "unproven"]
 
@@ -19,6 +19,10 @@ class UnconfirmedAction(ActionError):
 
 class BrowserError(AgentError):
     """The tab hung, crashed or was closed. The run ends."""
+
+
+class Unanswered(BrowserError):
+    """An action sent something, and no answer came. It may have taken effect, so nothing tries it again."""
 
 
 class Declined(AgentError):

@@ -3,13 +3,12 @@
 import pytest
 
 from tests.commands import run
-from webagent.browser.launching.sources import as_url, is_saved_html
+from webagent.browser.launching.sources import as_url
 
 LONG = "a" * 300  # more than a file's name can hold
 
 
 def test_a_long_url_without_a_scheme_is_not_taken_for_a_file():
-    assert not is_saved_html(f"localhost:8000?q={LONG}")
     assert as_url(f"localhost:8000?q={LONG}") == f"http://localhost:8000?q={LONG}"
 
 

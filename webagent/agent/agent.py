@@ -4,7 +4,7 @@ import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -15,11 +15,20 @@ from readagent.models.usage import metered
 from webagent.agent.limits import Limits
 from webagent.agent.looking import decide, look_at
 from webagent.agent.seen_chunks import seen_chunks
-from webagent.agent.trajectory import Step, Trajectory
+from webagent.agent.trajectory import SeenChunk, Step, Trajectory
 from webagent.agent.verbs import VERBS, Verb
 from webagent.browser.session import Session
-from webagent.errors import ActionError, Declined, Ending, Mismatch, Status, Stopped, UnconfirmedAction
-from webagent.page.controls import describe
+from webagent.errors import (
+    ActionError,
+    Declined,
+    Ending,
+    Mismatch,
+    Status,
+    Stopped,
+    Unanswered,
+    UnconfirmedAction,
+)
+from webagent.page.controls import describe, role_of
 from webagent.page.layout import Layout, lay_out
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
@@ -29,6 +38,7 @@ from webagent.reading.look import Look, WebEngine
 from webagent.targets.actions import Action
 
 T = TypeVar("T")
+Record = TypeVar("Record", Brief, SeenChunk)
 
 POLL_SECONDS = 0.1
 
@@ -64,6 +74,7 @@ class Agent:
     _last_look: tuple[str, Layout] | None = None  # with its URL
     _watchers: list[Watcher] = field(default_factory=list)
     _is_running: bool = False
+    _call: str = ""  # the words of the call in hand
 
     @property
     def offered_verbs(self) -> Mapping[str, Verb]:
@@ -80,8 +91,9 @@ class Agent:
         return self.verb(verb).action(ref, text, enter)
 
     @asynccontextmanager
-    async def running(self) -> AsyncIterator[None]:
+    async def running(self, call: str = "") -> AsyncIterator[None]:
         """Enforce the limits on what is inside, and save how it ends. Of nested runs, the outermost does."""
+        self._call = call
         if self._is_running:
             yield
             return
@@ -90,7 +102,7 @@ class Agent:
         trajectory.model = self.engine.chat.name if self.engine.chat else None
         self._conclude("failed", "the run did not finish")
         self.save()  # a folder that cannot be written should stop the run before its first action
-        self._is_running = True
+        self._is_running, self.session.status.is_users_turn = True, False
         try:
             with metered(self.limits.max_tokens, trajectory.usage):
                 async with self._time_limit():
@@ -103,7 +115,7 @@ class Agent:
             self._conclude("failed", "interrupted")
             raise
         finally:
-            self._is_running = False
+            self._is_running, self.session.status.is_users_turn = False, True
             trajectory.seconds = round(trajectory.seconds + time.perf_counter() - started, 2)
             self.save()
 
@@ -167,7 +179,7 @@ class Agent:
 
     async def decide(self, step: Step, look: Look[Ranker]) -> Decision:
         """The reader's decision. What it saw and said goes into `step`."""
-        reading = await decide(look)
+        reading = await decide(replace(look, brief=self._redacted(look.brief)))
         decision, view = reading.response, reading.view
         step.reason, step.note, step.confidence = decision.reason, decision.note, decision.confidence
         step.prompt, step.earlier_prompts = decision.prompt or view.context, list(decision.earlier_prompts)
@@ -181,6 +193,8 @@ class Agent:
 
         Returns whether it may have had an effect, even with an error. Then it must not be tried again.
         """
+        if _types_a_password(tree, action):
+            action = replace(action, text=self._hide_password(action.text, step))
         for watcher in self._watchers:
             watcher.before(tree, action)
         await self.announce(step, tree, action)
@@ -214,7 +228,23 @@ class Agent:
     def save(self) -> None:
         self.trajectory.url = self.session.url
         if self.folder:
-            self.trajectory.save(self.folder)
+            self.trajectory.append_to(self.folder)
+
+    def _hide_password(self, password: str, step: Step) -> str:
+        """Its placeholder. Only now is it known for one, so it is taken out of all that was written."""
+        secrets, trajectory = self.session.secrets, self.trajectory
+        placeholder = secrets.add_password(password, self._call, step.task, step.reason, step.note)
+        if placeholder != password:
+            trajectory.task = secrets.redact(trajectory.task)
+            for one in (*trajectory.steps, step):
+                vars(one).update(secrets.redacted(vars(one)))
+                one.chunks = list(map(self._redacted, one.chunks))
+            if self.folder:
+                trajectory.save(self.folder)
+        return placeholder
+
+    def _redacted(self, record: Record) -> Record:
+        return replace(record, **self.session.secrets.redacted(vars(record)))
 
     def _conclude(self, status: Status, reason: str, ending: Ending | None = None) -> None:
         self.trajectory.ending = ending
@@ -232,7 +262,17 @@ class Agent:
             raise
 
 
+def _types_a_password(tree: Node, action: Action) -> bool:
+    if action.name not in ("type", "append", "insert"):
+        return False
+    focused = (node for node in tree.walk() if ":focus" in node.attrs)
+    field = tree.with_ref(action.ref) if action.ref else next(focused, None)
+    return field is not None and role_of(field) == "password"
+
+
 def _status_of(error: AgentError) -> Status:
+    if isinstance(error, Unanswered) or isinstance(error.__cause__, Unanswered):
+        return "unknown"
     if isinstance(error, Stopped):
         return error.status
     return "limit" if isinstance(error, LimitReached) else "failed"

@@ -11,7 +11,6 @@ from webagent.agent.custom_actions import Function
 from webagent.agent.expect import Checks
 from webagent.agent.tab import AsyncTab, TabOptions
 from webagent.agent.trajectory import Step, Trajectory
-from webagent.browser.launching.driver import AsyncLocator, AsyncPage
 from webagent.browser.settings import BrowserSettings
 from webagent.browser.sync_bridge import SyncBridge, SyncLocator, SyncPage
 from webagent.reading.view import PageView
@@ -125,9 +124,9 @@ async def _call(function: Function, *arguments: object, **named: object) -> Any:
 
 def _blocking_action(function: Function) -> Function:
     @wraps(function)
-    async def action(**arguments: object) -> object:
+    async def action(**arguments: Any) -> object:
         for name, value in arguments.items():
-            if isinstance(value, AsyncPage | AsyncLocator):
+            if SyncBridge.is_twin(value):
                 arguments[name] = SyncBridge.to_sync(value)
         return await _call(function, **arguments)
 

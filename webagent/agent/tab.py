@@ -26,12 +26,14 @@ from webagent.browser.launching.driver import AsyncLocator, AsyncPage
 from webagent.browser.session import Session
 from webagent.browser.settings import BrowserSettings
 from webagent.browser.snapshot.locators import locator_of
+from webagent.browser.sync_bridge import SyncBridge
 from webagent.errors import ActionError
 from webagent.extraction.schemas import schema_of, shaped
 from webagent.page.tree import Node
 from webagent.reading.brief import Brief
 from webagent.reading.look import WebEngine, web_engine
 from webagent.reading.view import PageView
+from webagent.targets.data import fill
 
 T = TypeVar("T")
 
@@ -60,7 +62,7 @@ class AsyncTab:
         **options: Unpack[TabOptions],
     ) -> None:
         """On your own Playwright page, whose dialogs and downloads stay yours to handle."""
-        if not isinstance(page, AsyncPage):
+        if not isinstance(page, AsyncPage) and not SyncBridge.is_twin(page):
             raise InputError("this takes a page of Playwright's async API; for a sync page, use Tab or do")
         self._set_up(_borrowing_session(page, browser or BrowserSettings()), web_engine(settings), **options)
         self._unattached: AsyncPage | None = page
@@ -130,11 +132,12 @@ class AsyncTab:
         self, instruction: str, variables: Mapping[str, str] | None = None, *, wait: float | None = None
     ) -> Step:
         """Carry out one instruction. Each {{name}} in it stands for `variables[name]`, taken as it is."""
-        async with self.running(instruction):
-            wait = self.agent.wait if wait is None else wait
-            secrets = self.agent.session.secrets
-            with secrets.kept_from(instruction, variables or {}), self.agent.watched_by(self.entries):
-                return await run_instruction(self.agent, instruction, variables or {}, wait)
+        agent, variables = self.agent, variables or {}
+        with agent.session.secrets.kept_from(instruction, variables), agent.watched_by(self.entries):
+            async with self.running(fill(instruction, variables)):
+                return await run_instruction(
+                    agent, instruction, variables, agent.wait if wait is None else wait
+                )
 
     async def act(self, action: str, ref: str = "", text: str = "", *, enter: bool = False) -> Step:
         """One action on a ref of the last view, as in `act("click", "e7")`."""
@@ -178,7 +181,7 @@ class AsyncTab:
     async def expect(self, **checks: Unpack[Checks]) -> None:
         """Wait until the checks of a task file's `expect` hold. If they do not, raises an AssertionError."""
         async with self.running("expect"):
-            await run_checks(self.agent, Expect.of(checks))
+            await run_checks(self.agent, Expect.of(self.agent.session.secrets.redacted(checks)))
 
     async def close(self) -> None:
         """Let go of your own page, which stays open. The next call takes it up again."""
@@ -203,7 +206,7 @@ class AsyncTab:
         """One call's worth of steps, under the limits. For our own doors."""
         await self._attach()
         self.trajectory.task = self.trajectory.task or task
-        async with self.agent.running():
+        async with self.agent.running(task):
             _not_empty(task)
             yield
 

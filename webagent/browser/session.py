@@ -8,6 +8,7 @@ import logging
 import re
 from collections.abc import AsyncIterator, Coroutine, Sequence
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -19,7 +20,7 @@ from webagent.browser.events.dialogs import Dialogs
 from webagent.browser.events.downloads import DUE_SCRIPT, WATCH_SCRIPT, Downloads
 from webagent.browser.events.settle import NAVIGATION_MS
 from webagent.browser.events.status import Status
-from webagent.browser.guards.hosts import Hosts, origin_of
+from webagent.browser.guards.hosts import Hosts
 from webagent.browser.guards.secrets import Secrets
 from webagent.browser.snapshot import pictures
 from webagent.browser.snapshot.documents import Document
@@ -27,7 +28,7 @@ from webagent.browser.snapshot.pictures import Screenshot
 from webagent.browser.snapshot.snapshots import Snapshots
 from webagent.browser.snapshot.viewer import Viewer
 from webagent.browser.tabs import Tabs
-from webagent.errors import ActionError, BrowserError, UnconfirmedAction
+from webagent.errors import ActionError, BrowserError, Unanswered, UnconfirmedAction
 from webagent.page.tree import Node
 from webagent.targets.actions import Action
 
@@ -55,7 +56,8 @@ class Session:
         self.viewer = Viewer()
         self.downloads = Downloads(folder, secrets.redact_file_name, self.viewer.add_download)
         self.console = Console(secrets.redact)
-        self.tabs = Tabs(hosts, self.console)
+        self.tabs = Tabs(hosts, self.console, self.dialogs)
+        self.writes = self.tabs.requests
         self.status = Status(self.tabs, self.dialogs, self.secrets, self.evaluate)
         self.measures_boxes = False  # snapshots then say where each block is
         self.is_borrowed = False
@@ -119,7 +121,7 @@ class Session:
 
     async def snapshot(self, *, details: bool = False) -> Node:
         if not self.hosts.allows(self.page.url):  # it came from a cache, and so passed no guard
-            raise BrowserError(f"the tab is on {origin_of(self.url)}, which is not among the allowed hosts")
+            raise BrowserError(f"the tab has left its hosts: {self.hosts.refusal(self.url)}")
         for _ in range(3):
             try:
                 tree = await self._attend(self.snapshots.take(self.page, self.measures_boxes, details))
@@ -140,6 +142,7 @@ class Session:
         """The messages shown so far are not its doing."""
         self.viewer.close_downloads()
         await self.status.reset(self.snapshots.last)
+        self.writes.begin()
 
     async def perform(self, work: Coroutine[Any, Any, str | None]) -> str:
         """Run an action and let the page settle. Returns what is worth telling; raises if it did not land."""
@@ -155,14 +158,16 @@ class Session:
 
     async def answer_dialog(self, action: Action) -> str:
         """While an alert, confirm or prompt is open, every action is meant for it."""
-        self.secrets.reveal(action.text, "")  # refuses them: a dialog does not say whose it is
+        text = self.secrets.reveal(action.text, "")  # refuses those of an origin: a dialog does not name one
         await self.begin_action()
-        await self.dialogs.answer(action)
+        await self.dialogs.answer(replace(action, text=text))
         return await self.perform(asyncio.sleep(0))
 
     async def navigate(self, url: str) -> None:
-        if not self.hosts.allows(url):
-            raise ActionError(f"{origin_of(url)} is not among the allowed hosts")
+        if not self.is_borrowed:  # where the user's own page has been is their business
+            await asyncio.to_thread(self.hosts.start_at, url)
+        if not await asyncio.to_thread(self.hosts.allows, url):
+            raise ActionError(self.hosts.refusal(url))
         try:
             await self.page.goto(url, wait_until="commit", timeout=NAVIGATION_MS)
         except Error as error:
@@ -236,16 +241,27 @@ class Session:
         except Error as error:
             problem = ActionError(first_line(error))
         await self.settle()
-        if self.tabs.failure:
-            problem = UnconfirmedAction(self.tabs.failure)
+        if await self._attend(self.writes.await_answers()):
+            await self.settle()
+        if failure := self._judge_requests() or self.tabs.failure:
+            problem = UnconfirmedAction(failure)
         if problem:
             kind = UnconfirmedAction if isinstance(problem, UnconfirmedAction) else ActionError
             raise kind(self.secrets.redact(str(problem))) from None
         return told or ""
 
-    async def _on_dialog(self, dialog: Dialog) -> None:
+    def _judge_requests(self) -> str:
+        """Which of the action's requests the server failed at, if any."""
+        self.writes.end()
+        for one in self.writes.last:
+            if one.is_unanswered and (one.failure or not self.dialogs.open.is_set()):
+                reason = f"{one} was sent, but no answer came, so it may or may not have taken effect"
+                raise Unanswered(self.secrets.redact(reason))
+        return next((one.problem for one in self.writes.last if one.problem), "")
+
+    def _on_dialog(self, dialog: Dialog) -> None:
         if dialog.page is None or self.tabs.holding(dialog.page):  # not a person's tab in the same browser
-            await self.dialogs.add(dialog)
+            self.dialogs.add(dialog)
 
     def _shown(self, url: str) -> str:
         return self.secrets.redact(re.sub(r"^(\w+://)[^/?#]*@", r"\1", url))

@@ -4,15 +4,18 @@ Both APIs wrap one implementation, which runs on one event loop, but there is no
 """
 
 import asyncio
+import builtins
 import threading
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from functools import cache
+from importlib import import_module
+from types import ModuleType
 from typing import Any, TypeVar, cast
 
 from greenlet import greenlet
 from playwright import async_api, sync_api
-from playwright._impl import _async_base, _sync_base
+from playwright._impl import _sync_base
 
 from readagent.concurrency import loops_that_start_processes
 
@@ -29,9 +32,8 @@ class SyncBridge:
     """Runs coroutines on the event loop of one object of the sync API."""
 
     def __init__(self, owner: SyncPage | sync_api.Playwright) -> None:
-        _keep_wrappers_apart()
         self._owner = owner
-        self.async_owner = _async_base.mapping.from_impl(owner._impl_obj)
+        self.async_owner = _own_async_api().mapping.from_impl(owner._impl_obj)
 
     def in_use(self) -> AbstractContextManager[None]:
         """The sync API works only while its loop counts as the thread's running one."""
@@ -41,7 +43,7 @@ class SyncBridge:
         with self.in_use():
             task = self._owner._loop.create_task(work)
             try:
-                return cast(R, self._owner._sync(task))
+                return cast(R, self._owner._sync(asyncio.wait_for(task, None)))
             finally:
                 if task.cancel():  # Ctrl-C stopped the wait; the work must get to save what it has
                     self._owner._sync(asyncio.wait([task]))
@@ -53,6 +55,11 @@ class SyncBridge:
             yield entered
         finally:
             self.run(manager.__aexit__(None, None, None))
+
+    @staticmethod
+    def is_twin(value: object) -> bool:
+        """Whether it is a page or a locator that a bridge has made."""
+        return isinstance(value, (_own_async_api().Page, _own_async_api().Locator))
 
     @staticmethod
     def to_sync(twin: async_api.Page | async_api.Locator) -> Any:
@@ -109,17 +116,20 @@ def _as_running(loop: asyncio.AbstractEventLoop | None) -> Iterator[None]:
 
 
 @cache
-def _keep_wrappers_apart() -> None:
-    """Playwright keeps one wrapper for each object, so whichever API came second would get the other's."""
-    mapping = _async_base.mapping
-    usual = mapping.from_maybe_impl
+def _own_async_api() -> Any:
+    """A copy of Playwright's async classes, which keeps its wrappers apart.
 
-    def wrapped(value: Any, visited: Any = None) -> Any:
-        wrapper_class = mapping._mapping.get(getattr(value, "_api_impl_class", type(value)))
-        if wrapper_class is None or getattr(value, "_dispatcher_fiber", None) is None:
-            return usual(value, visited)
-        if not hasattr(value, "_webagent_wrapper"):
-            value._webagent_wrapper = wrapper_class(value)
-        return value._webagent_wrapper
+    Playwright keeps one wrapper on each object, so whichever API came second would get the other's.
+    """
+    copies: dict[str, ModuleType] = {}
 
-    mapping.from_maybe_impl = wrapped  # type: ignore[method-assign, assignment]
+    def import_copy(name: str, *arguments: Any) -> ModuleType:
+        return copies.get(name) or builtins.__import__(name, *arguments)
+
+    for name in ("_impl._impl_to_api_mapping", "_impl._async_base", "async_api._generated"):
+        original = import_module(f"playwright.{name}")
+        copy = copies[original.__name__] = ModuleType(original.__name__)
+        vars(copy)["__builtins__"] = vars(builtins) | {"__import__": import_copy}
+        cast(Any, original.__loader__).exec_module(copy)
+        vars(copy)["API_ATTR"] = "_webagent_wrapper"
+    return copy

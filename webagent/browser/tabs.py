@@ -9,11 +9,13 @@ from typing import Any
 from playwright.async_api import BrowserContext, CDPSession, Error, Page, Request, Response
 
 from webagent.browser.events.console import Console
+from webagent.browser.events.dialogs import Dialogs
+from webagent.browser.events.requests import Requests
 from webagent.browser.events.settle import NAVIGATION_MS, Settler
-from webagent.browser.guards.hosts import Hosts, origin_of
+from webagent.browser.guards.hosts import Hosts
 from webagent.errors import ActionError, BrowserError
 
-HANG_SECONDS = 15
+HANG_SECONDS = 45  # a heavy page on a loaded machine may be silent for half of that
 POPUP_SECONDS = 10
 
 
@@ -29,12 +31,14 @@ class OpenPage:
 
 
 class Tabs:
-    def __init__(self, hosts: Hosts, console: Console) -> None:
+    def __init__(self, hosts: Hosts, console: Console, dialogs: Dialogs) -> None:
         self.all: list[OpenPage] = []
         self.front: OpenPage
         self.failure = ""  # why the last navigation of a tab led nowhere
         self.on_download: Callable[[Any], None] = lambda _: None
-        self._hosts, self._console = hosts, console
+        self.on_navigation: Callable[[], None] = lambda: None
+        self.requests = Requests(self._is_ours)
+        self._hosts, self._console, self._dialogs = hosts, console, dialogs
         self._listeners = ExitStack()
         self._no_popup_due = asyncio.Event()
 
@@ -110,6 +114,7 @@ class Tabs:
         self.listen(page, "close", lambda _: self._forget(tab))
         self.listen(page, "crash", lambda _: setattr(tab, "crashed", True))
         self.listen(page, "download", self._downloading)
+        self.listen(page, "framenavigated", lambda frame: frame.parent_frame or self.on_navigation())
         for event, handler in self._console.handlers(page).items():
             self.listen(page, event, handler)
         with suppress(Error):  # it has closed already
@@ -117,10 +122,13 @@ class Tabs:
             tab.devtools = await page.context.new_cdp_session(page)
             # Playwright tells of a popup only once its server has answered.
             self.listen(tab.devtools, "Page.windowOpen", lambda _: self._no_popup_due.clear())
+            self.listen(tab.devtools, "Page.javascriptDialogClosed", lambda _: self._dialogs.closed(page))
             await tab.devtools.send("Page.enable")
 
     def _forget(self, tab: OpenPage) -> None:
         self.all.remove(tab)
+        self._dialogs.closed(tab.page)
+        self.requests.left_page()
         if self.front is tab and self.all:
             self.front = self.all[-1]
 
@@ -129,25 +137,40 @@ class Tabs:
         self.on_download(download)
 
     def _asked(self, request: Request) -> None:
+        self.requests.asked(request)
         if tab := self._navigated_by(request):
             tab.asked_at = time.monotonic()
 
     def _answered(self, response: Response) -> None:
+        self.requests.answered(response)
         if tab := self._navigated_by(response.request):
             tab.asked_at, tab.status, tab.method = None, response.status, response.request.method
+            self.requests.left_page()
 
     def _failed(self, request: Request) -> None:
+        is_refused = request.is_navigation_request() and not self._hosts.allows(request.url)
+        self.requests.failed(request, "net::ERR_BLOCKED_BY_CLIENT" if is_refused else request.failure or "")
         if tab := self._navigated_by(request):
             tab.asked_at = None
         elif not _opens_popup(request):
             return
-        if not self._hosts.allows(request.url):
-            self.failure = f"{origin_of(request.url)} is not among the allowed hosts"
+        if is_refused:
+            self.failure = self._hosts.refusal(request.url)
             self._no_popup_due.set()
         elif tab and request.failure == "net::ERR_HTTP_RESPONSE_CODE_FAILURE":  # an error with no body
             self.failure = f"the server answered HTTP {tab.status}"
         elif request.failure != "net::ERR_ABORTED":  # a download, or a navigation that another replaced
             self.failure = f"the page did not load: {request.failure}"
+
+    def _is_ours(self, request: Request) -> bool:
+        """Of a frame's documents only a form counts: the others may be anybody's."""
+        if _opens_popup(request):
+            return True
+        if request.service_worker or not self.holding(request.frame.page):
+            return False
+        return not (
+            request.is_navigation_request() and request.frame.parent_frame and request.method == "GET"
+        )
 
     def _navigated_by(self, request: Request) -> OpenPage | None:
         if not request.is_navigation_request() or _opens_popup(request) or request.frame.parent_frame:

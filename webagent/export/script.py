@@ -15,11 +15,12 @@ from webagent.export.actions import Actions, dialog_answer
 from webagent.export.checks import assertions
 from webagent.export.literals import CannotExport, Names, comment, literal
 from webagent.export.locators import locator
-from webagent.targets.data import fill
+from webagent.targets.data import fill, names_in
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.files.taskfile import TaskFile
 from webagent.tasks.replay import recording
 from webagent.tasks.replay.recording import Move
+from webagent.tasks.replay.secrecy import TYPED_PLACEHOLDER, stored_key
 from webagent.tasks.suite.options import ScriptOptions
 from webagent.tasks.suite.planner import Planner
 
@@ -46,9 +47,10 @@ def export(path: Path, options: ScriptOptions, url: str | None, folder: Path) ->
     given = {name: value for one in files for name, value in one.task.vars.items()} | options.variables
     cases = [given | row for row in rows]
 
-    body: list[str] = []
-    for one in files:
-        body += _TaskWriter(one, cases, url, folder).lines()
+    writers = [_TaskWriter(one, cases, url, folder) for one in files]
+    body = [line for writer in writers for line in writer.lines()]
+    hidden = {name for writer in writers for name in writer.passwords}
+    cases = [{name: value for name, value in case.items() if name not in hidden} for case in cases]
     fixtures = ["page: Page", "base_url", *(["serve"] if any(one.served for one in files) else [])]
     head = []
     if cases[0]:
@@ -70,12 +72,16 @@ class _TaskWriter:
         )
         file.check_names(cases[0], [*secrets, *totp])
         self.file, self.cases, self.url, self.folder = file, cases, url, folder
-        self.names = Names(cases[0], secrets, totp)
-        uploads = {Path(name).name: self._relative(file.path.parent / name) for name in task.upload}
-        self.actions = Actions(self.names, uploads)
         stored = recording.load(recording.path_of(file.path))
         keys = zip(task.all_steps, recording.keys_of(task.all_steps), strict=True)
-        self.recorded = {id(step): stored.get(key) for step, key in keys}
+        self.keys = {id(step): stored_key(key, stored) for step, key in keys}
+        self.recorded = {step: stored.get(key) for step, key in self.keys.items()}
+        moves = (move for step in stored.values() for move in step.moves)
+        typed = (move.text for move in moves if move.target and move.target.role == "password")
+        self.passwords = [*names_in(" ".join(typed)), *TYPED_PLACEHOLDER.findall(" ".join(stored))]
+        self.names = Names(cases[0], [*secrets, *self.passwords], totp)
+        uploads = {Path(name).name: self._relative(file.path.parent / name) for name in task.upload}
+        self.actions = Actions(self.names, uploads)
 
     def lines(self) -> list[str]:
         task = self.file.task
@@ -106,13 +112,17 @@ class _TaskWriter:
                 answers = [answer for move in self._moves(step) if (answer := dialog_answer(move))]
                 block = self._step(step)
             except CannotExport as refusal:
-                raise InputError(f"{step.place}: cannot export `{step}`: {refusal}") from None
+                raise InputError(f"{step.place}: cannot export `{self._words(step)}`: {refusal}") from None
             has_own_action = len(answers) < len(self._moves(step))
             if has_own_action:
                 last_action = len(lines) + 1
-            lines += [comment(str(step) if not step.steps else step.include or "steps"), *block]
+            lines += [comment(self._words(step) if not step.steps else step.include or "steps"), *block]
             lines[last_action:last_action] = answers
         return lines
+
+    def _words(self, step: TaskStep) -> str:
+        key = self.keys[id(step)]
+        return key.rpartition(" #")[0] if TYPED_PLACEHOLDER.search(key) else str(step)
 
     def _step(self, step: TaskStep) -> list[str]:
         if step.extract or step.for_each is not None or step.vars:

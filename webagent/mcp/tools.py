@@ -38,7 +38,7 @@ from webagent.targets.actions import Action
 Text = Annotated[str, BeforeValidator(lambda given: str(given) if type(given) in (int, float) else given)]
 
 
-class FurtherAction(BaseModel):
+class FurtherAction(BaseModel, extra="forbid"):
     action: str
     ref: Text = ""
     text: Text = ""
@@ -186,11 +186,11 @@ class Tools:
                     self._open_tab = AsyncTab.of(session, self._engine)
                     secrets, totp = list(self._browsing.secret), list(self._browsing.totp)
                     self._draft = TaskDraft("", secrets=secrets, totp=totp)
-                    drafter = Drafter(self._draft, session.secrets.redact)
+                    drafter = Drafter(self._draft, session.secrets)
                     self._resources.enter_context(self._open_tab.agent.watched_by(drafter))
                 yield self._open_tab
             except AgentError as error:
-                if isinstance(error, BrowserError) or self._open_tab is None:
+                if type(error) is BrowserError or self._open_tab is None:
                     await self.close()  # the next call starts afresh
                 raise ToolError(clip(plain(str(error)), 3 * RESULT_TOKENS)) from error
             except Exception as error:  # its message might quote a secret, and would tell the client nothing

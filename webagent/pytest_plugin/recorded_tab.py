@@ -26,6 +26,7 @@ from webagent.report.run import write_report
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay import recording
 from webagent.tasks.replay.fingerprints import digest
+from webagent.tasks.replay.secrecy import stored_key
 from webagent.tasks.steps.player import Player
 
 
@@ -83,7 +84,7 @@ class RecordedTab:
         warn_of(self._item, "healed", self._twin.trajectory.healed)
         player = self._player
         player.accept_heals()
-        played = [player.prefix + key for key in recording.keys_of(self._steps)]
+        played = [stored_key(player.prefix + key, player.recorded) for key in recording.keys_of(self._steps)]
         kept = {key: player.recorded[key] for key in played if key in player.recorded}
         if self._options.record or not self._options.frozen:
             recording.save(self._path, kept, since=self._stored)

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 import yaml
 
 from webagent.agent.agent import Watcher
+from webagent.browser.guards.secrets import Secrets
 from webagent.language.words import quote, split_words
 from webagent.page.layout import lay_out
 from webagent.page.tree import Node
@@ -14,7 +15,7 @@ from webagent.ranker.matching.matcher import Matcher
 from webagent.ranker.matching.planner import next_move
 from webagent.ranker.matching.suggestions import instruction_for
 from webagent.targets.actions import Action
-from webagent.targets.data import same
+from webagent.targets.data import names_in, same
 
 # The actions that need no element.
 _SENTENCES = {
@@ -98,10 +99,13 @@ class Drafter(Watcher):
     """Writes each action of a tab into a draft. The first address that it opens is where the task starts."""
 
     draft: TaskDraft
-    redact: Callable[[str], str]
+    secrets: Secrets
 
     def after(self, tree: Node, action: Action) -> None:
-        action = replace(action, text=self.redact(action.text))
+        action = replace(action, text=self.secrets.redact(action.text))
+        for name in self.secrets.passwords.values():
+            if name in names_in(action.text) and name not in self.draft.secrets:
+                self.draft.secrets.append(name)
         if action.name == "goto" and not self.draft.url:
             self.draft.url = action.text
         elif action.name != "wait":

@@ -100,6 +100,7 @@ async def test_a_dialog_on_loading_and_one_on_leaving(browser, site):
     async with browser.session(site.add("/", page)) as session:
         await act(session, "click", "OK")
         await act(session, "click", "Next")
+        await act(session, "click", "OK")
         assert await seen(session) == "arrived"
 
 

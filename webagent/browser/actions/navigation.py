@@ -49,7 +49,8 @@ async def close_tab(session: Session, action: Action) -> None:
     if len(session.tabs.all) == 1:
         raise ActionError("the last tab cannot be closed")
     tab = session.tabs.numbered(action.text) if action.text else session.tabs.front
-    await tab.page.close()
+    async with tab.page.expect_event("close"):
+        await tab.page.close(run_before_unload=True)
 
 
 async def wait(session: Session, _: Action) -> None:

@@ -4,11 +4,15 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 
-from playwright.async_api import Dialog, Error
+from playwright.async_api import Dialog, Error, Page
 
 from webagent.errors import ActionError
 from webagent.page.tree import Node, TreeBuilder
 from webagent.targets.actions import Action
+
+CLOSE_SECONDS = 2
+
+_LEAVING = "Leave this page? Changes that you made may not be saved."  # the browser hands over no words
 
 
 class Dialogs:
@@ -18,15 +22,24 @@ class Dialogs:
         self._waiting: list[Dialog] = []
         self._refs: dict[str, str] = {}
         self._typed = ""
+        self._closed = asyncio.Event()
 
     def __str__(self) -> str:
-        return f'{self._waiting[0].type} dialog "{self._waiting[0].message}"'
+        return f'{self._waiting[0].type} dialog "{self._message}"'
 
-    async def add(self, dialog: Dialog) -> None:
-        if dialog.type == "beforeunload":  # the agent has chosen to leave already
-            with suppress(Error):
-                await dialog.accept()
-            return
+    @property
+    def _message(self) -> str:
+        dialog = self._waiting[0]
+        return _LEAVING if dialog.type == "beforeunload" else dialog.message
+
+    def closed(self, page: Page) -> None:
+        """By us, by a person, or by the user's own code."""
+        if dialog := next((dialog for dialog in self._waiting if dialog.page is page), None):
+            self._waiting.remove(dialog)
+            self._closed.set()
+            self._show_next()
+
+    def add(self, dialog: Dialog) -> None:
         self._waiting.append(dialog)
         if not self.open.is_set():
             self._show_next()
@@ -41,7 +54,7 @@ class Dialogs:
 
         tree.start(Node("dialog", {":modal": ""}))
         add("h1", {}, f"The page's {dialog.type} dialog")
-        add("p", {}, dialog.message)
+        add("p", {}, self._message)
         if dialog.type == "prompt":
             add("input", {"value": self._typed, "aria-label": dialog.message or "Answer"}, part="field")
         add("button", {"aria-label": "accept"}, "OK", "ok")
@@ -63,11 +76,13 @@ class Dialogs:
             part = ""
         if part not in ("ok", "cancel"):
             raise ActionError(f"the page's {self} must be answered first")
-        typed = self._typed
-        self._waiting.pop(0)
-        self._show_next()
-        with suppress(Error):  # a person who is watching may have answered it
-            await (dialog.accept(typed) if part == "ok" else dialog.dismiss())
+        self._closed.clear()
+        with suppress(Error, TimeoutError):  # a person who is watching may have answered it
+            await (dialog.accept(self._typed) if part == "ok" else dialog.dismiss())
+            await asyncio.wait_for(self._closed.wait(), CLOSE_SECONDS)
+        if dialog in self._waiting:  # it opened before we listened to its tab
+            self._waiting.remove(dialog)
+            self._show_next()
 
     def _show_next(self) -> None:
         self.open.clear()

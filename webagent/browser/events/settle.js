@@ -8,45 +8,74 @@
   const NativePromise = window.Promise; // some libraries replace it
   const now = performance.now.bind(performance);
   const SHORT = 1000; // a longer timer is more likely to take a message away than to bring one
+  const SOON = 5000;
   const QUIET = 50; // after a change that came by itself
 
   const due = new Set(); // the timers that we wait for
+  const later = new Set(); // those that we do not, but that may still bring something
   const rounds = new Map(); // how often each kind of timer has fired since the last input
   const restless = new WeakSet(); // nodes that changed while nobody was acting
   let active = true,
     changedAt = -Infinity,
     leftAt = -Infinity;
 
+  // A request is polling if a timer makes it that was set before the last action. requests.py asks which.
+  const polled = new Map();
+  let actions = 0,
+    isPolling = false;
+  const pollers = new Set(); // kinds of timer, since a loop sets a new one each round
+  function timed(callback, kind) {
+    const setAt = pollers.has(kind) ? -1 : actions;
+    return (...rest) => {
+      isPolling = setAt < actions;
+      if (isPolling) {
+        pollers.add(kind);
+        setTimeout(() => (isPolling = false)); // after what the callback awaits
+      }
+      callback.apply(window, rest);
+    };
+  }
+  const kindOf = (method, url) => `${method} ${URL.parse(url, document.baseURI)?.pathname}`.toUpperCase();
+  function note(method, url) {
+    const kind = kindOf(method, url);
+    polled.set(kind, isPolling && polled.get(kind) !== false);
+  }
+  const spyOn = (owner, name, spy) => {
+    const apply = (call, self, args) => Reflect.apply(call, self, spy(...args) ?? args);
+    owner[name] = new Proxy(owner[name], { apply });
+  };
+  spyOn(window, "fetch", (to, options) => note(options?.method ?? to?.method ?? "GET", to?.url ?? to));
+  spyOn(XMLHttpRequest.prototype, "open", (method, url) => note(method, url));
+  spyOn(window, "setInterval", (run, ...rest) => [run instanceof Function ? timed(run, run) : run, ...rest]);
+  Object.defineProperty(window, Symbol.for("webagent.polled"), {
+    value: (method, url) => polled.get(kindOf(method, url)),
+  });
+
+  function forget(id) {
+    due.delete(id);
+    later.delete(id);
+  }
+  Object.defineProperty(window, Symbol.for("webagent.timers"), { value: () => due.size + later.size });
+
   window.setTimeout = new Proxy(setTimeout, {
     apply(_, __, [callback, delay = 0, ...rest]) {
-      if (typeof callback !== "function" || delay > SHORT) return setTimeout(callback, delay, ...rest);
+      if (typeof callback !== "function") return setTimeout(callback, delay, ...rest);
       const kind = `${delay} ${Function.prototype.toString.call(callback).slice(0, 200)}`;
+      const run = timed(callback, kind);
       const id = setTimeout(() => {
-        due.delete(id);
+        forget(id);
         rounds.set(kind, (rounds.get(kind) ?? 0) + 1);
-        callback.apply(window, rest);
+        run(...rest);
       }, delay);
-      if (!rounds.get(kind)) due.add(id);
+      if (!rounds.get(kind) && delay <= SOON) (delay > SHORT ? later : due).add(id);
       return id;
     },
   });
-  for (const name of ["clearTimeout", "clearInterval"]) {
-    window[name] = new Proxy(window[name], {
-      apply(clear, _, [id]) {
-        due.delete(id);
-        clear(id);
-      },
-    });
-  }
+  for (const name of ["clearTimeout", "clearInterval"]) spyOn(window, name, forget);
 
   // An endless list often waits for an element at its end to come into sight. listeners.js asks which.
   const observed = new WeakSet();
-  IntersectionObserver.prototype.observe = new Proxy(IntersectionObserver.prototype.observe, {
-    apply(observe, observer, [el]) {
-      observe.call(observer, el);
-      observed.add(el);
-    },
-  });
+  spyOn(IntersectionObserver.prototype, "observe", (el) => void (el instanceof Element && observed.add(el)));
   Object.defineProperty(window, Symbol.for("webagent.observed"), { value: observed });
 
   // Nothing tells settle.py when a shared worker's script has come, so it must know not to wait for one.
@@ -63,7 +92,13 @@
   Object.defineProperty(window, Symbol.for("webagent.workers"), { value: workers });
 
   const onInput = () => {
+    if (!active) {
+      actions += 1;
+      polled.clear();
+      pollers.clear();
+    }
     active = true;
+    isPolling = false;
     for (const [kind, count] of rounds) {
       if (count < 3) rounds.delete(kind);
     }

@@ -1,13 +1,14 @@
 """Waiting until a tab has finished reacting: settle.js watches the document, and this file its requests."""
 
 import asyncio
-import re
 import time
 from collections import Counter
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
 
 from playwright.async_api import Error, Frame, Page, Request
+
+from webagent.browser.events.requests import HABIT, kind_of
 
 NAVIGATION_MS = 30_000
 ACTION_SECONDS = 5  # the longest wait for what an action set off
@@ -22,7 +23,6 @@ _SETTLE = "options => window[Symbol.for('webagent.settle')]?.(options) ?? 'absen
 _STAGE = "() => window[Symbol.for('webagent.stage')]?.()"
 _WORKERS = "() => [...(window[Symbol.for('webagent.workers')] ?? [])]"
 _AWAITED = ("document", "fetch", "xhr", "script", "stylesheet")
-_POLLING = 2  # a request that is made more often than this is the page's habit, and no answer to us
 
 
 class Settler:
@@ -64,7 +64,7 @@ class Settler:
     def begin(self) -> None:
         """An action is about to start: what is in flight now, or is asked for again, is not its doing."""
         self._awaited.clear()
-        self._made = Counter(dict.fromkeys(self._open.values(), _POLLING))
+        self._made = Counter(dict.fromkeys(self._open.values(), HABIT))
 
     async def settle(self, until_change: bool = False) -> None:
         began = time.monotonic()
@@ -146,11 +146,9 @@ class Settler:
             self._awaited.clear()
         # The browser's PDF viewer loads its own parts from chrome: and chrome-extension: addresses.
         if request.resource_type in _AWAITED and not request.url.startswith("chrome"):
-            kind = self._open[request] = re.sub(
-                r"\d+", "", f"{request.url} {request.post_data_buffer!r:.500}"
-            )
+            kind = self._open[request] = kind_of(request)
             self._made[kind] += 1
-            if self._made[kind] <= _POLLING:
+            if self._made[kind] <= HABIT:
                 self._awaited.add(request)
 
     def _ended(self, request: Request) -> None:

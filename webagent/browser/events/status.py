@@ -24,6 +24,7 @@ _HTTP_STATUS = """() => {
   const [{ name, responseStatus } = {}] = performance.getEntriesByType("navigation");
   return name?.split("#")[0] === location.href.split("#")[0] ? responseStatus : 0;
 }"""
+_TIMERS = "() => window[Symbol.for('webagent.timers')]?.()"
 _LOADING = """() => {
   const signs = "[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])";
   const shows = (el) => el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
@@ -40,6 +41,8 @@ class Status:
         self._shown: deque[str] = deque(maxlen=MAX_MESSAGES)
         self._before: Node | None = None
         self._watched: set[CDPSession] = set()
+        self.is_users_turn = False  # between two calls, when their own code may drive the page
+        tabs.on_navigation = self._navigated
 
     async def reset(self, before: Node | None) -> None:
         """An action is about to start on this page: what has been shown so far is not its doing."""
@@ -72,12 +75,23 @@ class Status:
             is_loading = True
         return "the page is still loading" if is_loading else ""
 
+    async def is_idle(self) -> bool:
+        """Whether nothing that we know of is about to change the page."""
+        with suppress(Error):  # it is between two documents
+            return not await self.problem() and await self._evaluate(_TIMERS) == 0
+        return False
+
     async def http_error(self) -> str:
         try:
             status = await self._evaluate(_HTTP_STATUS)
         except Error:
             return ""
         return f"the server answered HTTP {status}" if isinstance(status, int) and status >= 400 else ""
+
+    def _navigated(self) -> None:
+        """A message outlives the page that our action leaves, but not one that the user leaves."""
+        if self.is_users_turn:
+            self._shown.clear()
 
     async def _watch(self, devtools: CDPSession) -> None:
         def note(event: dict[str, Any]) -> None:

@@ -4,6 +4,7 @@ Playwright's routes miss the later hops of a redirect, so this pauses requests i
 which sees every hop of every tab, popup and frame before it is sent.
 """
 
+import asyncio
 import json
 from contextlib import suppress
 from pathlib import Path
@@ -30,7 +31,7 @@ def switch_off_preloading(profile: Path) -> None:
 
 async def confine(browser: Browser, hosts: Hosts) -> None:
     """Until we close it or disconnect. Tabs that are open already are a person's, and are left alone."""
-    if not hosts.rules:
+    if not hosts.rules and hosts.stays_public is False:
         return
     devtools = await browser.new_browser_cdp_session()
     theirs = {target["targetId"] for target in (await devtools.send("Target.getTargets"))["targetInfos"]}
@@ -40,8 +41,8 @@ async def confine(browser: Browser, hosts: Hosts) -> None:
         with suppress(Error):  # its tab has closed
             if (
                 not _is_guarded(paused)
-                or hosts.allows(paused["request"]["url"])
                 or paused["frameId"] in theirs
+                or await asyncio.to_thread(hosts.allows, paused["request"]["url"])
             ):
                 await devtools.send("Fetch.continueRequest", request)
             else:  # an aborted navigation leaves the page as it was

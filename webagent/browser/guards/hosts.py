@@ -1,6 +1,9 @@
 """Origins, and the hosts that a run is confined to."""
 
+import socket
 from collections.abc import Iterable
+from functools import lru_cache
+from ipaddress import ip_address
 from urllib.parse import urlsplit
 
 from readagent.errors import InputError
@@ -26,16 +29,54 @@ def origin_of(url: str) -> str:
     return f"{scheme}://{host}" if port in (None, _PORTS[scheme]) else f"{scheme}://{host}:{port}"
 
 
+def site_of(url: str) -> str:
+    """Such as "example.com" for its subdomains too; for an address or a bare name, the origin."""
+    origin = origin_of(url)
+    labels = (urlsplit(origin).hostname or "").split(".")
+    return ".".join(labels[-2:]) if len(labels) > 1 and labels[-1].isalpha() else origin
+
+
+@lru_cache(maxsize=1024)
+def addresses_of(host: str) -> list[str]:
+    try:
+        return [str(found[4][0]) for found in socket.getaddrinfo(host, None)]
+    except OSError:  # only a proxy can find it, if anything can
+        return []
+
+
+def is_private(url: str) -> bool:
+    """Whether it is on this machine or its network. It may wait for a name server."""
+    if not origin_of(url) or (host := _place(url)[1]).endswith(".localhost"):
+        return True
+    addresses = map(ip_address, addresses_of(host))
+    return any(not (getattr(address, "ipv4_mapped", None) or address).is_global for address in addresses)
+
+
 class Hosts:
-    """`a.com` is that host and `www.a.com`; `*.a.com` adds every subdomain; `a.com:8000` is one port."""
+    """`a.com` is that host and `www.a.com`; `*.a.com` adds every subdomain; `a.com:8000` is one port.
+
+    With no rule, a run that starts on a public host may go to any other, but to no private one.
+    """
 
     def __init__(self, patterns: Iterable[str] = ()) -> None:
         self.rules = frozenset(_rule(pattern) for given in patterns for pattern in given.split(","))
+        self.stays_public: bool | None = False if self.rules else None  # None until it has started
+
+    def start_at(self, url: str) -> None:
+        if self.stays_public is None and url:
+            self.stays_public = not is_private(url)
+
+    def refusal(self, url: str) -> str:
+        if self.rules:
+            return f"{origin_of(url)} is not among the allowed hosts"
+        return f"{origin_of(url)} is a private address, and the run began on a public one; see --allow"
 
     def allows(self, url: str) -> bool:
-        """With no rule, everything. A URL that names no server, such as about:blank, is allowed too."""
-        if not self.rules or not url.lower().startswith(("http:", "https:")):
+        """A URL that names no server, such as about:blank, is always allowed."""
+        if not url.lower().startswith(("http:", "https:")):
             return True
+        if not self.rules:
+            return not (self.stays_public and is_private(url))
         if not origin_of(url):
             return False
         scheme, host, port = _place(url)

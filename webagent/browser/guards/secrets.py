@@ -13,6 +13,7 @@ from difflib import SequenceMatcher
 from functools import cache
 from html.entities import html5
 from itertools import accumulate
+from typing import Any
 
 import pyotp
 
@@ -23,7 +24,10 @@ from webagent.page.tree import Node
 from webagent.targets.data import PLACEHOLDER, fill, names_in
 
 MIN_ALTERED = 4  # characters; less would be found all over a page
+TYPED = "TYPED_PASSWORD"  # the name of one that was not declared; further ones are numbered
 
+_WORDLIKE = re.compile(r".{1,5}|[^\W\d_]{1,11}|\d{1,8}")  # a password that any page may hold by chance
+_NAMES_A_PASSWORD = re.compile(r"pass_?(word|wd|phrase)|pwd", re.IGNORECASE)
 _STRUCTURE = ("type", "role", ":at")  # attributes whose words are HTML's or ours, whatever the secret is
 
 
@@ -35,6 +39,8 @@ class Secrets:
         self._origins: dict[str, set[str]] = {}
         self._hidden: dict[str, str] = {}  # the name of each value that must not be read
         self._echo = re.compile("(?!)")
+        self.passwords: dict[str, str] = {}  # the name of each value that was typed into a password field
+        self._masked: dict[str, str] = {}  # each sentence that holds a wordlike one, without it
         self._covered: dict[str, str] = {}  # by ref: the name of the secret of which a field holds a part
         self.was_split = False  # one has been typed into a row of boxes, a character in each
         self._as_data: set[str] = set()  # names that a variable's value spells, and that so mean no secret
@@ -54,6 +60,27 @@ class Secrets:
         """Keep the value of this environment variable from being read, without letting it be typed."""
         self.hide(name, os.environ.get(name, ""))
 
+    def add_password(self, value: str, *sentences: str) -> str:
+        """Make a secret of what is typed into a password field, and return its placeholder.
+
+        One like "tea" is hidden only in `sentences`, which gave it: anywhere else it is just a word.
+        """
+        if not value.strip() or self.named_in(value):
+            return value
+        number = f"_{len(self.passwords) + 1}" if self.passwords else ""
+        name = self.passwords.setdefault(value, TYPED + number)
+        self._values[name], placeholder = value, f"{{{{{name}}}}}"
+        if not _WORDLIKE.fullmatch(value):
+            self.hide(name, value)
+            return placeholder
+        for sentence in sentences:
+            if (masked := _mask(sentence, value, placeholder)) not in (sentence, placeholder):
+                self._masked[sentence] = masked
+        return placeholder
+
+    def with_passwords(self, text: str) -> str:
+        return fill(text, {name: value for value, name in self.passwords.items()})
+
     def credentials(self, binding: str) -> tuple[str, str, str]:
         """The user, password and origin for basic authentication. They cannot be typed."""
         name, value, origin = self._bind(binding)
@@ -66,6 +93,8 @@ class Secrets:
     @contextmanager
     def kept_from(self, wording: str, variables: Mapping[str, str]) -> Iterator[None]:
         """For one instruction. A variable's value is data: a {{NAME}} in it is typed as it stands."""
+        for name in filter(_NAMES_A_PASSWORD.search, names_in(wording)):  # the step may never reach its field
+            self.add_password(variables.get(name, ""), fill(wording, variables))
         own = Counter(name for name in names_in(wording) if name not in variables)
         spelled = set(Counter(names_in(fill(wording, variables))) - own) & self._values.keys()
         if both := spelled & own.keys():
@@ -106,7 +135,7 @@ class Secrets:
             name = match[1]
             if not self.named_in(match[0]):
                 return match[0]
-            if origin_of(url) not in self._origins[name]:
+            if name in self._origins and origin_of(url) not in self._origins[name]:
                 raise ActionError(
                     f"the secret {name} may be typed only on {', '.join(sorted(self._origins[name]))}"
                 )
@@ -117,7 +146,19 @@ class Secrets:
         return PLACEHOLDER.sub(reveal_one, text)
 
     def redact(self, text: str) -> str:
+        for sentence, masked in self._masked.items():
+            text = text.replace(sentence, masked)
         return self._echo.sub(self._placeholder, text) if self else text
+
+    def redacted(self, value: Any) -> Any:
+        """A copy with every text in it redacted, at any depth."""
+        if isinstance(value, str):
+            return self.redact(value)
+        if type(value) in (list, tuple):
+            return type(value)(map(self.redacted, value))
+        if isinstance(value, dict):
+            return {key: self.redacted(inner) for key, inner in value.items()}
+        return value
 
     def redact_file_name(self, name: str) -> str:
         """Servers and browsers change the case and the punctuation of what goes into a file's name."""
@@ -178,6 +219,15 @@ class Secrets:
 
     def _placeholder(self, match: re.Match[str]) -> str:
         return f"{{{{{list(self._hidden.values())[match.lastindex - 1]}}}}}" if match.lastindex else match[0]
+
+
+def _mask(sentence: str, word: str, placeholder: str) -> str:
+    """Where it stands twice it is something else as well, such as the user's name, unless quotes tell."""
+    for pattern in (rf"(?<=[\"'“]){re.escape(word)}(?=[\"'”])", rf"(?<!\w){re.escape(word)}(?!\w)"):
+        masked, count = re.subn(pattern, placeholder, sentence)
+        if count == 1:
+            return masked
+    return sentence
 
 
 def _longest_shared(one: str, other: str) -> int:

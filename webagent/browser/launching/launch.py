@@ -64,6 +64,7 @@ class Browser:
         """A tab at `url`. Downloads go under `folder`; `settings` and `state` are this session's."""
         settings = settings or self.settings
         secrets, hosts = Secrets(settings.secret, url, settings.totp), Hosts(settings.allow)
+        await asyncio.to_thread(hosts.start_at, url)
         if not state and settings.state:
             state = load_state(Path(settings.state))
         options = context_options(settings, secrets, self._playwright.devices, folder)
@@ -85,10 +86,11 @@ class Browser:
     async def _new_context(
         self, hosts: Hosts, options: dict[str, Any], state: Any
     ) -> AsyncIterator[BrowserContext]:
+        kind = hosts if hosts.stays_public is None else (hosts.rules, hosts.stays_public)
         async with self._turn:
-            chromium = self._running.get(hosts.rules)
+            chromium = self._running.get(kind)
             if not chromium or not chromium.is_connected():
-                chromium = self._running[hosts.rules] = await self._start(hosts)
+                chromium = self._running[kind] = await self._start(hosts)
         with _refusing_options():
             context = await chromium.new_context(storage_state=state, **options)
         try:
@@ -117,6 +119,7 @@ class Browser:
         with self._starting():
             chromium = await self._playwright.chromium.launch(**self._launch_options())
         self._processes.push_async_callback(_close, chromium.close)
+        await confine(chromium, hosts)
         return chromium
 
     async def _open_profile(

@@ -16,11 +16,6 @@ def is_file(source: str | Path) -> bool:
     return os.path.isfile(source)  # noqa: PTH113 (Path.is_file raises on a long URL)
 
 
-def is_saved_html(source: str) -> bool:
-    """Whether `source` is a file to be parsed without a browser."""
-    return "://" not in source and is_file(source) and not source.lower().endswith((*_ARCHIVES, ".pdf"))
-
-
 def as_url(source: str) -> str:
     """The URL that a person means by `source`: "example.com" and a file's path are both fine."""
     source = source.strip()

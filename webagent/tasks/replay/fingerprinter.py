@@ -22,6 +22,7 @@ from webagent.tasks.replay.fingerprints import (
     without_changing,
 )
 from webagent.tasks.replay.markup import markup_of
+from webagent.tasks.replay.secrecy import holds_token, tokens_in
 
 VERSION = 2
 NEIGHBOURS = 6  # on either side, noted as rivals
@@ -97,7 +98,9 @@ class Fingerprinter:
         finder = self.finder
         wanted.version = VERSION
         wanted.marks = {name: self._mark(name, mark) for name, mark in finder.marks(one).items()}
-        before, after = finder.sides(one)
+        if holds_token(wanted.marks.get("href", "")):
+            del wanted.marks["href"]
+        before, after = ("" if tokens_in(side) else side for side in finder.sides(one))
         wanted.sides = (unfill(before, self.own), unfill(after, self.own))
         wanted.values = wanted.digest_of(finder.variables)
         others = [

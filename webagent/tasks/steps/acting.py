@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from readagent.errors import AgentError
 from webagent.agent.instructions import TRIES
@@ -11,7 +11,7 @@ from webagent.errors import Mismatch, Stopped
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
 from webagent.targets.actions import Action
-from webagent.targets.data import PLACEHOLDER, fill, require_values, says
+from webagent.targets.data import PLACEHOLDER, fill, names_in, require_values, says
 from webagent.tasks.replay import guards
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprints import TEXT, Located
@@ -38,10 +38,16 @@ class ActionStep(PlayedStep):
         self._has_tried = True
 
     def after(self, tree: Node, action: Action) -> None:
-        wording, variables = self.step.wording, self.variables
-        self._made.append(
-            self._replaying or record_move(Structure(tree), action, wording, variables, self.origin)
-        )
+        self._made.append(self._replaying or self._as_move(tree, action))
+
+    def _as_move(self, tree: Node, action: Action) -> Move:
+        """A password is recorded by the variable that holds it, or failing that by its placeholder."""
+        secrets = self.agent.session.secrets
+        typed = replace(action, text=secrets.with_passwords(action.text))
+        move = record_move(Structure(tree), typed, self.step.wording, self.variables, self.origin)
+        if typed.text != action.text and not names_in(move.text):
+            move.text = action.text
+        return move
 
     def did_not_apply(self, error: AgentError) -> bool:
         """What it is about was not there. A step that went wrong halfway did apply."""
@@ -76,6 +82,10 @@ class ActionStep(PlayedStep):
             await self.decide()
             return
         for move in moves:
+            if move.target and move.target.role == "password":  # known now, should its field be gone
+                self.agent.session.secrets.add_password(
+                    fill(move.text, self.variables | self.passwords), self.task
+                )
             require_values(str(move.target or "") + str(move.onto or ""), self.variables)
             if move.action not in self.agent.verbs:
                 raise Stopped(f"the recording has the action {move.action!r}, which this run lacks")
@@ -158,7 +168,7 @@ class ActionStep(PlayedStep):
         for one, wanted in zip(found, filter(None, (move.target, move.onto)), strict=True):
             words = (fill(wanted.part, self.variables) or one.label) if one.role == TEXT else ""
             refs.append(await self.agent.session.snapshots.ref_for(one.node, words))
-        text = refs[1] if move.onto else move.filled_text(self.variables, self.origin)
+        text = refs[1] if move.onto else move.filled_text(self.variables | self.passwords, self.origin)
         action = Action(move.action, refs[0] if refs else "", text, move.enter, self.wait)
         with self.agent.watched_by(self.tab.entries):
             return await self.agent.act(step, tree, action)
@@ -213,7 +223,7 @@ class ActionStep(PlayedStep):
         words = f"One move of: {self.task}. Now {action} on whatever has replaced the {move.target}"
         request = PLACEHOLDER.sub(r"\1", fill(words, self.variables))  # only the text may name a secret
         text = f' with the text "{move.text}"' if move.text else ""
-        return "{{_request}}" + text, self.variables | {"_request": request}
+        return "{{_request}}" + text, self.variables | self.passwords | {"_request": request}
 
     async def _finish_goal(self, lost: Move) -> None:
         done = fill("; ".join(map(str, self._made[-RECALLED_MOVES:])), self.variables)

@@ -11,12 +11,13 @@ from webagent.agent.tab import AsyncTab
 from webagent.agent.trajectory import Step
 from webagent.errors import Mismatch, Stopped
 from webagent.page.structure import Structure
-from webagent.targets.data import fill
+from webagent.targets.data import fill, names_in
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.fingerprinter import telling_words
 from webagent.tasks.replay.fingerprints import short_digest
 from webagent.tasks.replay.recording import RecordedStep
+from webagent.tasks.replay.secrecy import TYPED_PLACEHOLDER, tokens_in
 
 T = TypeVar("T")
 
@@ -33,6 +34,7 @@ class PlayedStep(Watcher):
     origin: str
     frozen: bool
     recorded: RecordedStep | None
+    passwords: dict[str, str] = field(default_factory=dict)  # that its own words spell out, by name
     heals: list[str] = field(default_factory=list)
     _is_healing: bool = False
 
@@ -47,6 +49,8 @@ class PlayedStep(Watcher):
                 await self.decide()
             else:
                 await self.replay(recorded)
+        if self.recorded is not recorded:
+            self._keep_secrets_out()
 
     async def decide(self) -> None:
         raise NotImplementedError
@@ -77,7 +81,7 @@ class PlayedStep(Watcher):
         return min(self.agent.wait, BRIEF_SECONDS) if self.step.optional else self.agent.wait
 
     def finder(self, page: Structure) -> Finder:
-        return Finder(page, self.variables, self.origin)
+        return Finder(page, self.agent.session.secrets.redacted(self.variables | self.passwords), self.origin)
 
     async def until(self, attempt: Callable[[Finder], T], seconds: float | None = None) -> T:
         seconds = self.wait if seconds is None else seconds
@@ -112,6 +116,22 @@ class PlayedStep(Watcher):
         texts = [piece.text for piece in page.pieces] + [page.control(node).label for node in page.targets]
         related = [text for text in texts if telling_words(text) & words]
         return [short_digest(sign) for sign in (*(dialog.text() for dialog in page.dialogs), *related)]
+
+    def _keep_secrets_out(self) -> None:
+        """A step that could be replayed only with a secret in its record is decided each time."""
+        assert self.recorded
+        secrets, wording = self.agent.session.secrets, self.step.wording
+        record = " ".join(map(str, self.recorded.moves))
+        self.passwords = {
+            name: value
+            for value, name in secrets.passwords.items()
+            if value in wording and name in names_in(record + secrets.redact(wording))
+        }
+        typed = set(TYPED_PLACEHOLDER.findall(" ".join(move.text for move in self.recorded.moves)))
+        is_tied_to_one = any(self.variables[name] in secrets.passwords for name in self.recorded.only_for)
+        has_token = any(token not in wording for token in tokens_in(record))
+        if typed - self.passwords.keys() or is_tied_to_one or has_token:
+            self.recorded = None
 
     async def _await_new_signs(self, known: Sequence[str]) -> None:
         """An optional step that has never applied is worth a model's look only on new signs of it."""

@@ -14,6 +14,7 @@ from webagent.errors import BrowserError, CheckFailed, Stopped
 from webagent.targets.data import fill, names_in
 from webagent.tasks.files.steps import TaskStep, every_step
 from webagent.tasks.replay.recording import Recording, key_of, keys_of
+from webagent.tasks.replay.secrecy import passwords_in, sealed_key, stored_key
 from webagent.tasks.steps.acting import ActionStep
 from webagent.tasks.steps.base import BRIEF_SECONDS, PlayedStep
 from webagent.tasks.steps.extracting import ExtractStep, as_variables
@@ -42,7 +43,8 @@ class Player:
         """A whole task. The trajectory says how it ended; only bad input and bad set-up are raised."""
         everything = list(every_step([*steps, *teardown]))
         self._keys = {id(step): key for step, key in zip(everything, keys_of(everything), strict=True)}
-        self.recorded = {key: self.recording[key] for key in self._keys.values() if key in self.recording}
+        stored = (stored_key(key, self.recording) for key in self._keys.values())
+        self.recorded = {key: self.recording[key] for key in stored if key in self.recording}
         trajectory = self.tab.trajectory
         await self._run(lambda: self._play_task(steps))
         if self._unchecked and not self.failure:
@@ -119,7 +121,10 @@ class Player:
         await self._play_all((step.steps or ()) if applies else step.otherwise, f"{number}.")
 
     async def _holds(self, condition: Expect) -> bool:
-        agent, expect = self.tab.agent, Expect.of(condition.filled(self.variables))
+        agent, expect = (
+            self.tab.agent,
+            Expect.of(self.tab.agent.session.secrets.redacted(condition.filled(self.variables))),
+        )
         async with agent.step(str(expect)) as step:
             step.action, step.text = "if", step.task
             applies = await holds(agent, expect, min(agent.wait, BRIEF_SECONDS))
@@ -133,10 +138,13 @@ class Player:
         if step.expect:
             await self._check(step.expect, step.optional)
             return
-        key = self._keys[id(step)]
+        words = self._keys[id(step)]
+        key = stored_key(words, self.recorded)
         before = self._unchecked.get(key) or self.recorded.get(key)
         kind = ExtractStep if step.extract else ActionStep
-        played: PlayedStep = kind(self.tab, step, self.variables, self.origin, self.frozen, before)
+        played: PlayedStep = kind(
+            self.tab, step, self.variables, self.origin, self.frozen, before, passwords_in(words, key)
+        )
         try:
             await played.play()
         except AgentError as error:
@@ -148,6 +156,9 @@ class Player:
             self.tab.trajectory.healed += [redact(f"{name}: {heal}") for heal in played.heals]
         if played.recorded is None or played.recorded is before:
             return
+        if (sealed := sealed_key(words, played.passwords)) != key:
+            self.recorded.pop(key, None)
+            key = sealed
         if played.heals:
             self._unchecked[key] = played.recorded
         elif not (self.frozen and before and before.absent is None):
