@@ -1,0 +1,167 @@
+"""What the page says of a control, and which of a sentence's data that bears out."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import groupby
+from typing import NamedTuple
+
+from readagent.lexical import stem, terms, words
+from webagent.instructions.ties import is_in_form_in_use
+from webagent.instructions.words import Words, text_of
+from webagent.page.regions import region_of
+from webagent.page.structure import Structure
+from webagent.targets.data import says
+from webagent.targets.effects import is_grave, submits
+from webagent.targets.elements import Element, elements_of
+from webagent.targets.names import fit, neighbours_of
+from webagent.targets.scopes import beside, keys_of, number_of, regions_of, row_of, sections_of
+from webagent.targets.target import ordinal_of, ordinal_word
+
+TITLE = ":title"  # the root's attribute for the page's title
+OWN = ("name", "icon", "option")  # the kinds of fact that are about the control itself
+
+_PROSE = ("under", "dialog", "page")  # these may speak of a name among other words
+_MAX_PIECES = 30  # of a row or a dialog
+_TOLD_STATES = ("checked", "expanded", "selected")
+
+
+class Fact(NamedTuple):
+    kind: str
+    text: str
+    is_essential: bool = True  # False: it is told only if the sentence speaks of it
+    column: str = ""
+
+
+class Sentence:
+    def __init__(self, clause: Words) -> None:
+        self.words = clause
+        prose = text_of(word for word in clause if word.source != "variable")
+        self.terms = frozenset(terms(prose))
+        self.stems = frozenset(map(stem, words(prose)))
+
+    @cached_property
+    def data(self) -> list[list[int]]:
+        """The runs of words that are names, numbers or quotations, by their places."""
+        runs = groupby(range(len(self.words)), self._kind_of_data)
+        return [list(run) for kind, run in runs if kind]
+
+    def _kind_of_data(self, at: int) -> object:
+        word = self.words[at]
+        before = self.words[at - 1].key if at else "."
+        if word.is_literal or (ordinal_of(word.key) and before == "the"):
+            return at + 1  # a run of its own
+        is_only_capitalised = before in (".", ":") and word.text.replace("'", "").replace("-", "").isalpha()
+        return "name" if word.is_data and not is_only_capitalised and word.key.split("'")[0] != "i" else ""
+
+
+@dataclass
+class Candidate:
+    """A control, or one option of a select, as the answer to a sentence."""
+
+    sentence: Sentence
+    element: Element
+    facts: list[Fact]
+    option: str = ""
+
+    @cached_property
+    def missing(self) -> list[int]:
+        """The places of the sentence's data that no fact bears out. Only a value to type may be such."""
+        return [at for run in self.sentence.data for at in self._missing_from(run)]
+
+    def _missing_from(self, run: list[int]) -> list[int]:
+        for end in reversed(range(1, len(run) + 1)):
+            said = self.sentence.words[run[0] : run[end - 1] + 1]
+            if any(self._bears_out(fact, said) for fact in self.facts):
+                return self._missing_from(run[end:])
+        return run[:1] + self._missing_from(run[1:]) if run else []
+
+    def _bears_out(self, fact: Fact, said: Words) -> bool:
+        name = text_of(said)
+        if fit(fact.text, name) or fit(fact.column, name):
+            return True
+        if said[0].is_literal and fact.kind not in _PROSE:
+            return False
+        if fact.kind == "option":  # which is a candidate only if it is said whole
+            return says(fact.text, name)
+        is_command = fact.kind == "name" and (self.element.role == "button" or self.element.is_typed)
+        if is_command and not is_grave(fact.text):  # "Save" for "Save Changes" is for the judge to say
+            return says(fact.text, name)
+        is_number = not any(map(str.isalpha, name))
+        return any(
+            is_number or self.sentence.stems.issuperset(stem(word.lower()) for word in touching)
+            for form in {name, f"{name}s", name.removesuffix("s")}
+            for touching in neighbours_of(form, fact.text)
+        )
+
+
+def candidates_of(page: Structure, element: Element, sentence: Sentence) -> list[Candidate]:
+    """The control itself, and for a select, each option that the sentence says whole."""
+    facts = list(_facts(page, element, sentence))
+    options = options_said(element, sentence)
+    with_options = [Candidate(sentence, element, [Fact("option", one), *facts], one) for one in options]
+    return with_options or [Candidate(sentence, element, facts)]
+
+
+def options_said(element: Element, sentence: Sentence) -> list[str]:
+    """Of "Large" and "Extra large", only the longer, if the sentence has both of its words."""
+    literals = [word.text for word in sentence.words if word.is_literal]
+    names = [text_of(sentence.words[run[0] : run[-1] + 1]) for run in sentence.data]
+    said: dict[str, set[str]] = {}
+    for option in element.control.options if element.control else ():
+        stems = set(map(stem, words(option)))
+        has_its_words = (
+            bool(stems) and stems <= sentence.stems and not any(says(one, option) for one in literals)
+        )
+        if has_its_words or any(fit(option, name) for name in names):
+            said[option] = stems
+    return [option for option in said if not any(said[option] < other for other in said.values())]
+
+
+def _facts(page: Structure, element: Element, sentence: Sentence) -> Iterator[Fact]:
+    control = element.control
+    assert control
+    yield from (Fact("name", name, at == 0) for at, name in enumerate(element.names))
+    if control.icon not in element.names:
+        yield Fact("icon", control.icon)
+    if not control.named and not element.name:
+        yield Fact("name", " ".join(words(control.hint)))
+    yield Fact("value", control.value, control.typed)
+    yield from (Fact("is", state) for state in _TOLD_STATES if state in control.states)
+    if submits(element.node) and is_in_form_in_use(element):
+        yield Fact("is", "submit")
+    yield from _place(page, element)
+    for ordinal in filter(None, (ordinal_of(word.key) for word in sentence.words)):
+        if ordinal in (number_of(page, element) or ()) or ordinal in _rank(page, element):
+            yield Fact("place", ordinal_word(ordinal))
+
+
+def _place(page: Structure, element: Element) -> Iterator[Fact]:
+    node, row = element.node, row_of(page, element.node)
+    if row:
+        keys = keys_of(page, row)
+        for piece in page.inside(row)[:_MAX_PIECES]:
+            if piece.index not in range(*element.span):
+                column = page.column(piece.holder)
+                yield Fact(
+                    "row" if piece in keys else "with", piece.text, piece in keys, column.strip("0123456789")
+                )
+        yield Fact("column", page.column(node).strip("0123456789"), False)
+    else:
+        for at, piece in enumerate(beside(page, element)):
+            yield Fact("near", piece.text, at == 0 and not element.name)
+    yield from (Fact("under", name, at == 0) for at, name in enumerate(sections_of(page, element)))
+    regions = regions_of(page, node)
+    yield Fact("in", " ".join(region for region in regions if region != "main"))
+    if dialog := next((above for above in node.ancestors() if region_of(above) == "dialog"), None):
+        texts = (piece.text for piece in page.inside(dialog)[:_MAX_PIECES] if not piece.holder.ref)
+        yield from (Fact("dialog", text, at == 0) for at, text in enumerate(texts))
+    titles = (title.text() for title in page.headings if page.heading_level(title) == 1)
+    yield from (Fact("page", title, False) for title in (*titles, page.root.attrs.get(TITLE, "")))
+
+
+def _rank(page: Structure, element: Element) -> tuple[int, ...]:
+    """Its number among the controls of the same role and name, from the start and from the end."""
+    alike = [one.node for one in elements_of(page) if (one.role, one.name) == (element.role, element.name)]
+    at = alike.index(element.node)
+    return (at + 1, at - len(alike)) if len(alike) > 1 else ()

@@ -1,0 +1,104 @@
+"""What the judge reads: two runs of words, each word marked by how well the other run bears it out."""
+
+from collections.abc import Iterable, Sequence
+from enum import IntEnum
+from typing import NamedTuple
+
+from readagent.lexical import STOPWORDS, stem, terms, words
+from webagent.instructions.evidence import OWN, Candidate, Fact
+from webagent.ranker.vectors import word_vectors
+from webagent.targets.data import phrase
+from webagent.targets.names import fit
+
+MASKS = "¶§†"  # these stand for quotations and variables, whose words must not sway the judge
+_ALIKE = 0.5  # the cosine of two words
+_OWN_WORDS, _OTHER_WORDS = 14, 7  # that are read of a fact
+_MAX_FACTS = 9
+
+
+class Match(IntEnum):
+    NONE = 0
+    ALIKE = 1
+    AROUND = 2  # the word stands near the control
+    OWN = 3
+
+
+class Token(NamedTuple):
+    text: str
+    match: Match
+
+
+class Pair(NamedTuple):
+    said: list[Token]
+    shown: list[Token]
+
+
+def pair_of(candidate: Candidate) -> Pair:
+    """A sentence, word for word, beside what the page says of a control."""
+    sentence = candidate.sentence
+    literals = dict(zip((word.text for word in sentence.words if word.is_literal), MASKS, strict=False))
+    own, around = [candidate.element.role], list[str]()
+    facts = [fact._replace(text=_masked(fact, literals)) for fact in candidate.facts if fact.text]
+    told = [fact for fact in facts if fact.is_essential or _is_spoken_of(fact, sentence.terms)]
+    for fact in list({fact.text: fact for fact in reversed(told)}.values())[::-1][:_MAX_FACTS]:
+        if fact.kind in OWN:
+            own += [
+                *([fact.kind] if fact.kind != "name" else []),
+                *_excerpt(fact.text, sentence.terms, _OWN_WORDS),
+                ";",
+            ]
+        else:
+            around += [
+                fact.kind,
+                *fact.column.split()[:2],
+                ":",
+                *_excerpt(fact.text, sentence.terms, _OTHER_WORDS),
+            ]
+    said = [literals.get(word.text, MASKS[-1]) if word.is_literal else word.text for word in sentence.words]
+    return Pair(_marked(said, own, around), _marked(own + around, said))
+
+
+def pair_of_texts(question: str, first: str, second: str) -> Pair:
+    """`question` is a word that tells the judge what is asked about the two."""
+    one, other = first.split()[:_OWN_WORDS], _excerpt(second, frozenset(terms(first)), 2 * _OWN_WORDS)
+    return Pair([Token(f"{question} ?", Match.NONE), *_marked(one, other)], _marked(other, one))
+
+
+def _masked(fact: Fact, literals: dict[str, str]) -> str:
+    text = fact.text
+    for literal, mask in literals.items():
+        text = mask if fit(text, literal) else phrase(literal).sub(f" {mask} ", text)
+    return text
+
+
+def _is_spoken_of(fact: Fact, spoken: frozenset[str]) -> bool:
+    return not spoken.isdisjoint(terms(fact.text)) or any(mask in fact.text for mask in MASKS)
+
+
+def _excerpt(text: str, spoken: frozenset[str], length: int) -> list[str]:
+    """So many of its words, round the first that the sentence has too."""
+    found = text.split()
+    first = next((at for at, word in enumerate(found) if word in MASKS or spoken & {*terms(word)}), 0)
+    start = max(0, min(first - length // 2, len(found) - length))
+    return found[start : start + length]
+
+
+def _marked(run: Sequence[str], own: Sequence[str], around: Sequence[str] = ()) -> list[Token]:
+    own_stems, around_stems = _stems(own), _stems(around)
+    content = [word for word in words(" ".join(own)) if word not in STOPWORDS]
+    vectors = word_vectors(content or [""])
+
+    def match(text: str) -> Match:
+        stems = _stems([text])
+        if stems and stems <= own_stems:
+            return Match.OWN
+        if stems and stems <= around_stems:
+            return Match.AROUND
+        parts = [word for word in words(text) if word not in STOPWORDS]
+        return Match.ALIKE if parts and (word_vectors(parts) @ vectors.T).max() >= _ALIKE else Match.NONE
+
+    return [Token(text, match(text)) for text in run]
+
+
+def _stems(run: Iterable[str]) -> set[str]:
+    return {stem(word) for text in run for word in ([text] if text in MASKS else words(text))}

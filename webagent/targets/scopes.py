@@ -1,0 +1,139 @@
+"""Where an element stands: in which row, under which heading, beside which text, in which region."""
+
+from collections.abc import Callable, Iterator
+from itertools import groupby
+
+from webagent.page.regions import is_popup
+from webagent.page.structure import Piece, Structure
+from webagent.page.tables import is_row, is_table
+from webagent.page.tree import Node
+from webagent.targets.data import same, says
+from webagent.targets.elements import Element
+from webagent.targets.names import Fit, best, fit
+from webagent.targets.target import Scope
+
+NEARBY = 3  # texts on either side of an element, which are beside it
+_MAX_CARD = 60  # texts; more make a part of the page that merely has a twin
+_RECORD_KINDS = ("li", "listitem", "article", "treeitem")
+
+Naming = Callable[[str], int]  # how well a text goes by the name that is sought
+
+
+def rows_around(page: Structure, node: Node) -> Iterator[Node]:
+    """The items that hold `node`, from the innermost to the first that is surely a record of its own."""
+    for item in (node, *node.ancestors()):
+        if position := page.position(item):
+            start, stop = page.spans.get(item, (0, 0))
+            if is_row(item) or stop - start <= _MAX_CARD:
+                yield item
+            is_listed = item.kind in _RECORD_KINDS or len(position.items) > 2
+            if is_row(item) or (is_listed and _holds_several(page, item)):
+                return
+
+
+def row_of(page: Structure, node: Node) -> Node | None:
+    """Its table row, list item or card. One that only wraps it is none."""
+    rows = [row for row in rows_around(page, node) if is_row(row) or _holds_several(page, row)]
+    return rows[-1] if rows else None
+
+
+def _holds_several(page: Structure, item: Node) -> bool:
+    start, stop = page.spans.get(item, (0, 0))
+    return (
+        stop - start > 1 or stop - start + sum(bool(one.ref) and not one.text() for one in item.below()) > 1
+    )
+
+
+def keys_of(page: Structure, row: Node) -> list[Piece]:
+    """The texts that say whose row it is: those up to the first with letters, and its heading."""
+    pieces = page.inside(row)
+    first = next((at for at, piece in enumerate(pieces) if any(map(str.isalpha, piece.text))), len(pieces))
+    titles = (piece for piece in pieces[first + 1 :] if _heading_around(page, piece))
+    return [*pieces[: first + 1], *titles]
+
+
+def _heading_around(page: Structure, piece: Piece) -> Node | None:
+    return next((node for node in (piece.holder, piece.holder.parent) if node in page.headings), None)
+
+
+def rows_named(page: Structure, naming: Naming, column: str = "", *, by_key: bool = False) -> list[Node]:
+    """In each list, those that go by the name best. Ada's own row outranks one that only mentions her."""
+    merits: dict[Node, int] = {}
+    for piece in page.pieces:
+        if (merit := naming(piece.text)) and (not column or same(page.column(piece.holder), column)):
+            for row in rows_around(page, piece.holder):
+                is_key = piece in keys_of(page, row)
+                if is_key or not by_key:
+                    merits[row] = max(merits.get(row, 0), merit + (Fit.WHOLE if is_key else 0))
+    lists = groupby(sorted(merits, key=lambda row: id(row.parent)), lambda row: row.parent)
+    return [row for _, rows in lists for row in best(rows, merits.__getitem__)]
+
+
+def sections_of(page: Structure, element: Element) -> list[str]:
+    """The headings over it, and the names of the groups and dialogs that hold it; innermost first."""
+    holder = element.node if element.node in page.spans else next(page.around(element.node))
+    titles = [page.text(page.spans[title]) for title in page.headings_over(holder, element.span[0])]
+    named = (node for node in page.around(holder) if {"aria-label", "aria-labelledby"} & node.attrs.keys())
+    return list(filter(None, dict.fromkeys([*titles, *map(page.name_of, named)])))
+
+
+def regions_of(page: Structure, node: Node) -> list[str]:
+    """Its regions, with "menu" for any popup, and "table" if it is in one."""
+    around = list(node.ancestors())
+    is_in_popup = any(is_popup(above) or ":floats" in above.attrs for above in around)
+    extras = {"menu": is_in_popup, "table": any(map(is_table, around))}
+    return list(dict.fromkeys([*page.regions_around(node), *(name for name in extras if extras[name])]))
+
+
+def beside(page: Structure, element: Element) -> list[Piece]:
+    """The texts on either side of it, nearest first, as far as they are of no other row."""
+    start, stop = element.span
+    near = [*page.pieces[max(start - NEARBY, 0) : start], *page.pieces[stop : stop + NEARBY]]
+    row = row_of(page, element.node)
+    near = [piece for piece in near if row_of(page, piece.holder) is row]
+    return sorted(near, key=lambda piece: max(start - piece.index, piece.index - stop + 1))
+
+
+def number_of(page: Structure, element: Element) -> tuple[int, int] | None:
+    """The number of its row, from the start and from the end."""
+    row = row_of(page, element.node) or next(rows_around(page, element.node), None)
+    position = page.position(row) if row else None
+    return (position.number, position.number - len(position.items) - 1) if position else None
+
+
+def within(page: Structure, found: list[Element], scope: Scope, *, exact: bool = False) -> list[Element]:
+    """Those of `found` of which `scope` holds."""
+
+    def naming(text: str) -> int:
+        if scope.relation == "containing":
+            return says(text, scope.text)
+        merit = fit(text, scope.text)
+        return merit if merit == Fit.WHOLE or not exact else Fit.NONE
+
+    match scope.relation:
+        case "region":
+            return [one for one in found if scope.text in regions_of(page, one.node)]
+        case "column":
+            return [one for one in found if naming(page.column(one.node))]
+        case "number":
+            return [one for one in found if int(scope.text) in (number_of(page, one) or ())]
+        case "section":
+            return best(found, lambda one: max(map(naming, sections_of(page, one)), default=0))
+    rows = set(rows_named(page, naming, scope.column, by_key=scope.relation == "of"))
+    in_rows = [one for one in found if not rows.isdisjoint(rows_around(page, one.node))] if rows else []
+    if in_rows or scope.relation in ("row", "containing"):
+        return in_rows
+    loose = [one for one in found if not row_of(page, one.node)]
+    titled = best(loose, lambda one: max(map(naming, sections_of(page, one)[:1]), default=0))
+    return (scope.relation == "of" and titled) or _nearest(page, loose, naming) or titled
+
+
+def _nearest(page: Structure, found: list[Element], naming: Naming) -> list[Element]:
+    """Those that share the smallest block with a text of that name beside them."""
+
+    def closeness(element: Element) -> int:
+        holders = (piece.holder for piece in beside(page, element) if naming(piece.text))
+        around = {element.node, *element.node.ancestors()}
+        return max((len(around.intersection([holder, *holder.ancestors()])) for holder in holders), default=0)
+
+    return best(found, closeness)
