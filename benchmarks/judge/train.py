@@ -1,0 +1,113 @@
+"""Trains the judge, and writes it into the package.
+
+python -m benchmarks.judge.train pages/formasaurus/data/html
+"""
+
+import random
+import shutil
+import sys
+import time
+from pathlib import Path
+
+import torch
+from huggingface_hub import hf_hub_download
+from torch import Tensor
+from torch.nn.functional import cross_entropy
+
+from benchmarks.judge.corpus import is_kept_out, labelled_pairs, real_pages, written_pages
+from benchmarks.judge.examples import Example, Option, examples_of, plain_statements, text_examples
+from benchmarks.judge.network import BASE, Judge, export
+from webagent.instructions.judge.model import ANSWERS, NETWORK, VOCABULARY, padded
+
+EPOCHS, BATCH = 3, 32
+RATE, NEW_RATE = 1.2e-4, 1e-3  # for pretrained weights, and for ours
+RIVALS = 2  # wrong options that a right one is set against in each round: those that look most right
+GROUP = 16  # pairs of like length, which are padded together
+REAL_TASKS = Path(__file__).parents[1] / "ranker/tasks/training.txt"
+
+
+def training_examples(real: Path, rng: random.Random) -> list[Example]:
+    samples = [*written_pages(), *real_pages(REAL_TASKS, real, ("command", "named", "context", "form"))]
+    samples = [sample for sample in samples if not sample.is_kept_out]
+    labels = [pair for pair in labelled_pairs("labels") if not is_kept_out(pair[0])]
+    messages = [pair for pair in labelled_pairs("messages") if not is_kept_out(pair[1])]
+    found = [example for sample in samples for example in examples_of(sample, rng)]
+    found += text_examples("same", "same", [*labels, *((new, old, same) for old, new, same in labels)])
+    found += text_examples("true", "affirms", [*messages, *messages, *plain_statements(samples, rng)])
+    return [example for example in found if example.options]
+
+
+def drawn(example: Example, rng: random.Random) -> list[Option]:
+    right = [option for option in example.options if option.right]
+    wrong = [option for option in example.options if not option.right]
+    return right + sorted(wrong, key=lambda option: -option.hardness - rng.gauss(0, 1.5))[:RIVALS]
+
+
+def verdicts(judge: Judge, options: list[Option]) -> dict[int, tuple[Tensor, Tensor]]:
+    by_length, said = sorted(options, key=lambda option: len(option.encoded.ids)), {}
+    with torch.autocast("cpu", torch.bfloat16):
+        for start in range(0, len(by_length), GROUP):
+            group = by_length[start : start + GROUP]
+            inputs = (padded([option.encoded[part] for option in group]) for part in (0, 1))
+            said |= zip(map(id, group), zip(*judge(*map(torch.from_numpy, inputs)), strict=True), strict=True)
+    return said
+
+
+def loss_of(example: Example, options: list[Option], said: dict[int, tuple[Tensor, Tensor]]) -> Tensor:
+    """The right move must beat the others and "none", and without it "none" must win."""
+
+    def odds(option: Option, verbs: tuple[str, ...]) -> Tensor:
+        return said[id(option)][0][[ANSWERS.index(verb) for verb in verbs]]
+
+    wrong = [option for option in options if not option.right]
+    for option in wrong:
+        option.hardness = odds(option, option.verbs).max().item()
+    loss = torch.cat([torch.zeros(1), *(odds(option, option.verbs) for option in wrong)]).logsumexp(0)
+    if (first := options[0]).right:
+        everything = torch.cat([loss[None], odds(first, first.verbs)]).logsumexp(0)
+        loss = loss / 2 + everything - odds(first, first.right).logsumexp(0)
+    if example.value:
+        bounds = said[id(first)][1][first.encoded.starts]
+        loss = loss + cross_entropy(bounds.T, torch.tensor(example.value))
+    return loss
+
+
+def train(judge: Judge, examples: list[Example], rng: random.Random, epochs: int = EPOCHS) -> None:
+    ours = [*judge.marks.parameters(), *judge.odds.parameters(), *judge.bounds.parameters()]
+    groups = [{"params": judge.layers.parameters()}, {"params": ours}]
+    optimiser = torch.optim.AdamW(groups, fused=True)
+    steps = epochs * -(-len(examples) // BATCH)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, [RATE, NEW_RATE], steps, pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
+    )
+    for epoch in range(1, epochs + 1):
+        rng.shuffle(examples)
+        started, total = time.process_time(), 0.0
+        for start in range(0, len(examples), BATCH):
+            batch = [(example, drawn(example, rng)) for example in examples[start : start + BATCH]]
+            said = verdicts(judge, [option for _, options in batch for option in options])
+            loss = torch.stack([loss_of(example, options, said) for example, options in batch]).mean()
+            optimiser.zero_grad()
+            loss.backward()
+            torch.nn.utils.clip_grad_norm_(judge.parameters(), 1.0)
+            optimiser.step()
+            schedule.step()
+            total += loss.item() * len(batch)
+        print(
+            f"epoch {epoch}: loss {total / len(examples):.3f}, {time.process_time() - started:.0f} s",
+            flush=True,
+        )
+
+
+def main(real: Path) -> None:
+    torch.manual_seed(0)
+    torch.set_num_threads(1)
+    rng = random.Random(0)
+    shutil.copyfile(hf_hub_download(BASE, "tokenizer.json"), VOCABULARY)
+    judge = Judge()
+    train(judge, training_examples(real, rng), rng)
+    export(judge, NETWORK)
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]))
