@@ -1,7 +1,7 @@
 """The text that a person takes for a field's label, where markup does not tie the two together."""
 
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 from webagent.page.tables import cells_of, is_cell, is_header_row, is_row
 from webagent.page.tree import CLOSED, Node
@@ -13,6 +13,7 @@ _HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _FIELD_ROLES = ("textbox", "searchbox", "combobox", "checkbox", "radio", "switch", "slider", "spinbutton")
 _BOUNDS = ("form", "dialog", "li", "section", "article", "main", "nav", "header", "aside", "footer")
 _FIELD_LEVELS = 7  # of wrappers round a field
+_ROW_LEVELS = 3
 _WIDGET_LEVELS = 14
 _REACH = 24  # siblings on either side
 
@@ -57,6 +58,17 @@ def caption_after(box: Node) -> str:
         if any(map(_words, _neighbours(branch, before=True))):
             break
     return caption_before(box)
+
+
+def row_words(field: Node) -> str:
+    """The first words of its row, as with the operator of a filter, which follows that filter's own box."""
+    for line in islice(field.ancestors(), _ROW_LEVELS):
+        parts = takewhile(lambda part: part not in (field, *field.ancestors()), line.children)
+        if words := next(filter(None, (_short(_words(part)) for part in parts)), ""):
+            return words if is_row(line) or not any(part.block for part in line.elements()) else ""
+        if is_row(line) or line.kind in _BOUNDS:
+            break
+    return ""
 
 
 def placeholder_after(field: Node) -> str:

@@ -11,7 +11,7 @@ from readagent.models.tokens import clip, is_unspaced
 from readagent.pages import Page, merge
 from webagent.page.controls import Control
 from webagent.page.layout import Layout, Line
-from webagent.page.markup import render, tokens_in, without_refs
+from webagent.page.markup import labels, render, tokens_in, without_refs
 
 CHUNK_TOKENS = 120
 PAPER_DEPTH = 7
@@ -21,6 +21,7 @@ _WEAKEST = -1000.0
 _PAGE_OF_ROWS = 30  # items; a longer list will not fit the view, and small chunks rank better
 _COUNTED_LIST = 10  # items; a chunk of a list this long says how many of them it holds
 _TITLE_AMONG = 200  # the first controls of an item, which may have thousands
+_REMARK = re.compile(r" \([^()]+ [^()]+\)$| [-–] [^-–]+ [^-–]+$")
 _QUOTED_GAP = re.compile("['\"‘“]?\0['\"’”]?")
 
 _clip = lru_cache(1000)(clip)
@@ -52,7 +53,7 @@ class DomPaginator:
     size: int = CHUNK_TOKENS
 
     async def paginate(self, source: Layout, limit: int) -> list[Chunk]:
-        cuts = [index for index, line in enumerate(source.lines) if not line.in_card]
+        cuts = [index for index in range(len(source.lines)) if _may_cut(source.lines, index)]
         units = _fitted(source.lines, cuts, limit)
         seams = [_seam(source.lines, unit.start) for unit in units]
         weigh = _weight if limit - _SURROUNDINGS >= 2 * self.size else _tokens
@@ -73,6 +74,21 @@ class DepthPaginator:
         cuts = [index for index, line in enumerate(source.lines) if index == 0 or line.depth <= self.depth]
         units = _fitted(source.lines, cuts, limit)
         return [Chunk.of(source.lines[unit], _seam(source.lines, unit.start)) for unit in units]
+
+
+def _may_cut(lines: Sequence[Line], index: int) -> bool:
+    """Not inside a card, nor so that a control with no label is left on its own."""
+    if index == 0 or lines[index].place.modal != lines[index - 1].place.modal:
+        return True
+    return not (lines[index].in_card or _is_bare(lines[index]) or (index == 1 and _is_bare(lines[0])))
+
+
+def _is_bare(line: Line) -> bool:
+    return (
+        line.is_controls
+        and len(line.controls) == 1
+        and not (line.controls[0].label or line.controls[0].is_field)
+    )
 
 
 def _fitted(lines: Sequence[Line], cuts: Sequence[int], limit: int) -> list[slice]:
@@ -103,13 +119,24 @@ def _seam(lines: Sequence[Line], index: int) -> float:
 
 
 def _body(lines: Sequence[Line]) -> str:
-    texts = _without_repeats(lines)
-    pieces = [texts[0]]
-    for (before, line), text in zip(pairwise(lines), texts[1:], strict=True):
+    texts = _without_remarks(lines, _without_repeats(lines))
+    kept = [index for index in range(len(lines)) if not _is_label(lines, index)]
+    pieces = [texts[kept[0]]]
+    for previous, index in pairwise(kept):
+        before, line = lines[previous], lines[index]
         # A menu of single links reads as well on one line, and costs less.
         beside = line.depth >= before.depth and _is_lone_control(before) and _is_lone_control(line)
-        pieces += [" " if beside else "\n", text]
+        pieces += [" " if beside else "\n", texts[index]]
     return "".join(pieces)
+
+
+def _is_label(lines: Sequence[Line], index: int) -> bool:
+    """Whether the line is only the label of the field just before or after it."""
+    if lines[index].controls:
+        return False
+    before = lines[index - 1].controls[-1:] if index else []
+    after = lines[index + 1].controls[:1] if index + 1 < len(lines) else []
+    return any(labels(lines[index].text, field) for field in (*before, *after))
 
 
 def without_echo(label: str, row: Sequence[Control]) -> str:
@@ -146,6 +173,19 @@ def _without_repeats(lines: Sequence[Line]) -> list[str]:
             for long, short in shortened.items():
                 text = text.replace(long, short)
             texts.append(text)
+    return texts
+
+
+def _without_remarks(lines: Sequence[Line], texts: list[str]) -> list[str]:
+    """A remark that ends several links, such as "(opens in a new tab)", is spelled out in the first."""
+    said = set()
+    for index, line in enumerate(lines):
+        for link in line.controls:
+            if link.role == "link" and (remark := _REMARK.search(link.label)):
+                if remark[0] in said:
+                    short = replace(link, label=f"{link.label[: remark.start()]} …")
+                    texts[index] = texts[index].replace(render(link), render(short))
+                said.add(remark[0])
     return texts
 
 

@@ -2,7 +2,14 @@
 
 from dataclasses import dataclass, field
 
-from webagent.page.captions import caption_after, caption_before, is_editor, placeholder_after, widget_caption
+from webagent.page.captions import (
+    caption_after,
+    caption_before,
+    is_editor,
+    placeholder_after,
+    row_words,
+    widget_caption,
+)
 from webagent.page.icons import icon_of, icons_in
 from webagent.page.labels import combine, file_name, given_name, markup_name, own_label, without_aside
 from webagent.page.tree import CLOSED, Node
@@ -220,7 +227,8 @@ def _with_caption(field: Control) -> str:
     if field.role == "combobox":
         caption = widget_caption(node, marked_only=True)
         return combine(caption, label) or placeholder_after(node) or caption_before(node)
-    return combine(caption_before(node, marked_only=bool(label)), label)
+    label = combine(caption_before(node, marked_only=bool(label)), label)
+    return label or (row_words(node) if field.role == "select" else "")
 
 
 def _looks(control: Control) -> str:

@@ -9,7 +9,7 @@ from readagent.models.tokens import count_tokens
 from readagent.pages import wrap
 from webagent.page.captions import MAX_CAPTION
 from webagent.page.controls import MAX_LABEL, Control, describe
-from webagent.page.markup import MAX_VALUE, REMEMBERED, plain, render, struck, tokens_in, without_refs
+from webagent.page.markup import MAX_VALUE, REMEMBERED, labels, plain, render, struck, tokens_in, without_refs
 from webagent.page.regions import is_alert, is_modal, is_section, region_of
 from webagent.page.structure import Position, Structure
 from webagent.page.tables import is_cell, is_header_row, is_row
@@ -330,7 +330,12 @@ def _fragments(run: list[str | Control]) -> list[_Fragment]:
             text = render(part)
             fragments += [*_prose(words), _Fragment(text, tokens_in(text), part)]
             words = ""
-    return [*fragments, *_prose(words)]
+    fragments += _prose(words)
+    if not any(isinstance(part, Control) and part.is_field for part in run):
+        return fragments
+    controls = [None, *(fragment.control for fragment in fragments), None]
+    beside = zip(controls, fragments, controls[2:], strict=False)
+    return [one for before, one, after in beside if not (labels(one.text, before) or labels(one.text, after))]
 
 
 @lru_cache(REMEMBERED)

@@ -55,6 +55,14 @@ def render(control: Control) -> str:
     return f"[{control.ref} {plain(words)}".rstrip() + "]"
 
 
+def labels(text: str, field: Control | None) -> bool:
+    """Whether the text is the field's label, which the field says itself."""
+    if field is None or not field.is_field or field.wraps:
+        return False
+    words = text.strip(" |:")
+    return bool(words) and words in (field.label.rstrip(" :"), field.label.partition(" (")[0].rstrip(" :"))
+
+
 def refs_in(text: str) -> list[str]:
     return _REF.findall(text)
 

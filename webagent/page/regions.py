@@ -53,7 +53,7 @@ def _is_drawn_as_menu(layer: Node) -> bool:
         return False
     choices = [(node.box, node.text()) for node in inside if node.ref and node.text()]
     boxes = [box for box, _ in choices if box]
-    is_stacked = len(boxes) > 1 and boxes[0].y < boxes[-1].y and abs(boxes[0].x - boxes[-1].x) <= _MENU_RAG
+    is_stacked = any(box.y > boxes[0].y and abs(box.x - boxes[0].x) <= _MENU_RAG for box in boxes)
     return is_stacked and sum(len(words) for _, words in choices) >= _MENU_SHARE * len(layer.text())
 
 

@@ -54,11 +54,13 @@ def is_header_row(row: Node) -> bool:
 
 
 def _is_drawn_as_header(row: Node) -> bool:
-    """Whether it is the first row of its table, and the only one that is all bold titles."""
+    """Whether it is the first row of its table, or repeats that, and no other is all bold titles."""
     if not _is_bold_titles(row):
         return False
     rows = (other for other in rows_in(table_around(row)) if len(cells_of(other)) > 1)
-    return next(rows, None) is row and not any(map(_is_bold_titles, rows))
+    if next(rows, row).text() != row.text():
+        return False
+    return all(other.text() == row.text() for other in rows if _is_bold_titles(other))
 
 
 def _is_bold_titles(row: Node) -> bool:

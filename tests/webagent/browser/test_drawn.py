@@ -159,3 +159,12 @@ async def test_only_the_actions_of_the_row_under_the_mouse_are_in_sight(visit):
         True,
         False,
     ]
+
+
+async def test_a_submenu_shows_on_hover_beyond_the_pane_that_its_menu_opened_in(visit):
+    session = await visit("""<style>li {position: relative} li ul {display: none; position: absolute; left: 100%; top: 0}
+      li:hover ul {display: block}</style><div style="width: 300px; height: 200px; overflow: auto">
+      <div style="position: absolute; left: 250px; z-index: 40"><ul style="background: #eee; margin: 0; width: 99px">
+      <li><a href=#>Status</a><ul><li><a href=#>Closed</a></ul><li><a href=#>Copy</a></ul></div></div>""")
+    await act(session, "hover", "Status")
+    assert [popup.text() for popup in (await structure(session)).popups] == ["Status Closed Copy"]

@@ -37,7 +37,7 @@ async def gist(html):
         ("<p>See <a href=/>the <b>docs</b></a> [12]", "See [e1 the docs] [12]"),
         (
             "<label>Email <input value=a@b.c required></label>",
-            'Email [e1 textbox: Email = "a@b.c" (required)]',
+            '[e1 textbox: Email = "a@b.c" (required)]',
         ),
         ("<input type=password value=hunter2 aria-label=Key>", '[e1 password: Key = "***"]'),
         ("<a href=/ aria-current=page>Home</a>", "[e1 Home (current)]"),

@@ -88,6 +88,12 @@ const overlap = (a, b) => ({
   right: Math.min(a.right, b.right),
   bottom: Math.min(a.bottom, b.bottom),
 });
+const hull = (a, b) => ({
+  left: Math.min(a.left, b.left),
+  top: Math.min(a.top, b.top),
+  right: Math.max(a.right, b.right),
+  bottom: Math.max(a.bottom, b.bottom),
+});
 const showsIn = (box, area, least = 2) =>
   Math.min(box.right, area.right) - Math.max(box.left, area.left) >= least &&
   Math.min(box.bottom, area.bottom) - Math.max(box.top, area.top) >= least;

@@ -10,12 +10,13 @@ function floats(node, style) {
   const { width, height } = boxOf(node);
   const isDocked = width > 0.95 * innerWidth || height > 0.9 * innerHeight;
   if (isDocked || width < 40 || safe(node).role === "toolbar") return false;
-  if (style.zIndex >= 10 && rgba(style.backgroundColor)[3] > 0.9) return true;
   // The element that is placed is often a bare wrapper round the one that is drawn.
   let el = node;
   for (let depth = 0; el && depth < 4; depth++) {
-    const shadow = getComputedStyle(el).boxShadow;
-    if (shadow !== "none" && !shadow.includes("inset")) return true;
+    const { boxShadow, backgroundColor } = getComputedStyle(el);
+    if (boxShadow !== "none" && !boxShadow.includes("inset")) return true;
+    const isOpaque = rgba(backgroundColor)[3] > 0.9 && boxOf(el).height > 0.9 * height;
+    if (style.zIndex >= 10 && isOpaque) return true;
     if (style.zIndex > 0 && safe(el).matches(POPUPS)) return true;
     el = safe(el).childElementCount <= 2 ? safe(el).lastElementChild : null;
   }

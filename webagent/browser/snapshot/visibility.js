@@ -133,7 +133,7 @@ class Visibility {
     const { position } = view;
     if (position === "absolute") {
       view.area = view.absoluteArea;
-      if (view.reach === NOWHERE) view.reach = view.absoluteReach;
+      view.reach = view.reach === NOWHERE ? view.absoluteReach : hull(view.reach, view.absoluteReach);
       // Far off to the side makes the page scroll there, but nobody will.
       if (!view.scrollsSideways && Math.abs(boxOf(el).left + scrollX) > 3 * innerWidth + 3000) {
         Object.assign(view, { area: NOWHERE, reach: NOWHERE });

@@ -1,0 +1,42 @@
+"""No token of a view is spent twice."""
+
+import pytest
+
+from webagent.page.chunks import DomPaginator
+from webagent.page.html import parse_html
+from webagent.page.layout import lay_out
+
+
+async def chunks(html):
+    return [chunk.text for chunk in await DomPaginator().paginate(lay_out(parse_html(html)), 1000)]
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<label>City: <input></label>", "[e1 textbox: City:]"),
+        ("<p>Who</p><p>City</p><div><input placeholder=Oslo id=a></div>", "Who\nCity\n[e1 textbox: Oslo]"),
+        ("<p>Who</p><p><label for=a>City</label></p><div><input id=a></div>", "Who\n[e1 textbox: City]"),
+        ("<div><input type=checkbox id=a></div><p><label for=a>Keep</label><p>Go", "[e1 checkbox: Keep]\nGo"),
+        ("<h2>City</h2><input aria-label=City>", "# City\n[e1 textbox: City]"),
+        (
+            "<table><tr><td><label><input type=checkbox> Status</label><td><select><option>is</select>",
+            '[e1 checkbox: Status] [e2 select: Status = "is"] options: is',
+        ),
+        (
+            "<p><a href=/>Maps (new tab)</a><a href=/>Mail (new tab)</a><a href=/>News (in French)</a>",
+            "[e1 Maps (new tab)] [e2 Mail …] [e3 News (in French)]",
+        ),
+    ],
+)
+async def test_words_are_said_once(html, expected):
+    assert await chunks(html) == [expected]
+
+
+async def test_a_chunk_is_never_one_bare_ref():
+    prose = f"<p>{'Many plain words make a line. ' * 11}</p>"
+    found = await chunks(
+        f"<nav><a href=/></a></nav><main>{prose * 3}</main><footer><button></button></footer>"
+    )
+    assert len(found) > 1
+    assert all("words" in text for text in found)
