@@ -55,13 +55,16 @@ def table(parameters):
 
 
 def reference():
-    helps = {title: {f.metadata["help"] for f in dataclasses.fields(kind)} for title, kind in GROUPS.items()}
+    options = {
+        title: {(field.metadata["help"], field.default or None) for field in dataclasses.fields(kind)}
+        for title, kind in GROUPS.items()
+    }
     shared = {title: {} for title in GROUPS}
     parts = [INTRODUCTION]
     for name, command in commands().items():
         own, links = list(command.params), []
         for title in GROUPS:
-            if found := [parameter for parameter in own if parameter.help in helps[title]]:
+            if found := [one for one in own if (one.help, one.default or None) in options[title]]:
                 shared[title] |= {parameter.name: parameter for parameter in found}
                 own = [parameter for parameter in own if parameter not in found]
                 links.append(f"[{title.lower()}](#{title.lower().replace(' ', '-')})")
