@@ -1,6 +1,8 @@
 """`webagent run`."""
 
+import math
 import os
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -32,6 +34,9 @@ def run(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where to save (default: under runs/).")
     ] = None,
+    workers: Annotated[
+        int | None, typer.Option(metavar="N", help="Tasks at once (default: one for each core, up to 4).")
+    ] = None,
     confirm: Annotated[bool, typer.Option("--confirm", help="Ask before each action.")] = False,
     hints: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Show the model goals that runs in this folder solved.")
@@ -47,7 +52,11 @@ def run(
     if options.resume and not out:
         raise InputError("--resume needs the --out of the run to resume")
     out, ask = out or new_run_folder(), ask_to_confirm if confirm else None
+    if workers is not None:
+        settings = replace(settings, workers=workers)
     if any(map(_is_path, tasks)):
+        if workers is None and not options.ray:  # tabs that starve one another look hung
+            settings = replace(settings, workers=min(settings.workers, _cores()))
         options = replace(options, frozen=is_ci() if frozen is None else frozen)
         hooks: TabOptions = {"limits": limits, "on_step": tell_step, "confirm": ask, "hints": hints}
         paths = list(map(Path, tasks))
@@ -111,6 +120,15 @@ async def _run_files(
     single = out / results[0]["id"] / "report.html"
     tell(f"Report: {single}" if len(results) == 1 and single.exists() else f"Results: {out}")
     return all(result["status"] == "done" for result in results)
+
+
+def _cores() -> int:
+    """Those that this process may use. A container sees all of its host's, and has a quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return min(cores, math.ceil(quota / period))
+    return cores
 
 
 def _is_path(word: str) -> bool:
