@@ -1,10 +1,11 @@
 """The ways in from Python. Each blocking function has an async twin, and works inside an event loop too."""
 
-from collections.abc import AsyncIterator, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from functools import wraps
 from os import PathLike
 from pathlib import Path
-from typing import Unpack
+from typing import Any, ParamSpec, Unpack
 
 from readagent.concurrency import blocking
 from readagent.errors import AgentError, InputError, SetupError
@@ -23,7 +24,17 @@ from webagent.browser.sync_bridge import SyncPage, sync_playwright
 from webagent.reading.look import web_engine
 from webagent.report.run import write_report
 
+P = ParamSpec("P")
 Location = str | PathLike[str]
+
+
+def _blocking_twin(function: Callable[P, Coroutine[Any, Any, Trajectory]]) -> Callable[P, Trajectory]:
+    @wraps(function)
+    def twin(*args: P.args, **kwargs: P.kwargs) -> Trajectory:
+        return blocking(function(*args, **kwargs))
+
+    twin.__name__ = twin.__qualname__ = function.__name__.removesuffix("_async")
+    return twin
 
 
 def browse_async(
@@ -96,32 +107,7 @@ async def run_async(
     return tab.trajectory
 
 
-def run(
-    task: str,
-    url: str,
-    settings: Settings | None = None,
-    *,
-    browser: BrowserSettings | None = None,
-    limits: Limits | None = None,
-    out: Location | None = None,
-    on_step: Hook[object] | None = None,
-    confirm: Hook[bool] | None = None,
-    hints: Location | None = None,
-) -> Trajectory:
-    """See `run_async`."""
-    return blocking(
-        run_async(
-            task,
-            url,
-            settings,
-            browser=browser,
-            limits=limits,
-            out=out,
-            on_step=on_step,
-            confirm=confirm,
-            hints=hints,
-        )
-    )
+run = _blocking_twin(run_async)
 
 
 async def do_async(page: AsyncPage, instruction: str, settings: Settings | None = None) -> Trajectory:
@@ -155,22 +141,7 @@ async def run_file_async(
     return await run_one_file(Path(path), settings, url, variables, frozen, browser, options, write_report)
 
 
-def run_file(
-    path: Location,
-    settings: Settings | None = None,
-    *,
-    url: str | None = None,
-    variables: Mapping[str, str] | None = None,
-    frozen: bool | None = None,
-    browser: BrowserSettings | None = None,
-    **options: Unpack[TabOptions],
-) -> Trajectory:
-    """See `run_file_async`."""
-    return blocking(
-        run_file_async(
-            path, settings, url=url, variables=variables, frozen=frozen, browser=browser, **options
-        )
-    )
+run_file = _blocking_twin(run_file_async)
 
 
 @contextmanager
