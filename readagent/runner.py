@@ -135,6 +135,8 @@ class Journal:
             with self.path.open("ab") as file:
                 offset = file.tell()
                 file.write(json.dumps(result).encode() + b"\n")
+                file.flush()
+                os.fsync(file.fileno())  # a job that a power cut made us forget would be done twice
         except OSError as error:
             raise InputError(f"cannot write {self.path}: {error.strerror}") from error
         self._note(result, offset)

@@ -107,3 +107,15 @@ def test_own(tab):
 """)
     assert run_pytest(tmp_path, *OURS)[1] == {"test_own": ""}
     assert not (tmp_path / "runs").exists()
+
+
+def test_a_base_url_fixture_says_where_tabs_and_task_files_start(site, tmp_path):
+    url = site.add("/shop", "Welcome")
+    files = {
+        "conftest.py": f"import pytest\n@pytest.fixture\ndef base_url():\n    return {url!r}",
+        "test_tab.py": "def test_tab(tab):\n    tab.expect(text='Welcome')",
+        "test_file.yaml": "steps:\n  - expect: {text: Welcome}",
+    }
+    for name, text in files.items():
+        (tmp_path / name).write_text(text)
+    assert run_pytest(tmp_path, *OURS)[1] == {"test_file": "", "test_tab": ""}

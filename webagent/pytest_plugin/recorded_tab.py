@@ -1,7 +1,6 @@
 """The `tab` fixture: a Tab whose instructions are played as the steps of a task file are."""
 
 import re
-import shutil
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -12,6 +11,7 @@ from typing import Any, cast
 import pytest
 
 from readagent.errors import AgentError, InputError
+from webagent.agent import run_folder
 from webagent.agent.sync_tab import Tab
 from webagent.agent.tab import AsyncTab
 from webagent.agent.trajectory import Step
@@ -31,11 +31,11 @@ from webagent.tasks.steps.player import Player
 
 
 @contextmanager
-def recorded_tab(run: Run, item: pytest.Item, page: object) -> Iterator["RecordedTab"]:
+def recorded_tab(run: Run, item: pytest.Item, url: str | None, page: object) -> Iterator["RecordedTab"]:
     """On `page` if that is a page of Playwright, and else in a browser of our own."""
     folder = run.out / f"{re.sub(r'[^A-Za-z0-9_]+', '-', item.name)[:60]}-{digest(item.nodeid)}"
-    shutil.rmtree(folder, ignore_errors=True)
-    url = as_url(run.url) if run.url else ""
+    run_folder.clear(folder)
+    url = as_url(url) if url else ""
     opening = _on_page(run, page, url, folder) if isinstance(page, SyncPage) else _alone(run, url, folder)
     with opening as tab:
         tab.trajectory.task = item.nodeid
@@ -87,7 +87,10 @@ class RecordedTab:
         played = [stored_key(player.prefix + key, player.recorded) for key in recording.keys_of(self._steps)]
         kept = {key: player.recorded[key] for key in played if key in player.recorded}
         if self._options.record or not self._options.frozen:
-            recording.save(self._path, kept, since=self._stored)
+            try:
+                recording.save(self._path, kept, since=self._stored)
+            except InputError as error:  # as in a read-only checkout
+                warn_of(self._item, "not recorded", [str(error)])
 
     def report_failure(self, error: BaseException) -> None:
         trajectory, agent = self._twin.trajectory, self._twin.agent
@@ -100,9 +103,10 @@ class RecordedTab:
                 self._bridge.run(agent.photograph(trajectory.steps[-1]))
         if trajectory.status == "done":  # it was the test's own code that failed
             trajectory.status, trajectory.reason = "failed", agent.session.secrets.redact(str(error))
-        trajectory.save(self._folder)
-        write_report(trajectory, self._folder)
-        error.add_note(f"Report: {(self._folder / 'report.html').as_uri()}")
+        with suppress(InputError):  # it would end the whole session
+            trajectory.save(self._folder)
+            write_report(trajectory, self._folder)
+            error.add_note(f"Report: {(self._folder / 'report.html').as_uri()}")
 
 
 @contextmanager

@@ -33,7 +33,6 @@ class Run:
     config: pytest.Config
     settings: Settings
     browsing: BrowserSettings
-    url: str | None
     stack: ExitStack = field(default_factory=ExitStack)  # closed when the session ends
     _started: dict[object, Any] = field(default_factory=dict)
 

@@ -13,7 +13,9 @@ from webagent.browser.settings import BrowserSettings
 from webagent.pytest_plugin.run import Run, script_options, warn_of
 from webagent.report.run import write_report
 from webagent.tasks.files.taskfile import TaskFile
+from webagent.tasks.replay import recording
 from webagent.tasks.suite.jobs import Job
+from webagent.tasks.suite.passwords import passwords_among
 from webagent.tasks.suite.planner import Planner
 from webagent.tasks.suite.run import Suite
 from webagent.tasks.suite.worker import Worker
@@ -25,11 +27,13 @@ class TaskFileCollector(pytest.File):
             file = TaskFile.load(self.path)
             planner = Planner(script_options(self.config), BrowserSettings(), url=None, serve=str)
             rows = planner.rows(file, {name for _, name in file.placeholders()})
+            recorded = {} if planner.options.record else recording.load(recording.path_of(self.path))
         except AgentError as error:
             raise self.CollectError(str(error)) from None
-        stem = self.path.stem
+        stem, passwords = self.path.stem, passwords_among(rows[0], recorded, file.task.all_steps)
         for index, row in enumerate(rows):
-            name = f"{stem}[{index + 1}-{next(iter(row.values()))}]" if row else stem
+            first = next((value for name, value in row.items() if name not in passwords), "")
+            name = f"{stem}[{index + 1}-{first}]" if row else stem
             item = TaskItem.from_parent(self, name=name, callobj=_test_of(self.path, index))
             item.add_marker("webagent")
             item.extra_keyword_matches.update(file.task.tags)
@@ -44,9 +48,9 @@ class TaskItem(pytest.Function):
 
 
 def _test_of(path: Path, index: int) -> object:
-    def test(request: pytest.FixtureRequest, _webagent_run: Run) -> None:
+    def test(request: pytest.FixtureRequest, _webagent_run: Run, _webagent_start: str | None) -> None:
         try:
-            result = _webagent_run.shared(_Tasks).run(path, index)
+            result = _webagent_run.shared(_Tasks).run(path, _webagent_start, index)
         except AgentError as error:
             raise pytest.fail.Exception(str(error), pytrace=False) from None
         warn_of(request.node, "healed", result["healed"])
@@ -63,14 +67,14 @@ class _Tasks:
     def __init__(self, run: Run) -> None:
         worker = Worker(run.settings, run.browsing, run.options, run.out, {}, write_report)
         self._thread = run.stack.enter_context(start_blocking_portal())
-        self._suite = run.stack.enter_context(Suite(worker, run.url))
+        self._suite = run.stack.enter_context(Suite(worker))
         run.stack.callback(self._thread.call, self._suite.close)
-        self._jobs: dict[Path, list[Job]] = {}
+        self._jobs: dict[tuple[Path, str | None], list[Job]] = {}
 
-    def run(self, path: Path, index: int) -> Result:
-        if path not in self._jobs:
-            self._jobs[path] = self._suite.plan([path])
-        running = self._thread.start_task_soon(self._suite.run_job, self._jobs[path][index])
+    def run(self, path: Path, url: str | None, index: int) -> Result:
+        if (path, url) not in self._jobs:
+            self._jobs[path, url] = self._suite.plan([path], url)
+        running = self._thread.start_task_soon(self._suite.run_job, self._jobs[path, url][index])
         try:
             return running.result()
         finally:

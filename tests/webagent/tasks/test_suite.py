@@ -187,8 +187,8 @@ async def test_results_of_the_first_release_resume_by_their_values(browser, tmp_
     stored = shutil.copytree(Path(__file__).with_name("stored") / "results-1", tmp_path / "stored")
     rows = write(tmp_path / "rows.csv", "name\nBo")  # it had Ann first
     results = await run_here(browser, stored / "greet.yaml", out=stored / "out", data=rows, resume=True)
-    assert [(id, result["status"], "key" in result) for id, result in results.items()] == [
-        ("greet-2", "done", False)
+    assert [(id, result["status"], result["seconds"]) for id, result in results.items()] == [
+        ("greet-2", "done", 0.23)
     ]
 
 

@@ -32,12 +32,23 @@ class Player:
     checks: int = 0  # that have passed
     failure: AgentError | None = None  # what ended the task
     failed_at: str | None = None  # the file and line of that step
+    sent: list[str] = field(default_factory=list)  # the requests of its main steps that the site accepted
+    _settled: int = 0  # how many of them were followed by more than a failing check
     _unchecked: Recording = field(default_factory=dict)  # heals that no check has followed yet
     _keys: dict[int, str] = field(default_factory=dict)  # by the id of each step
     _times_met: Counter[str] = field(default_factory=Counter)
 
     def __post_init__(self) -> None:
         self.recorded = dict(self.recording)
+
+    @property
+    def has_gone_past_a_request(self) -> bool:
+        """The site accepted one, and it was not the very next check that failed the task."""
+        return bool(self.sent[: self._settled])
+
+    @property
+    def _accepted(self) -> list[str]:
+        return self.tab.agent.session.writes.accepted
 
     async def play(self, steps: Sequence[TaskStep], teardown: Sequence[TaskStep] = ()) -> None:
         """A whole task. The trajectory says how it ended; only bad input and bad set-up are raised."""
@@ -47,6 +58,9 @@ class Player:
         self.recorded = {key: self.recording[key] for key in stored if key in self.recording}
         trajectory = self.tab.trajectory
         await self._run(lambda: self._play_task(steps))
+        self.sent = list(self._accepted)
+        if not isinstance(self.failure, CheckFailed):
+            self._settled = len(self.sent)
         if self._unchecked and not self.failure:
             trajectory.healed[-1] += "; no check followed, so the recording was left as it was"
         if teardown and not isinstance(self.failure, BrowserError):
@@ -138,6 +152,7 @@ class Player:
         if step.expect:
             await self._check(step.expect, step.optional)
             return
+        self._note_progress()
         words = self._keys[id(step)]
         key = stored_key(words, self.recorded)
         before = self._unchecked.get(key) or self.recorded.get(key)
@@ -171,7 +186,12 @@ class Player:
             return
         await self.tab.expect(**checks)
         self.checks += 1
+        self._note_progress()
         self.accept_heals()
+
+    def _note_progress(self) -> None:
+        if not self.failure:  # else this is the teardown
+            self._settled = len(self._accepted)
 
     def _rounds(self, step: TaskStep) -> list[dict[str, str]]:
         """The variables of each time that it is played."""

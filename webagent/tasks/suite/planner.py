@@ -1,11 +1,9 @@
 """From what the user named to a list of jobs, all checked before any browser starts."""
 
-import json
 import logging
 import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from hashlib import sha256
 from pathlib import Path
 from typing import Any
 from urllib.parse import quote, urljoin, urlsplit
@@ -23,7 +21,6 @@ from webagent.tasks.files.rows import read_rows
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.files.taskfile import Task, TaskFile
 from webagent.tasks.files.yaml_source import suggestion
-from webagent.tasks.replay.fingerprints import digest
 from webagent.tasks.replay.recording import SUFFIX
 from webagent.tasks.suite.jobs import Job
 from webagent.tasks.suite.online_mind2web import read_list
@@ -80,8 +77,8 @@ class Planner:
             log.warning("warning: %s has no `expect`, so it passes whenever its actions land", file.path)
         for number, row in enumerate(self.rows(file, used), 1):
             job = self._job(file, f"{file.path.stem}-{number}" if row else file.path.stem, row, self.url)
-            if row and job.name == (file.task.name or file.path.stem):
-                job = replace(job, name=f"{job.name} (row {number})")
+            if row and not names_in(job.title):
+                job = replace(job, title=f"{job.title} (row {number})")
             yield replace(job, setup=self._setup(setups[file.setup], file, job)) if file.setup else job
 
     def rows(self, file: TaskFile, used: Collection[str]) -> list[dict[str, str]]:
@@ -117,20 +114,16 @@ class Planner:
         return self._setups[key]
 
     def _job(self, file: TaskFile, id: str, row: dict[str, str], url: str | None) -> Job:
-        task = file.task
-        variables = task.vars | self.options.variables | row
+        task, given = file.task, self.options.variables | row
+        variables = task.vars | given
         file.check_names(variables, self._secrets(file))
         place, mark, query = (task.url or "").partition("?")
         if empty := [name for name in names_in(place) if name in row and not row[name]]:
             raise file.source.mistake(("url",), f"{{{{{empty[0]}}}}} is empty for {id}, so it names no page")
         quoted = {name: quote(value, safe="") for name, value in variables.items()}
         start = self._start(file, fill(place, variables) + mark + fill(query, quoted), url)
-        browsing = self._browsing(file, start)
-        name = fill(task.name or file.path.stem, variables)
-        said = digest(task.model_dump_json(), json.dumps(variables), self.url or "")
-        given = sorted((self.options.variables | row).items())
-        key = sha256(json.dumps([file.path.name, self.url, given]).encode()).hexdigest()[:20]
-        return Job(self._id(id), name, task, start, browsing, key, said, file.path, variables, row)
+        title, browsing = task.name or file.path.stem, self._browsing(file, start)
+        return Job(self._id(id), title, task, start, browsing, self.url, given, file.path, is_row=bool(row))
 
     def _browsing(self, file: TaskFile, start: str) -> BrowserSettings:
         """The command's options, and what the file adds. No file can widen --allow."""
@@ -191,7 +184,7 @@ class Planner:
     def _listed(self, path: Path) -> Iterator[Job]:
         for id, goal, site in () if path.name.endswith(SUFFIX) else read_list(path):
             task, url = Task(steps=[TaskStep(goal=goal)]), self.url or site
-            yield Job(self._id(id), goal, task, url, self.browsing, id, digest(goal, url))
+            yield Job(self._id(id), goal, task, url, self.browsing, self.url, {})
 
     def _id(self, name: str) -> str:
         """A folder's name that stays inside --out, and is no other job's on any file system."""

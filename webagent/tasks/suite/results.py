@@ -3,18 +3,22 @@
 import json
 import re
 from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 from xml.etree import ElementTree
 
 from readagent.files import write_text
+from readagent.overwriting import require_ours
 from readagent.runner import Result
 from webagent.agent.extraction import summarised
 from webagent.agent.trajectory import Trajectory
+from webagent.tasks.suite.identity import Identity
 from webagent.tasks.suite.jobs import Job
 
 FORMAT_VERSION = 1
 _NOT_XML = re.compile("[^\t\n\r\x20-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_MARKS = {"summary.json": r'"version": \d+,\s+"tasks": ', "junit.xml": '<testsuite name="webagent"'}
 _NO_ACTIONS = ("", "expect", "if", "extract", "read", "done", "give_up")
 
 
@@ -25,10 +29,10 @@ def result_of(job: Job, trajectory: Trajectory) -> Result:
         **trajectory.summary(),
         "file": job.file and str(job.file),
         "screenshot": f"{job.id}/{shots[-1]}" if shots else None,
-        "digest": job.digest,
-        "key": job.key,
+        "identity": asdict(Identity.of(job)),
         "tags": job.task.tags,
         "checks": 0,
+        "sent": [],
         "failed_at": None,
         "attempts": 1,
         "flaky": [],
@@ -90,6 +94,13 @@ def headline(results: Sequence[Result]) -> str:
     return f"{', '.join(counts)}; {summary['calls']} chat calls"
 
 
+def clear_results(out: Path) -> None:
+    for name, mark in _MARKS.items():
+        require_ours(out / name, mark)
+    for name in _MARKS:
+        (out / name).unlink(missing_ok=True)
+
+
 def write_results(results: Sequence[Result], out: Path) -> None:
     write_text(out / "summary.json", json.dumps(summarise(results), indent=1, ensure_ascii=False) + "\n")
     write_text(out / "junit.xml", _junit(results, out))
@@ -116,6 +127,8 @@ def _details(result: Result, out: Path) -> list[str]:
         lines.append(f"answer: {result['answer']}")
     if result["status"] != "done":
         lines.append(result["reason"])
+        if result.get("sent"):
+            lines.append(f"the site had accepted {', '.join(result['sent'])}")
         if result.get("failed_at"):
             lines.append(f"at {result['failed_at']}")
         if result["screenshot"]:

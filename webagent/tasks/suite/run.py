@@ -1,6 +1,7 @@
 """Many jobs through the runner. Recordings and login state stay with this process, wherever the jobs run."""
 
 import asyncio
+import logging
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager
@@ -12,20 +13,23 @@ from typing import Any, Self
 from readagent import runner
 from readagent.errors import AgentError, InputError
 from readagent.runner import Execute, Journal, Result, Work
+from webagent.agent import run_folder
 from webagent.agent.tab import TabOptions
-from webagent.agent.trajectory import FILE_NAME
 from webagent.browser.launching.serving import serve
 from webagent.browser.launching.sources import as_url
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay import recording
 from webagent.tasks.replay.recording import Recording
 from webagent.tasks.suite.jobs import Job
+from webagent.tasks.suite.passwords import passwords_among
 from webagent.tasks.suite.planner import Planner
-from webagent.tasks.suite.results import in_flight, unstarted, write_results
+from webagent.tasks.suite.results import clear_results, in_flight, unstarted, write_results
 from webagent.tasks.suite.resume import match_to_results
 from webagent.tasks.suite.worker import Worker
 
 METHOD = {"command": "webagent run"}
+
+log = logging.getLogger(__name__)
 
 
 async def run_suite(
@@ -33,12 +37,10 @@ async def run_suite(
 ) -> list[Result]:
     """The result of each task, in order."""
     options, out = worker.options, worker.out
-    with Suite(worker, url) as suite:
-        jobs = suite.plan(paths)
+    with Suite(worker) as suite:
+        jobs = [suite.prepare(job) for job in suite.plan(paths, url)]
         if not jobs:
             raise InputError("no task has those tags" if options.tag else "there is no task to run")
-        for job in jobs:
-            suite.prepare(job)
         workers = min(worker.settings.workers, len(jobs))
         if workers > 1 or options.ray:  # the steps of several tasks would be shuffled together
             if worker.tab_options.get("confirm"):
@@ -47,11 +49,13 @@ async def run_suite(
                 )
             worker = replace(worker, tab_options=worker.tab_options | TabOptions(on_step=None))
         with Journal(out, METHOD) as journal:  # which refuses a folder that holds anything else
+            if options.resume:
+                jobs = match_to_results(jobs, journal, options.rerun)
+            for id in {one.id for job in jobs for one in (job, job.setup) if one}:
+                run_folder.files_of_a_run(out / id)  # a person's file stops the run before anything is sent
+            clear_results(out)
             if not options.resume:
                 journal.clear()
-            for stale in ("junit.xml", "summary.json"):
-                (out / stale).unlink(missing_ok=True)
-            jobs = match_to_results(jobs, journal, options.rerun)
             for result in journal.results([job.id for job in jobs if job.id in journal.finished]):
                 on_result(result)
             place = partial(_place, suite, journal, on_result)
@@ -77,13 +81,12 @@ async def _place(
     async def noted(execute: Execute, job: Job) -> Result:
         if job.is_setup or not job.file:
             return await execute(job)
-        trajectory = suite.worker.out / job.id / FILE_NAME
-        trajectory.unlink(missing_ok=True)
+        run_folder.clear(folder := suite.worker.out / job.id)
         journal.add(in_flight(job))
         try:
             return await execute(job)
         except AgentError as error:
-            if not address and not trajectory.exists():  # as when there is no browser
+            if not address and not (folder / run_folder.TRAJECTORY).exists():  # as when there is no browser
                 journal.add(unstarted(job, str(error)))
             raise
 
@@ -99,13 +102,14 @@ async def _place(
 class Suite:
     """Plans jobs and runs them one by one: each setup once, and each recording kept up to date."""
 
-    def __init__(self, worker: Worker, url: str | None = None) -> None:
+    def __init__(self, worker: Worker) -> None:
         self.worker = worker
         self.secrets: set[str] = set()
         self._servers = ExitStack()
         served = cache(lambda folder: self._servers.enter_context(serve(folder)))
-        self._planner = Planner(worker.options, worker.browsing, url and as_url(url), served)
+        self._planner = Planner(worker.options, worker.browsing, None, served)
         self._recordings: dict[Path | None, Recording] = {None: {}}
+        self._passwords: defaultdict[Path | None, set[str]] = defaultdict(set)  # as rows have shown them
         self._setups: dict[str, Result] = {}
         self._turns: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._tried: set[Path] = set()
@@ -119,14 +123,14 @@ class Suite:
     async def close(self) -> None:
         await self.worker.close()
 
-    def plan(self, paths: Sequence[Path]) -> list[Job]:
+    def plan(self, paths: Sequence[Path], url: str | None) -> list[Job]:
         """Raises an InputError for any mistake in the files. No browser starts."""
+        self._planner.url = url and as_url(url)
         return self._planner.plan(paths)
 
-    def prepare(self, job: Job) -> None:
-        """Load its recording, and refuse now what would need a chat model later."""
-        if job.setup:
-            self.prepare(job.setup)
+    def prepare(self, job: Job) -> Job:
+        """Load its recording and mark its passwords, and refuse now what would need a chat model later."""
+        job = replace(job, setup=job.setup and self.prepare(job.setup))
         self.secrets.update(job.secrets)
         if job.file and job.file not in self._recordings:
             is_new = self.worker.options.record
@@ -134,10 +138,13 @@ class Suite:
         for step in self._unrecorded(job) if not self.worker.settings.model else ():
             if step.goal:
                 self.worker.engine.require_chat(f"the {step.kind} at {step.place}" if step.place else job.id)
+        return job.with_passwords(
+            passwords_among(job.variables, self._recordings[job.file], job.task.all_steps)
+        )
 
     async def run_job(self, job: Job, execute: Execute | None = None) -> Result:
         """In this process, unless `execute` runs it elsewhere."""
-        self.prepare(job)
+        job = self.prepare(job)
         execute = execute or partial(runner.execute, self.worker)
         setup = await self._set_up(execute, job.setup) if job.setup else None
         if setup and setup["status"] != "done":
@@ -175,13 +182,17 @@ class Suite:
         return await self._record(execute, job)
 
     async def _record(self, execute: Execute, job: Job) -> Result:
-        before = self._recordings[job.file]
+        before, job = self._recordings[job.file], job.with_passwords(self._passwords[job.file])
         result = await execute(replace(job, recording=before))
         if "status" not in result:  # it broke off outside its steps
             result = unstarted(job, result["error"]) | {"usage": result["usage"]}
+        self._passwords[job.file].update(result.pop("passwords", ()))
         steps = result.pop("recording", None)
         if job.file and steps is not None and (after := recording.from_json(steps)) != before:
             replaces_all = self.worker.options.record and not self._recordings[job.file]
-            path = recording.path_of(job.file)
-            self._recordings[job.file] = recording.save(path, after, None if replaces_all else before)
+            try:
+                after = recording.save(recording.path_of(job.file), after, None if replaces_all else before)
+            except InputError as error:  # as in a read-only checkout. The job is done all the same
+                log.warning("warning: %s; its steps will be decided again in the next run", error)
+            self._recordings[job.file] = after
         return result
