@@ -173,7 +173,7 @@ def test_a_sync_page_from_a_context_stays_the_users(site):
         with sync_api.sync_playwright() as playwright:
             context = playwright.chromium.launch(executable_path=find_browser(playwright)).new_context()
             page, requests = context.new_page(), []
-            page.on("request", requests.append)
+            page.on("request", lambda request: requests.append(request))
             page.goto(site.add("/", ORDERS))
             assert webagent.do(page, 'Type "Oslo" into the city field', LEXICAL).status == "done"
             with Tab(page, LEXICAL) as tab:

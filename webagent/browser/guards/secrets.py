@@ -27,7 +27,7 @@ MIN_ALTERED = 4  # characters; less would be found all over a page
 TYPED = "TYPED_PASSWORD"  # the name of one that was not declared; further ones are numbered
 
 _WORDLIKE = re.compile(r".{1,5}|[^\W\d_]{1,11}|\d{1,8}")  # a password that any page may hold by chance
-_NAMES_A_PASSWORD = re.compile(r"pass_?(word|wd|phrase)|pwd", re.IGNORECASE)
+NAMES_A_PASSWORD = re.compile(r"pass_?(word|wd|phrase)|pwd", re.IGNORECASE)
 _STRUCTURE = ("type", "role", ":at")  # attributes whose words are HTML's or ours, whatever the secret is
 
 
@@ -93,7 +93,7 @@ class Secrets:
     @contextmanager
     def kept_from(self, wording: str, variables: Mapping[str, str]) -> Iterator[None]:
         """For one instruction. A variable's value is data: a {{NAME}} in it is typed as it stands."""
-        for name in filter(_NAMES_A_PASSWORD.search, names_in(wording)):  # the step may never reach its field
+        for name in filter(NAMES_A_PASSWORD.search, names_in(wording)):  # the step may never reach its field
             self.add_password(variables.get(name, ""), fill(wording, variables))
         own = Counter(name for name in names_in(wording) if name not in variables)
         spelled = set(Counter(names_in(fill(wording, variables))) - own) & self._values.keys()
