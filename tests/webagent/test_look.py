@@ -48,6 +48,12 @@ def test_open_shows_a_chunk_and_a_sections_children(tmp_path):
     assert opened["tokens"] <= 2000
 
 
+def test_a_file_is_seen_with_its_scripts_and_styles(tmp_path):
+    page = "<style>p {display: none}</style><p>Hidden</p><script>document.write('Drawn')</script>"
+    (path := tmp_path / "page.html").write_text(page, "utf-8")
+    assert [chunk["text"].strip() for chunk in look(path)["chunks"]] == ["Drawn"]
+
+
 def closed_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))

@@ -48,6 +48,18 @@ async def test_a_page_of_17000_links_is_in_reach_within_the_budget(site):
     assert site.paths[-1] == "/part?n=12345"
 
 
+async def test_an_unknown_key_is_refused_and_a_typed_password_is_not_saved(site):
+    async with client() as server:
+        view = await call(server, "open", url=site.add("/", FORM))
+        typing = {"action": "type", "ref": ref_of("Password", view)}
+        assert "unknown key 'value'" in await call(server, "act", **typing, value="Bo", fails=True)
+        await call(server, "act", action="wait", then=[typing | {"value": "Bo"}], fails=True)
+        await call(server, "act", **typing, text="swordfish")
+        saved = await call(server, "save_task", name="join")
+    assert "swordfish" not in saved
+    assert "secrets:\n- TYPED_PASSWORD" in saved
+
+
 async def test_a_form_is_filled_with_a_secret_that_the_client_never_sees(site):
     url = site.add("/", FORM)
     site.add("/joined", lambda request: f"<p>Welcome. You sent {request.body.decode()}")

@@ -56,6 +56,26 @@ async def test_polling_and_beacons_do_not_count(browser, site, other_site, noise
     assert (session.writes.accepted, session.writes.unanswered) == (["POST /order"], [])
 
 
+@pytest.mark.parametrize("target", ["_self", "_blank"])
+@pytest.mark.parametrize("reply", [Reply("a,b", 200, {"Content-Disposition": "attachment"}), Reply("", 204)])
+async def test_a_form_that_is_answered_with_no_page_is_answered(browser, site, monkeypatch, target, reply):
+    monkeypatch.setattr("webagent.browser.tabs.POPUP_SECONDS", 1)
+    site.add("/order", reply)
+    async with browser.session(site.add("/", FORM.replace("<form", f"<form target={target}"))) as session:
+        await tab_of(session).do("Click Buy")
+    assert not session.writes.unanswered
+
+
+async def test_a_search_that_the_page_drops_for_a_newer_one_is_no_loss(browser, site):
+    site.add("/find", lambda _: threading.Event().wait(0.3) or "ok")
+    page = """<button onclick="const old = new AbortController();
+      fetch('/find', {method: 'POST', body: 'a', signal: old.signal}).catch(() => {});
+      setTimeout(() => { fetch('/find', {method: 'POST', body: 'ab'}); old.abort() }, 50)">Find</button>"""
+    async with browser.session(site.add("/", page)) as session:
+        await tab_of(session).do("Click Find")
+    assert not session.writes.unanswered
+
+
 async def test_what_the_next_page_fetches_is_not_the_actions(browser, site):
     site.add("/broken", Reply("", 500))
     site.add("/order", "<h1>Thanks</h1><script>fetch('/broken')</script>")

@@ -13,8 +13,9 @@ from mcp.server.mcpserver.exceptions import ToolError
 from pydantic import BaseModel, BeforeValidator
 
 from readagent.errors import AgentError, InputError
-from readagent.files import write_text
 from readagent.models.tokens import clip, count_tokens
+from readagent.overwriting import write_sealed
+from webagent.agent import run_folder
 from webagent.agent.agent import Agent
 from webagent.agent.batches import Batch, dropped
 from webagent.agent.expect import Checks
@@ -169,7 +170,7 @@ class Tools:
             text = tab.agent.session.secrets.redact(str(self._draft))
             if self._folder:
                 stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60] or "task"
-                write_text(self._folder / f"{stem}.yaml", text)
+                write_sealed(self._folder / f"{stem}.yaml", text)
         return text
 
     async def close(self) -> None:
@@ -181,6 +182,8 @@ class Tools:
         async with self._one_at_a_time:
             try:
                 if self._open_tab is None:
+                    if self._folder:
+                        run_folder.claim(self._folder)
                     browser = await self._resources.enter_async_context(launch(self._browsing))
                     session = await self._resources.enter_async_context(browser.session(folder=self._folder))
                     self._open_tab = AsyncTab.of(session, self._engine)

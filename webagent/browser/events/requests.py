@@ -99,7 +99,15 @@ class Requests:
         return has_waited
 
     def end(self) -> None:
-        self.last, self._unjudged, self._is_acting = list(self._unjudged.values()), {}, False
+        made, self._unjudged, self._is_acting = list(self._unjudged.values()), {}, False
+        self.last = []
+        for index, one in enumerate(made):
+            if not (one.failure or one.problem) or not any(
+                later.replaces(one) for later in made[index + 1 :]
+            ):
+                self.last.append(one)
+            elif not one.status:
+                self._writes.pop(one.request, None)
 
     def asked(self, request: Request) -> None:
         is_document = request.resource_type == "document"
@@ -108,7 +116,9 @@ class Requests:
         if not self._is_acting or (self._has_left and not is_document):
             self._unasked[kind_of(request)] += 1
         elif is_document or (self._unasked[kind_of(request)] < HABIT and _is_for_own_site(request)):
-            self._add(Exchange(request))
+            exchange = self._unjudged[request] = Exchange(request)
+            if exchange.is_write:
+                self._writes[request] = exchange
 
     def answered(self, response: Response) -> None:
         if exchange := self._unjudged.get(response.request) or self._writes.get(response.request):
@@ -128,16 +138,6 @@ class Requests:
             if not exchange.status and exchange.failure in ("", "net::ERR_ABORTED"):
                 del self._unjudged[exchange.request]
         self._ended.set()
-
-    def _add(self, exchange: Exchange) -> None:
-        for earlier in list(self._unjudged.values()):
-            if exchange.replaces(earlier):
-                del self._unjudged[earlier.request]
-                if not earlier.status:
-                    self._writes.pop(earlier.request, None)
-        self._unjudged[exchange.request] = exchange
-        if exchange.is_write:
-            self._writes[exchange.request] = exchange
 
     async def _forget_polls(self) -> None:
         for request, exchange in list(self._unjudged.items()):

@@ -74,7 +74,7 @@ async def traced(context: BrowserContext, folder: Path, secrets: Secrets) -> Asy
             log.warning("warning: the browser quit before the trace was saved")
         else:
             path.chmod(0o600)  # it holds the cookies
-            if secrets:
+            if secrets or secrets.passwords:
                 log.warning("warning: %s holds the secrets of this run; guard it like a password", path)
 
 
