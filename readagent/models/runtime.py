@@ -1,6 +1,10 @@
 """Models in the ONNX format."""
 
+import os
 from pathlib import Path
+
+# Once it is imported without this, it stores a device id and looks up a collector.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 import onnxruntime
 

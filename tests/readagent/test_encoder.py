@@ -1,4 +1,8 @@
+import os
+import shutil
 import socket
+import subprocess
+import sys
 from contextlib import closing
 
 import numpy as np
@@ -8,6 +12,7 @@ from readagent import Settings
 from readagent.cache import Cache
 from readagent.errors import SetupError
 from readagent.models.encoder import load_encoder
+from readagent.models.hub import find_model_file
 from tests.commands import run
 from tests.readagent.texts import FACT, QUESTION, story
 
@@ -17,6 +22,25 @@ def test_a_vector_depends_on_its_text_alone():
     car, automobile, soup, *_ = encoder.embed(["car", "automobile", "soup", "", "word " * 900], Cache())
     assert car @ automobile > car @ soup + 0.3
     assert np.array_equal(car, encoder.embed(["car"], Cache())[0])
+
+
+def test_onnxruntime_is_imported_with_its_telemetry_off(tmp_path):
+    """A stand-in is imported in its place, so that a failure sends nothing."""
+    (tmp_path / "onnxruntime.py").write_text(
+        "import os\nInferenceSession = None\nassert os.environ['ORT_DISABLE_TELEMETRY'] == '1'"
+    )
+    program = [sys.executable, "-c", "import readagent.models.runtime"]
+    subprocess.run(program, cwd=tmp_path, env=os.environ | {"ORT_DISABLE_TELEMETRY": "0"}, check=True)
+
+
+def test_a_local_model_leaves_no_device_id_where_there_is_no_network(tmp_path):
+    if not shutil.which("unshare") or subprocess.run(["unshare", "-rn", "true"]).returncode:
+        pytest.skip("no network namespace can be made here")
+    weights = find_model_file(Settings().encoder, ["onnx/model_quantized.onnx"])
+    program = f"from readagent.models.runtime import load_onnx; load_onnx({str(weights)!r})"
+    home = {"HOME": str(tmp_path), "XDG_CACHE_HOME": str(tmp_path), "ORT_DISABLE_TELEMETRY": "0"}
+    subprocess.run(["unshare", "-rn", sys.executable, "-c", program], env=os.environ | home, check=True)
+    assert not list(tmp_path.iterdir())
 
 
 @pytest.fixture
