@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 CELL_SEPARATOR = " | "
 HEADING_MARK = re.compile(r"^#{1,6} ")
+_SUBSCRIPTS = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 
 
 @dataclass(frozen=True)
@@ -26,6 +27,17 @@ class Source:
 def heading(title: str, level: int, page: str | None = None) -> Block:
     """A heading as Markdown writes it, which paginators and chat models know."""
     return Block(f"{'#' * level} {title}", page, title)
+
+
+def raised(text: str) -> str:
+    """A superscript, kept from running into what it follows: 10^6. "[1]" and the "st" of 1st need nothing."""
+    if re.fullmatch(r"[-−+]?(\d+|\w)", text):
+        return f"^{text}"
+    return f"^({text})" if re.match(r"[-−+]?\w", text) and not text.isalpha() else text
+
+
+def lowered(text: str) -> str:
+    return f"_{text}" if text.isalpha() else text.translate(_SUBSCRIPTS)
 
 
 def joined(blocks: Iterable[Block]) -> str:

@@ -8,7 +8,7 @@ from xml.etree.ElementTree import Element, TreeBuilder
 from cssselect2 import ElementWrapper
 from lxml.etree import HTMLParser
 
-from readagent.formats.blocks import CELL_SEPARATOR, Block, heading, joined
+from readagent.formats.blocks import CELL_SEPARATOR, Block, heading, joined, lowered, raised
 from readagent.formats.css import Styles, is_for_wide_screens
 from readagent.formats.plain import tidy
 
@@ -22,6 +22,7 @@ _PARAGRAPHS = {
 }
 _LINES = {"br", "caption", "dd", "dt", "figcaption", "legend", "li", "option", "summary", "tr"}
 _NEVER_SHOWN = {"datalist", "head", "iframe", "noscript", "script", "style", "template", "title"}
+_SCRIPTS = {"sup": raised, "sub": lowered}
 _LONGEST_CELL = 2000  # characters; a table with a longer cell only lays the page out
 
 
@@ -111,6 +112,7 @@ class _Writer:
         self._open_pres = 0
         self._row: Element | None = None  # the table row that is being written on one line
         self._cells_written = 0
+        self._starts: dict[Element, int] = {}  # the first piece of each open superscript or subscript
 
     def open(self, element: Element) -> None:
         tag = element.tag
@@ -128,6 +130,8 @@ class _Writer:
                 self._row, self._cells_written = element, 0
         if tag == "pre":
             self._open_pres += 1
+        if tag in _SCRIPTS:
+            self._starts[element] = len(self._pieces)
         self.write(element.text)
 
     def close(self, element: Element) -> None:
@@ -139,6 +143,9 @@ class _Writer:
             self._pieces.append(" ")
         if element.tag == "pre":
             self._open_pres -= 1
+        if (start := self._starts.pop(element, None)) is not None:
+            text = "".join(self._pieces[start:])
+            self._pieces[start:] = [text.replace(text.strip(), _SCRIPTS[element.tag](text.strip()))]
         self.write(element.tail)
 
     def write(self, text: str | None) -> None:

@@ -2,35 +2,34 @@
 
 import ctypes
 import logging
-import math
-import re
 import threading
-import unicodedata
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import closing
+from statistics import median
 
 import pypdfium2
 from pypdfium2 import raw
 
 from readagent.errors import InputError
 from readagent.formats.blocks import Block
-from readagent.formats.pdf_layout import SOFT_HYPHEN, Run, Sheet
+from readagent.formats.pdf_layout import Run, Sheet
+from readagent.formats.pdf_letters import Letters
 from readagent.formats.pdf_text import sheet_blocks
 from readagent.progress import with_progress
 
 log = logging.getLogger(__name__)
 
 _PDFIUM = threading.Lock()  # it is not thread-safe, even on different documents
-_WORD = re.compile(f"[^\\s{SOFT_HYPHEN}]+{SOFT_HYPHEN}?")
-_LIGATURE = re.compile("[\ufb00-\ufb06]")
 _SCAN_ADVICE = "run it through OCR first, for instance with ocrmypdf"
+_USUAL_SIZE = 10.0  # of letters, in points
 _STAMP_LETTERS = 60  # a scanner may add this much text to a picture of a page
 
 
 def pdf_blocks(data: bytes, name: str) -> list[Block]:
     try:
         with _PDFIUM, closing(pypdfium2.PdfDocument(data)) as pdf:
+            pdf.init_forms()
             sheets = list(_sheets(pdf, name))
     except pypdfium2.PdfiumError as error:
         if error.err_code in (raw.FPDF_ERR_PASSWORD, raw.FPDF_ERR_SECURITY):
@@ -59,8 +58,9 @@ def _sheets(pdf: pypdfium2.PdfDocument, name: str) -> Iterator[Sheet]:
             bookmarks[target.get_index()][bookmark.get_title()] = min(bookmark.level + 1, 6)
     for index in with_progress(range(len(pdf)), f"Reading {name}"):
         with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
-            letters = _Letters(text)
-            runs = list(letters.runs())
+            letters = Letters(text)
+            runs = letters.runs()
+            runs += _form_values(page, letters, median([run.size for run in runs] or [_USUAL_SIZE]))
             box = page.get_bbox()
             top, bottom = sorted(letters.upright(*corner)[1] for corner in (box[:2], box[2:]))
             is_scan = sum(len(run.text) for run in runs) <= _STAMP_LETTERS and _has_large_picture(page, runs)
@@ -76,75 +76,26 @@ def _has_large_picture(page: pypdfium2.PdfPage, runs: list[Run]) -> bool:
     return False
 
 
-class _Letters:
-    """A page's characters. Only those at the ends of words are measured, which keeps long files quick."""
-
-    def __init__(self, letters: pypdfium2.PdfTextPage) -> None:
-        self._handle = letters.raw
-        count = letters.count_chars()
-        text = letters.get_text_range()
-        if len(text) != count:  # PDFium left some out, so the indices would not match
-            text = "".join(chr(min(raw.FPDFText_GetUnicode(self._handle, i), 0x10FFFF)) for i in range(count))
-        self._text = re.sub("[\x02\ufffe]", SOFT_HYPHEN, text)  # its marks for a hyphen that ends a line
-        self._first, self._last, self._matrix = raw.FS_RECTF(), raw.FS_RECTF(), raw.FS_MATRIX()
-        self._x, self._y = ctypes.c_double(), ctypes.c_double()
-        # Most of the text says which way is up: a wide table may lie on its side.
-        samples = [index for index in range(0, count, 1 + count // 20) if not self._text[index].isspace()]
-        turns = [self._quarter_turns(index) for index in samples]
-        self._turns = max(turns, key=turns.count, default=0)
-
-    def runs(self) -> Iterator[Run]:
-        """Words that follow each other closely on one line."""
-        run = None
-        for word in _WORD.finditer(self._text):
-            left, right = self._extent(word.start(), word.end() - 1)
-            baseline, text = self._baseline(word.start()), _plain(word[0])
-            if run and run.is_continued_at(left, right, baseline):
-                if len(run.text) <= 3:  # so far perhaps only a bullet, or a footnote's raised mark
-                    run.baseline, run.size = baseline, self._size(word.start())
-                run.text += f" {text}"
-                run.left, run.right = min(run.left, left), max(run.right, right)
-            else:
-                if run:
-                    yield run
-                end = word.end() - 1  # the first letter may be a large initial
-                run = Run(text, left, right, self._baseline(end), self._size(end))
-        if run:
-            yield run
-
-    def upright(self, x: float, y: float) -> tuple[float, float]:
-        """The point as a reader holds the page: x to the right and y down."""
-        if not self._turns:
-            return x, -y
-        return ((y, x), (-x, y), (-y, -x))[self._turns - 1]
-
-    def _extent(self, start: int, end: int) -> tuple[float, float]:
-        """The left and right of the word whose first and last letters these are."""
-        first, last = self._first, self._last
-        raw.FPDFText_GetLooseCharBox(self._handle, start, first)
-        raw.FPDFText_GetLooseCharBox(self._handle, end, last)
-        if self._turns % 2:
-            edges = first.bottom, first.top, last.bottom, last.top
-        else:
-            edges = first.left, first.right, last.left, last.right
-        return (min(edges), max(edges)) if self._turns < 2 else (-max(edges), -min(edges))
-
-    def _baseline(self, index: int) -> float:
-        raw.FPDFText_GetCharOrigin(self._handle, index, self._x, self._y)
-        return self.upright(self._x.value, self._y.value)[1]
-
-    def _size(self, index: int) -> float:
-        raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
-        scale = math.hypot(self._matrix.c, self._matrix.d)
-        return round(abs(float(raw.FPDFText_GetFontSize(self._handle, index))) * scale, 1) or 1.0
-
-    def _quarter_turns(self, index: int) -> int:
-        raw.FPDFText_GetMatrix(self._handle, index, self._matrix)
-        return round(math.atan2(self._matrix.b, self._matrix.a) / (math.pi / 2)) % 4
+def _form_values(page: pypdfium2.PdfPage, letters: Letters, size: float) -> Iterator[Run]:
+    """What a form's fields show, as words that stand where the fields do."""
+    for index in range(raw.FPDFPage_GetAnnotCount(page) if page.formenv else 0):
+        field, box = raw.FPDFPage_GetAnnot(page, index), raw.FS_RECTF()
+        raw.FPDFAnnot_GetRect(field, box)
+        text = _value(page.formenv, field)
+        raw.FPDFPage_CloseAnnot(field)
+        if text:
+            (x1, y1), (x2, y2) = letters.upright(box.left, box.top), letters.upright(box.right, box.bottom)
+            yield Run(text, min(x1, x2), max(x1, x2), (y1 + y2) / 2 + size / 3, size)
 
 
-def _plain(word: str) -> str:
-    if word.isascii():
-        return word
-    word = word.encode("utf-16", "surrogatepass").decode("utf-16", "replace")  # joins surrogate pairs
-    return _LIGATURE.sub(lambda ligature: unicodedata.normalize("NFKC", ligature[0]), word)
+def _value(form: pypdfium2.PdfFormEnv, field: object) -> str:
+    kind = raw.FPDFAnnot_GetFormFieldType(form, field)
+    is_password = raw.FPDFAnnot_GetFormFieldFlags(form, field) & raw.FPDF_FORMFLAG_TEXT_PASSWORD
+    if is_password or raw.FPDFAnnot_GetFlags(field) & raw.FPDF_ANNOT_FLAG_HIDDEN:
+        return ""
+    if kind in (raw.FPDF_FORMFIELD_CHECKBOX, raw.FPDF_FORMFIELD_RADIOBUTTON):
+        return "[x]" if raw.FPDFAnnot_IsChecked(form, field) else "[ ]"
+    length = raw.FPDFAnnot_GetFormFieldValue(form, field, None, 0)  # in bytes, of UTF-16
+    value = (ctypes.c_ushort * (length // 2))()
+    raw.FPDFAnnot_GetFormFieldValue(form, field, value, length)
+    return " ".join(bytes(value)[:-2].decode("utf-16-le", "replace").split())

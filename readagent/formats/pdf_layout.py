@@ -1,5 +1,6 @@
 """The lines of a PDF's pages in reading order. Pure geometry."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,6 +10,8 @@ from statistics import median
 
 SOFT_HYPHEN = "\xad"
 HEADING_SIZE = 1.15  # times the body's
+# Hebrew and Arabic, without their digits, which run to the right.
+LEFTWARD_LETTERS = "\u0590-\u065f\u066e-\u06ef\u06fa-\u08ff\ufb1d-\ufdff\ufe70-\ufefc"
 
 
 @dataclass(slots=True)
@@ -22,7 +25,7 @@ class Run:
     size: float
 
     def is_continued_at(self, left: float, right: float, baseline: float) -> bool:
-        gap = max(left - self.right, self.left - right)  # some scripts run to the left
+        gap = max(left - self.right, self.left - right)
         return abs(baseline - self.baseline) < 0.6 * self.size and gap < 0.7 * self.size
 
 
@@ -67,8 +70,15 @@ def lines_of(runs: Sequence[Run]) -> list[Line]:
     for row in rows:
         row.sort(key=lambda run: run.left)
         longest = max(row, key=lambda run: len(run.text))
-        lines.append(Line(row, " ".join(run.text for run in row), longest.baseline, longest.size))
+        in_order = reversed(row) if reads_leftwards(longest.text) else row
+        lines.append(Line(row, " ".join(run.text for run in in_order), longest.baseline, longest.size))
     return lines
+
+
+def reads_leftwards(text: str) -> bool:
+    return not text.isascii() and 2 * len(re.findall(f"[{LEFTWARD_LETTERS}]", text)) > sum(
+        map(str.isalpha, text)
+    )
 
 
 def columns(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:
@@ -110,7 +120,8 @@ def _two_columns(band: Sequence[Line], gutter: float) -> list[list[Line]]:
     left_edge = max(run.right for run in sides[0])
     if min(widths) < 0.7 * max(widths) or gutter - left_edge > min(widths) / 2 or _are_rows(*sides):
         return []
-    return [lines_of(side) for side in sides]
+    in_order = reversed(sides) if reads_leftwards("".join(run.text for run in runs)) else sides
+    return [lines_of(side) for side in in_order]
 
 
 def _are_rows(left: Sequence[Run], right: Sequence[Run]) -> bool:

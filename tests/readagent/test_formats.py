@@ -1,11 +1,18 @@
 """PDF, DOCX and EPUB."""
 
+import io
+
 import pytest
+from matplotlib import get_data_path
 from reportlab.lib.pdfencrypt import StandardEncryption
+from reportlab.pdfbase.pdfmetrics import registerFont
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.pdfgen.canvas import Canvas
 
 from readagent.errors import InputError
 from readagent.formats import binary_blocks
 from readagent.formats.blocks import Block
+from readagent.formats.html import html_to_text
 from tests.documents import SCAN, docx, epub, lines, paragraph, pdf, zipped
 
 LEFT = ["The keeper climbed the tower every night", "and trimmed the wick before he wound up", "the clock."]
@@ -77,6 +84,50 @@ def test_figures_at_the_foot_of_each_page_are_no_footer():
 def test_words_split_at_the_end_of_a_line_are_joined():
     page = lines(50, 100, "A well-kept lamp in the light-", "house is a lamp that is well-", "kept.")
     assert texts(pdf(page)) == ["A well-kept lamp in the lighthouse is a lamp that is well-kept."]
+
+
+def test_raised_and_lowered_digits_do_not_run_into_a_number():
+    html = "950<sup>1</sup>, 10<sup><b>-6</b></sup>, 2<sup>n+1</sup>, H<sub>2</sub>O"
+    assert html_to_text(html) == "950^1, 10^-6, 2^(n+1), H₂O"
+    assert html_to_text("1<sup>st</sup><sup>[3]</sup>") == "1st[3]"
+    page = [
+        (50, 300, "950"),
+        (66.7, 296, "1", 7),
+        (73.4, 300, "CO"),
+        (88.4, 302, "2", 7),
+        (98, 300, "in A4"),
+    ]
+    assert texts(pdf(page)) == ["950^1 CO₂ in A4"]
+
+
+def test_a_filled_form_is_read_with_its_values():
+    canvas = Canvas(file := io.BytesIO())
+    for y, label in ((700, "Name:"), (660, "Insured:"), (620, "Smoker:"), (580, "PIN:")):
+        canvas.drawString(50, y, label)
+    canvas.acroForm.textfield(name="name", value="Zoë Lee", x=100, y=695, height=18)
+    canvas.acroForm.checkbox(name="insured", checked=True, x=100, y=655)
+    canvas.acroForm.checkbox(name="smoker", x=100, y=615)
+    canvas.acroForm.textfield(name="pin", value="1234", x=100, y=575, height=18, fieldFlags="password")
+    canvas.save()
+    read = " ".join(texts(file.getvalue())).replace("|", "")
+    assert " ".join(read.split()) == "Name: Zoë Lee Insured: [x] Smoker: [ ] PIN:"
+
+
+@pytest.mark.parametrize(
+    ("pieces", "typed"),
+    [
+        (["(في الشهر)", " 950 ", "الإيجار هو"], "الإيجار هو 950 (في الشهر)"),
+        (["היום", " Python 3 ", "שלום עולם טוב"], "שלום עולם טוב Python 3 היום"),
+        (["The words ", "حبيبي جدا", " mean dear"], "The words حبيبي جدا mean dear"),
+    ],
+)
+def test_arabic_and_hebrew_are_read_in_the_order_of_typing(pieces, typed):
+    registerFont(TTFont("DejaVu", f"{get_data_path()}/fonts/ttf/DejaVuSans.ttf"))
+    canvas = Canvas(file := io.BytesIO())
+    canvas.setFont("DejaVu", 10)
+    canvas.drawString(50, 500, "".join(piece if piece.isascii() else piece[::-1] for piece in pieces))
+    canvas.save()
+    assert texts(file.getvalue()) == [typed]
 
 
 def test_scanned_pages_among_others_are_named(caplog):
