@@ -12,6 +12,9 @@ from readagent.files import read_text
 
 MAX_TITLE_ROWS = 20  # above the header
 _SEPARATORS = ",;\t|"
+_AS_TEXT = re.compile(
+    r'\A="([^"]*)"\Z'
+)  # ="01234" is how an export keeps a spreadsheet from dropping the zero
 
 
 class Row(NamedTuple):
@@ -64,7 +67,7 @@ def _parse(text: str, separator: str) -> _Parsed:
     try:
         for cells in reader:
             if "".join(cells).strip():
-                rows.append(Row(reader.line_num, [cell.strip() for cell in cells]))
+                rows.append(Row(reader.line_num, [_AS_TEXT.sub(r"\1", cell.strip()) for cell in cells]))
     except csv.Error as error:
         return _Parsed(rows, f"line {reader.line_num}: cut short, or not CSV ({error})")
     return _Parsed(rows)

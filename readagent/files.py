@@ -1,5 +1,6 @@
 """Files as people save them, and our own, which a crash or a second writer cannot leave half written."""
 
+import logging
 import os
 import shutil
 import sys
@@ -11,7 +12,8 @@ from readagent.errors import InputError
 
 MAX_BYTES = 50_000_000
 STDIN = Path("-")
-_SURE = 0.2  # chardet's confidence. Below it, it takes a Western "£5" for a Polish "Ł5"
+
+log = logging.getLogger(__name__)
 
 
 def name_of(path: Path) -> str:
@@ -41,28 +43,32 @@ def read_utf8(path: Path) -> str:
 
 
 def decode(data: bytes, name: str, encoding: str | None = None) -> str:
-    """`data` as text: in `encoding` if that is given, else in UTF-8, else in what it seems to be in."""
+    """`data` as text: in `encoding` if that is given, else in what it seems to be in."""
+    taken = encoding or _likely_encoding(data)
     try:
-        text = data.decode(encoding or "utf-8")
+        text = data.decode(taken).removeprefix("\ufeff")
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}; try utf-8, cp1252 or shift_jis") from None
     except UnicodeError as error:
-        if encoding:
-            raise InputError(f"{name} is not in {encoding}: {error}") from error
-        text = data.decode(_likely_encoding(data), "replace")
-    text = text.removeprefix("\ufeff")
+        problem = f"not in {encoding}: {error}" if encoding else "not a text file"
+        raise InputError(f"{name} is {problem}") from error
     if "\0" in text or text.startswith("%PDF-"):
         raise InputError(f"{name} is not a text file")
     if not text.strip():
         raise InputError(f"{name} is empty")
+    if not encoding and not taken.lower().startswith(("ascii", "utf")):
+        log.warning("warning: %s is not UTF-8, and was read as %s; --encoding names another", name, taken)
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _likely_encoding(data: bytes) -> str:
-    import chardet
+    if data.isascii():  # as most are, which spares the tenth of a second that chardet takes to load
+        return "ascii"
+    from chardet import EncodingEra, detect
 
-    guess = chardet.detect(data, max_bytes=len(data))
-    return guess["encoding"] if guess["encoding"] and guess["confidence"] >= _SURE else "cp1252"
+    in_use = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_MAC
+    # It names none for a text with terminal colours.
+    return detect(data, encoding_era=in_use, max_bytes=len(data))["encoding"] or "utf-8"
 
 
 def write_text(path: Path, text: str) -> None:

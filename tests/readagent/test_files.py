@@ -11,8 +11,10 @@ from readagent.files import read_text, read_utf8, write_text
 @pytest.mark.parametrize(
     ("text", "encoding"),
     [
-        ("name,price\nTea,£5\n", "cp1252"),
-        ("Éric;20°C;½;€5", "cp1252"),
+        ("name,city\nJosé,São Paulo\n", "cp1252"),
+        ("name,city\nŁukasz,Łódź\n", "cp1250"),
+        ("name,city\nJosé,Zürich\n", "mac_roman"),
+        ("\x1b[31mé\x1b[0m", "utf-8"),
         ("name,price\nTea,£5\n", "utf-16"),
         ("a +ZeVnLIqe- b", "ascii"),  # also valid UTF-7
         ("Маяк построили на скале в начале века, и он светит до сих пор.", "cp1251"),
@@ -20,9 +22,11 @@ from readagent.files import read_text, read_utf8, write_text
         ("<meta charset=windows-1250><p>Zażółć", "cp1250"),
     ],
 )
-def test_a_users_file_is_decoded(tmp_path, text, encoding):
+def test_a_users_file_is_decoded_and_a_guess_is_told(tmp_path, caplog, text, encoding):
     (path := tmp_path / "a").write_text(text, encoding)
     assert read_text(path) == text
+    is_a_guess = encoding not in ("ascii", "utf-8", "utf-16")
+    assert ("was read as" in caplog.text and "--encoding" in caplog.text) == is_a_guess
 
 
 def test_an_encoding_that_is_given_is_obeyed(tmp_path):

@@ -13,6 +13,8 @@ from readagent.errors import InputError
 _TOTAL = re.compile(r"((grand|sub)[ -]?)?(totals?|sum|summe|gesamt|totale|totaal|average)\W*", re.IGNORECASE)
 _NUMBER = re.compile(r"[-+]?[$€£]?\s*(\d[\d,.]*)\s*[%€]?")
 _BRACKETED = re.compile(r"\(.*\)|\[.*\]")
+_RULE = re.compile(r"[-=_+:| ]*")
+_ROW_COUNT = re.compile(r"\((\d+) [^\d()]+\)")  # a database's "(2 rows)", in any language
 
 log = logging.getLogger(__name__)
 
@@ -58,10 +60,8 @@ def _only_data(path: Path, header: Row, rows: Sequence[Row]) -> list[Row]:
     """What is surely no data is left out, with a warning. What only looks so is refused."""
     kept: list[Row] = []
     for row in rows:
-        if _filled(row, keys=True) == _filled(header, keys=True):
-            log.warning("warning: %s, line %d repeats the header, and is left out", path, row.line)
-        elif _is_total(row) and _adds_up(row, kept):
-            log.warning("warning: %s, line %d is a row of totals, and is left out", path, row.line)
+        if reason := _why_no_data(row, header, kept):
+            log.warning("warning: %s, line %d %s, and is left out", path, row.line, reason)
         else:
             kept.append(row)
     if len(kept) > 1 and _is_units(kept[0], kept[1:]):
@@ -73,6 +73,19 @@ def _only_data(path: Path, header: Row, rows: Sequence[Row]) -> list[Row]:
     if len(kept) > 1 and _is_a_note(kept[-1], kept[:-1]):
         raise _doubt(path, kept[-1], "a note")
     return kept
+
+
+def _why_no_data(row: Row, header: Row, above: Sequence[Row]) -> str:
+    """An empty string unless that is sure."""
+    filled = _filled(row)
+    count = _ROW_COUNT.fullmatch("".join(filled))
+    if _filled(row, keys=True) == _filled(header, keys=True):
+        return "repeats the header"
+    if all(map(_RULE.fullmatch, filled)) and any(len(cell) > 2 for cell in filled):
+        return "is a rule"
+    if count and count[1] == str(len(above)):
+        return "counts the rows"
+    return "is a row of totals" if _is_total(row) and _adds_up(row, above) else ""
 
 
 def _doubt(path: Path, row: Row, kind: str) -> InputError:
@@ -116,9 +129,10 @@ def _is_units(row: Row, below: Sequence[Row]) -> bool:
 
 
 def _is_a_note(row: Row, above: Sequence[Row]) -> bool:
-    """As "Exported on 3 May" is: one sentence, under rows that are all fuller."""
-    is_a_sentence = _filled(row) == row.cells[:1] and len(row.cells[0].split()) > 2
-    return is_a_sentence and all(len(_filled(other)) > 1 for other in above)
+    """As "Exported on 3 May" is: one remark, under rows that are all fuller."""
+    first = row.cells[0]
+    is_a_remark = len(first.split()) > 2 or bool(_BRACKETED.fullmatch(first))
+    return is_a_remark and _filled(row) == [first] and all(len(_filled(other)) > 1 for other in above)
 
 
 def _column(rows: Sequence[Row], index: int) -> list[str]:

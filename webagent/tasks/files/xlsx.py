@@ -4,13 +4,17 @@ import io
 import re
 import warnings
 from collections.abc import Collection
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
+from decimal import Decimal
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import openpyxl
 from openpyxl.utils import get_column_letter
+from openpyxl.utils.escape import unescape
+from openpyxl.worksheet.cell_range import CellRange
+from xlfmt import format_value
 
 from readagent.csv_files import Row, column_key, from_header
 from readagent.errors import InputError
@@ -18,6 +22,8 @@ from readagent.files import read_bytes
 
 MAX_ROWS = 100_000
 _NO_VALUE = "\0"  # stands for a formula that failed or was never worked out; no cell can hold it
+_MERGED = re.compile(rb"""mergeCell ref=["']([A-Z]+\d+:[A-Z]+\d+)""")
+_AMOUNT = re.compile(r"[-($€£¥\s]*(\d[\d,]*(?:\.\d+)?)[)$€£¥\s]*")
 
 
 def read_xlsx(path: Path, columns: Collection[str]) -> list[Row]:
@@ -31,6 +37,8 @@ def read_xlsx(path: Path, columns: Collection[str]) -> list[Row]:
             )
             visible = (sheet for sheet in values.worksheets if sheet.sheet_state == "visible")
             tables = {s.title: from_header(_rows(path, s, formulas[s.title]), columns) for s in visible}
+            for title, table in tables.items():
+                _fill_merged(table[1:], values[title])
     except InputError:
         raise
     except Exception as error:  # a damaged workbook raises whatever its zip, XML or values do
@@ -60,7 +68,7 @@ def _rows(path: Path, sheet: Any, formulas: Any) -> list[Row]:
     both = zip(sheet.iter_rows(), formulas.iter_rows(), strict=True)
     for line, (cells, sources) in enumerate(islice(both, MAX_ROWS + 1), 1):
         texts = [
-            _NO_VALUE if _lacks_value(cell, source) else _text(cell.value, cell.number_format or "")
+            _NO_VALUE if _lacks_value(cell, source) else _text(cell.value, cell.number_format or "General")
             for cell, source in zip(cells, sources, strict=True)
         ]
         if any(texts):
@@ -71,13 +79,27 @@ def _rows(path: Path, sheet: Any, formulas: Any) -> list[Row]:
     return [Row(line, cells + [""] * (width - len(cells))) for line, cells in rows]
 
 
+def _fill_merged(rows: list[Row], sheet: Any) -> None:
+    """A merged cell counts in each row and column that it spans, but for a note that lies across a row."""
+    with sheet._get_source() as source:  # a sheet that is read as a stream has no `merged_cells`
+        ranges = _MERGED.findall(source.read())
+    by_line = dict(rows)
+    for left, top, right, bottom in sorted(CellRange(found.decode()).bounds for found in ranges):
+        first = by_line.get(top, [])
+        is_a_note = left < right and sum(map(bool, first)) == 1
+        if left <= len(first) and not is_a_note:
+            for cells in filter(None, map(by_line.get, range(top, bottom + 1))):
+                for index in range(left - 1, min(right, len(cells))):
+                    cells[index] = first[left - 1]
+
+
 def _lacks_value(cell: Any, source: Any) -> bool:
     is_uncalculated = cell.value is None and source.data_type == "f" and cell.data_type == "n"
     return bool(is_uncalculated or cell.data_type == "e")
 
 
 def _text(value: object, number_format: str) -> str:
-    """Dates as YYYY-MM-DD. A number keeps the zeros and the % that the sheet shows, and all its digits."""
+    """What the cell shows, but with dates as YYYY-MM-DD."""
     match value:
         case None:
             return ""
@@ -87,13 +109,18 @@ def _text(value: object, number_format: str) -> str:
             return value.date().isoformat()
         case datetime() | time():
             return value.isoformat(timespec="seconds" if value.second else "minutes").replace("T", " ")
-        case int() | float() if number_format.endswith("%"):
-            return f"{value * 100:.13g}%"
+        case timedelta():
+            return _number(value / timedelta(days=1), number_format)
         case int() | float():
-            text = str(int(value)) if value == int(value) else f"{value:.15g}"
-            if re.fullmatch("0+", number_format):
-                return text.zfill(len(number_format))
-            places = re.search(r"0\.(0+)", number_format)
-            padded = f"{value:.{len(places[1])}f}" if places else text
-            return padded if float(padded) == float(text) else text
-    return str(value).strip()
+            return _number(value, number_format)
+    return unescape(str(value)).replace("\r\n", "\n").strip()
+
+
+def _number(value: float, number_format: str) -> str:
+    shown = str(format_value(value, number_format)).strip()
+    if number_format in ("General", "@") or not any(map(str.isalnum, shown)):
+        # General shortens a number to fit its column, and other formats hide one or show zero as a dash.
+        return str(value) if isinstance(value, int) else f"{Decimal(f'{value:.15g}'):f}"
+    if amount := _AMOUNT.fullmatch(shown):  # a form takes no currency sign, grouping, or red for a minus
+        return ("-" if value < 0 else "") + amount[1].replace(",", "")
+    return shown
