@@ -36,6 +36,6 @@ class NoVision(ModelError):
 class BadReply(ModelError):
     """The model kept replying in the wrong form."""
 
-    def __init__(self, message: str, reply: str = "") -> None:
+    def __init__(self, message: str, reply: str = "", *, was_cut: bool = False) -> None:
         super().__init__(message)
-        self.reply = reply
+        self.reply, self.was_cut = reply, was_cut

@@ -5,7 +5,8 @@ import base64
 import json
 import re
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from dataclasses import replace
+from typing import Any
 
 from readagent.cache import Cache
 from readagent.concurrency import resolved
@@ -13,25 +14,18 @@ from readagent.errors import AgentError, BadReply, ContextOverflow, ModelError, 
 from readagent.models.client import ModelClient
 from readagent.models.completions import Completion, Messages, Schema, has_picture
 from readagent.models.replies import M, parse_reply, strict_schema, without_thinking
-from readagent.models.server import REASONING_ALLOWANCE, ChatServer
+from readagent.models.server import ChatServer
 from readagent.models.tokens import clip, count_tokens
 from readagent.models.usage import Usage, charge, check_limits, metered
 from readagent.safe_text import printable
 
 REPAIRS = 2
-CAP_GROWTH = 4  # a reply that was cut at its cap is asked for once more, with this much more room
+CAP_SLACK = 4  # a `cap` is the tokens that a reply should need; at this many times more we stop reading it
 CUT_MARK = " […cut off]"
 PICTURE_TOKENS = 1100  # what a picture is taken to cost where the server does not say
+_CUT_ADVICE = """if the server cut it off, try --extra-body '{"max_tokens": 8000}'"""
 _WINDOWS = [2**power for power in range(10, 19)]
 _PADDING = "\n\n(This line only lengthens the prompt, to see whether all of it is read.)"
-
-
-class _Reply(NamedTuple):
-    text: str
-    is_cut: bool
-
-    def __str__(self) -> str:
-        return self.text + CUT_MARK if self.is_cut and self.text else self.text
 
 
 class _OwnClient:
@@ -41,7 +35,7 @@ class _OwnClient:
         self._client = client
         self.model = str(getattr(client, "name", type(client).__name__))
 
-    async def request(self, messages: Messages, cap: int, schema: Schema | None) -> Completion:
+    async def request(self, messages: Messages, longest: int, schema: Schema | None) -> Completion:
         try:  # in a thread, since a plain function would hold up the browser
             reply = await resolved(await asyncio.to_thread(self._client.complete, messages, schema))
         except AgentError:
@@ -51,7 +45,7 @@ class _OwnClient:
             raise kind(f"{self.model} failed: {type(error).__name__}: {error}") from error
         if not isinstance(reply, str):
             raise ModelError(f"{self.model}.complete must return text, not {type(reply).__name__}")
-        return Completion.of(reply)
+        return Completion(reply)
 
 
 class ChatModel:
@@ -73,11 +67,13 @@ class ChatModel:
         self.cache = cache
         self.token_ratio = 1.0  # the server's count over ours, where the server's is higher
         self.has_vision = True  # until it refuses a picture
-        self._reasons = False  # its thinking counts against the output cap
 
     async def write(self, prompt: str, cap: int) -> str:
         """Free text. If it was cut short, it ends in CUT_MARK."""
-        return str(await self._complete([_message("user", prompt)], cap, None))
+        reply = await self._ask([_message("user", prompt)], cap, None)
+        if reply.is_cut and not reply.content:
+            raise BadReply(f"{self.name} never got past its thinking; {_CUT_ADVICE}", was_cut=True)
+        return _marked(reply)
 
     async def write_once(self, prompt: str, cap: int) -> str:
         """Free text that is paid for only the first time this model gets this prompt."""
@@ -101,53 +97,46 @@ class ChatModel:
         rules = [_message("system", system)] if system else []
         reminder = ""
         for tries in range(1, 2 + REPAIRS):
-            reply = await self._complete([*rules, _message("user", prompt + reminder, jpeg)], cap, schema)
+            reply = await self._ask([*rules, _message("user", prompt + reminder, jpeg)], cap, schema)
             try:
                 if reply.is_cut:  # an object inside it may be whole, and would pass for the reply
                     raise ValueError("it was too long, and was cut off")
-                return parse_reply(reply.text, form)
+                return parse_reply(reply.content, form)
             except ValueError as error:
                 problem = clip(str(error), 40)
                 # Numbered, for at temperature 0 the same prompt would get the same reply.
                 reminder = f"\n\nYour reply {tries} was refused: {problem}. Send one short JSON object."
-        raise BadReply(f"{self.name} gave no usable reply in {tries} tries: {problem}", str(reply))
+        failure = f"{self.name} gave no usable reply in {tries} tries: {problem}"
+        raise BadReply(
+            f"{failure}; {_CUT_ADVICE}" if reply.is_cut else failure, _marked(reply), was_cut=reply.is_cut
+        )
 
-    async def _complete(self, messages: Messages, cap: int, schema: Schema | None) -> _Reply:
-        if self._reasons:
-            return await self._ask(messages, max(cap, REASONING_ALLOWANCE), schema)
-        reply = await self._ask(messages, cap, schema)
-        if not reply.is_cut:
-            return reply
-        if reply.text:
-            return await self._ask(messages, CAP_GROWTH * cap, schema)
-        self._reasons = True
-        return await self._complete(messages, cap, schema)
-
-    async def _ask(self, messages: Messages, cap: int, schema: Schema | None) -> _Reply:
+    async def _ask(self, messages: Messages, cap: int, schema: Schema | None) -> Completion:
+        """The reply, with its answer alone as its content."""
         check_limits()
-        completion = await self._request(messages, cap, schema)
-        if completion.prompt_tokens and not has_picture(messages):
-            await self._check_count(completion.prompt_tokens, messages, cap, schema)
-        choice = completion.choices[0]
-        if choice.message.refusal or choice.finish_reason == "content_filter":
-            why = clip(printable(choice.message.refusal or "a content filter stopped its reply"), 60)
+        reply = await self._request(messages, cap, schema)
+        if reply.counts.prompt_tokens and not has_picture(messages):
+            await self._check_count(reply.counts.prompt_tokens, messages, cap, schema)
+        if reply.refusal or reply.finish_reason == "content_filter":
+            why = clip(printable(reply.refusal or "a content filter stopped its reply"), 60)
             raise ModelRefused(f"{self.name} refused: {why}")
-        text, is_cut = without_thinking(choice.message.content or ""), choice.finish_reason == "length"
-        if schema and not text and not is_cut:  # where some servers put the JSON
-            text = choice.message.reasoning_content or ""
-        return _Reply(printable(text), is_cut)
+        text = without_thinking(reply.content)
+        if schema and not text and not reply.is_cut:  # where some servers put the JSON
+            text = reply.reasoning
+        return replace(reply, content=printable(text))
 
     async def _request(self, messages: Messages, cap: int, schema: Schema | None) -> Completion:
         try:
-            completion = await self._source.request(messages, cap, schema)
+            completion = await self._source.request(messages, CAP_SLACK * cap, schema)
         except NoVision:
             self.has_vision = False
             raise
         # By the server's counts, or by ours where it gives none.
         ours = count_tokens(_text_of(messages)) + (PICTURE_TOKENS if has_picture(messages) else 0)
-        written = completion.completion_tokens or count_tokens(completion.choices[0].message.content or "")
+        counts = completion.counts
+        written = counts.completion_tokens or count_tokens(completion.reasoning + completion.content)
         charge(
-            Usage(1, completion.prompt_tokens or ours, written, server_cached_tokens=completion.cached_tokens)
+            Usage(1, counts.prompt_tokens or ours, written, server_cached_tokens=counts.cached_tokens or 0)
         )
         return completion
 
@@ -162,7 +151,8 @@ class ChatModel:
         # A count that equals a window is chance, unless a longer prompt counts alike.
         if not was_cut and at_a_window and 1500 < read < 1.1 * ours:
             longer = _message("user", messages[-1]["content"] + _PADDING)
-            was_cut = _alike(read, (await self._request([*messages[:-1], longer], cap, schema)).prompt_tokens)
+            again = await self._request([*messages[:-1], longer], cap, schema)
+            was_cut = _alike(read, again.counts.prompt_tokens or 0)
         if was_cut:
             raise ContextOverflow(
                 f"{self.name} read only {read:,} of about {ours:,} tokens: its window is small"
@@ -171,6 +161,10 @@ class ChatModel:
         ratio = read / (ours + count_tokens(json.dumps(schema)) + 50)
         if ours > 500 and ratio > 1.1 * self.token_ratio:
             self.token_ratio = ratio
+
+
+def _marked(reply: Completion) -> str:
+    return reply.content + CUT_MARK if reply.is_cut and reply.content else reply.content
 
 
 def _message(role: str, text: str, jpeg: bytes | None = None) -> dict[str, Any]:

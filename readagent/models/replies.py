@@ -12,13 +12,15 @@ M = TypeVar("M", bound=BaseModel)
 # Some servers leave out the opening tag, and a reply cut at the cap lacks the closing one.
 _THINKING = re.compile(r"\A.*</think>|<think>.*\Z", re.DOTALL)
 _MAX_STARTS = 50
+# Each server refuses some of the other keywords, and we check the reply against them all ourselves.
+_SHAPE = {"$defs", "$ref", "anyOf", "const", "description", "enum", "items", "properties", "type"}
 
 
 def strict_schema(schema: dict[str, Any] | bool) -> dict[str, Any]:
-    """A JSON schema as OpenAI's strict mode wants it: every field required, and no others."""
+    """The shape of a JSON schema, as OpenAI's strict mode wants it: every field required, and no others."""
     if not isinstance(schema, dict):  # `true` allows anything
         return {}
-    strict = {key: value for key, value in schema.items() if key not in ("title", "default")}
+    strict = {key: value for key, value in schema.items() if key in _SHAPE}
     for key in ("properties", "$defs"):
         if key in strict:
             strict[key] = {name: strict_schema(part) for name, part in strict[key].items()}

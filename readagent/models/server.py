@@ -1,82 +1,42 @@
-"""An OpenAI-compatible server. We adapt to what it refuses, never to model names."""
+"""An OpenAI-compatible server. We adapt to what it refuses, never to model names.
+
+No output cap and no temperature are sent: servers disagree on both, and thinking counts against a cap.
+"""
 
 import asyncio
-import json
 import os
+import random
 import re
+import time
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import cache
-from itertools import count
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
-
-from pydantic import ValidationError
+from urllib.parse import parse_qsl, urlsplit
 
 from readagent.errors import AgentError, ContextOverflow, ModelError, ModelRefused, NoVision, SetupError
-from readagent.models.completions import Completion, Fault, Messages, Schema, has_picture, joined_stream
+from readagent.models.completions import Completion, Fault, Messages, Schema, has_picture, receive
 from readagent.models.tokens import clip
 from readagent.safe_text import printable
 
 if TYPE_CHECKING:
     import ssl
 
-RETRIES = 3  # of a 5xx, a dropped connection, a silence, or a 429 that says how long to wait
-RATE_LIMIT_WAITS = (2, 4, 8, 16, 32)  # seconds, for a 429 that does not: its window is a minute
-LONGEST_WAIT = 120
-REASONING_ALLOWANCE = 8000
+RETRIES = 3  # of a 5xx, a dropped connection or a silence
+# In seconds. A wait doubles from the first to the longest.
+FIRST_WAIT = 0.5
+LONGEST_WAIT = 30.0
+PATIENCE = 180.0  # with a rate limit, whose window is a minute
 
-_OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long")
-_CAP_USED_UP = re.compile(r"output limit was reached|max completion tokens reached|json_validate_failed")
-_NO_CREDIT = re.compile(r"insufficient[_ ](quota|credits|balance)|exceeded your current quota")
+_OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long|token count .* exceeds")
+_CUT_OFF = re.compile(r"output limit was reached|max completion tokens reached|json_validate_failed")
+_NO_CREDIT = re.compile(r"insufficient[_ ](quota|credits|balance)|credit balance")
 _MODERATION = re.compile(r"moderation|flagged|content[_ ](filter|policy|management)")
-
-
-@dataclass
-class _Dialect:
-    """How this server wants to be asked, learnt from its refusals."""
-
-    cap_name: str = "max_tokens"  # the only name that Ollama heeds
-    temperature: bool = True
-    schema: bool = True
-    stream: bool = True
-    stream_usage: bool = True
-    capped: bool = True  # False where the window has no room for a cap that allows for thinking
-
-    def options(self, cap: int, schema: Schema | None) -> dict[str, Any]:
-        options: dict[str, Any] = {}
-        if self.capped:
-            options[self.cap_name] = cap
-        if self.temperature:
-            options["temperature"] = 0
-        if schema and self.schema:
-            wanted = {"name": "reply", "strict": True, "schema": schema}
-            options["response_format"] = {"type": "json_schema", "json_schema": wanted}
-        if self.stream:
-            options["stream"] = True
-        if self.stream and self.stream_usage:
-            options["stream_options"] = {"include_usage": True}
-        return options
-
-    def adapt(self, complaint: str, sent: dict[str, Any]) -> bool:
-        """Drop the part of the request that `complaint` names; False if it names none."""
-        if REASONING_ALLOWANCE in sent.values() and str(REASONING_ALLOWANCE) in complaint:
-            self.capped = False
-        elif _OVERFLOW.search(complaint):
-            return False
-        elif "max_tokens" in sent and "max_tokens" in complaint:
-            self.cap_name = "max_completion_tokens"
-        elif "temperature" in sent and "temperature" in complaint:
-            self.temperature = False
-        elif "stream_options" in sent and "stream_options" in complaint:
-            self.stream_usage = False
-        elif "stream" in sent and re.search(r"\bstream", complaint):
-            self.stream = False
-        elif "response_format" in sent and ("response_format" in complaint or "schema" in complaint):
-            self.schema = False
-        else:
-            return False
-        return True
+# What we can do without, and how a refusal names it.
+_OPTIONAL = {
+    "stream_options": re.compile("stream_options"),
+    "stream": re.compile(r"\bstream"),
+    "response_format": re.compile("response_format|schema"),
+}
 
 
 class ChatServer:
@@ -90,34 +50,56 @@ class ChatServer:
         self._key = os.environ.get("OPENAI_API_KEY", "").strip()
         if not (self._key.isascii() and self._key.isprintable()):
             raise SetupError("OPENAI_API_KEY holds a character that no key has")
-        self._dialect = _Dialect()
+        self._refused: list[tuple[str, Any]] = []  # with values, since another schema may be accepted
+        self._paused_until = 0.0  # a rate limit holds for all our calls
 
-    async def request(self, messages: Messages, cap: int, schema: Schema | None) -> Completion:
-        failures = count()
+    async def request(self, messages: Messages, longest: int, schema: Schema | None) -> Completion:
+        failures, waited = 0, 0.0
         while True:
-            options = self._dialect.options(cap, schema)
-            outcome = await self._post({"model": self.model, "messages": messages, **options})
-            if isinstance(outcome, Completion):
-                return outcome
-            complaint = outcome.complaint
-            if outcome.status == 400 and _CAP_USED_UP.search(complaint):
-                return Completion.of("", finish_reason="length")
-            if outcome.status in (400, 422) and self._dialect.adapt(complaint, options):
-                continue
-            if lasting := self._lasting_error(outcome, messages):
-                raise lasting
-            if (seconds := _wait_before_retry(outcome, next(failures))) is None:
-                raise ModelError(self._said(outcome))
-            await asyncio.sleep(seconds)
+            if (pause := self._paused_until - time.monotonic()) > 0:
+                await asyncio.sleep(pause * random.uniform(1, 1.25))  # so that calls do not wake together
+            options = self._options(schema)
+            try:
+                return await self._post({"model": self.model, "messages": messages, **options}, longest)
+            except Fault as fault:
+                if fault.status == 400 and _CUT_OFF.search(fault.complaint):
+                    return Completion(finish_reason="length")
+                if self._drop_refused(fault, options):
+                    continue
+                seconds = max(fault.retry_after, min(FIRST_WAIT * 2**failures, LONGEST_WAIT))
+                failures, waited = failures + 1, waited + seconds
+                if error := self._lasting_error(fault, messages) or self._worn_out(fault, failures, waited):
+                    raise error from fault
+                self._paused_until = max(self._paused_until, time.monotonic() + seconds)
 
-    async def _post(self, request: dict[str, Any]) -> Completion | Fault:
+    def _options(self, schema: Schema | None) -> dict[str, Any]:
+        wanted: dict[str, Any] = {"stream": True, "stream_options": {"include_usage": True}}
+        if schema:
+            form = {"name": "reply", "strict": True, "schema": schema}
+            wanted["response_format"] = {"type": "json_schema", "json_schema": form}
+        return {name: value for name, value in wanted.items() if (name, value) not in self._refused}
+
+    def _drop_refused(self, fault: Fault, sent: Mapping[str, Any]) -> bool:
+        """Never send again the field that `fault` names; False if it names none."""
+        if fault.status not in (400, 422) or _OVERFLOW.search(fault.complaint):
+            return False
+        for name, naming in _OPTIONAL.items():
+            if name in sent and naming.search(fault.complaint):
+                # A stream takes its options with it.
+                self._refused += [field for field in sent.items() if field[0].startswith(name)]
+                return True
+        return False
+
+    async def _post(self, request: dict[str, Any], longest: int) -> Completion:
         import httpx2
         import openai  # half a second, which a run that makes no call need not pay
 
+        address, _, query = self.base_url.partition("?")
         # A client for each call ties nothing to one event loop.
         client = openai.AsyncOpenAI(
             api_key=self._key or "none",  # local servers need no key; the client does
-            base_url=self.base_url,
+            base_url=address,
+            default_query=dict(parse_qsl(query)),
             timeout=self.timeout,  # of a silence: while a reply streams in, it may take as long as it likes
             max_retries=0,
             http_client=openai.DefaultAsyncHttpxClient(verify=_certificates()),
@@ -125,26 +107,16 @@ class ChatServer:
         create = client.chat.completions.with_streaming_response.create
         try:
             async with client, create(**request, extra_body=self.extra_body) as response:
-                return self._parsed(await response.text())
+                return await receive(response.iter_bytes(), longest)
         except openai.APIStatusError as error:
-            return Fault(error.status_code, error.body or error.message, _retry_after(error.response.headers))
-        except (openai.APITimeoutError, httpx2.TimeoutException):
-            return Fault(None, f"{self.base_url} did not answer in {self.timeout:g} s (--timeout)")
+            raise Fault(error.status_code, error.body or error.message, error.response.headers) from error
+        except (openai.APITimeoutError, httpx2.TimeoutException) as error:
+            raise Fault(None, f"{self.base_url} did not answer in {self.timeout:g} s (--timeout)") from error
         except (openai.APIConnectionError, httpx2.TransportError) as error:
-            return Fault(
-                None, f"cannot reach the chat server at {self.base_url}: {error.__cause__ or error!r}"
-            )
-
-    def _parsed(self, text: str) -> Completion | Fault:
-        """Some servers ignore the wish for a stream, and some report an error inside a 200."""
-        try:
-            is_stream = text.lstrip().startswith(("data:", ":", "event:"))
-            body = joined_stream(text) if is_stream else json.loads(text)
-            if body is None:
-                return Fault(None, f"the reply from {self.base_url} broke off")
-            return Fault.inside(body) or Completion.model_validate(body)
-        except (ValidationError, ValueError, TypeError, AttributeError, LookupError) as error:
-            said = clip(printable(text), 40)
+            cause = error.__cause__ or error
+            raise Fault(None, f"cannot reach the chat server at {self.base_url}: {cause!r}") from error
+        except ValueError as error:
+            said = clip(printable(str(error)), 40)
             raise ModelError(f"{self.base_url} sent no chat completion; check --base-url: {said}") from error
 
     def _lasting_error(self, fault: Fault, messages: Messages) -> AgentError | None:
@@ -152,44 +124,37 @@ class ChatServer:
         status, complaint = fault.status, fault.complaint
         if status is None:
             return None
-        if _OVERFLOW.search(complaint):
+        if status == 402 or _NO_CREDIT.search(complaint):
+            return SetupError(f"{self._said(fault)}; the account's quota is spent")
+        if status == 429:
+            return None
+        if status == 413 or _OVERFLOW.search(complaint):
             return ContextOverflow(f"the prompt does not fit the window of {self.model}")
+        if status == 401 or (status in (400, 403) and re.search(r"api[ _-]?key", complaint)):
+            return SetupError(f"{self.base_url} refused the key ({status}); check OPENAI_API_KEY")
         if status in (400, 403) and _MODERATION.search(complaint):
             return ModelRefused(self._said(fault))
         if has_picture(messages) and (status in (400, 415, 422) or "image" in complaint):
             return NoVision(self._said(fault))
-        if status == 401 or (status == 403 and re.search(r"api[ _-]?key", complaint)):  # it may quote the key
-            return SetupError(f"{self.base_url} refused the key ({status}); check OPENAI_API_KEY")
-        if status == 402 or _NO_CREDIT.search(complaint):
-            return SetupError(f"{self._said(fault)}; the account's quota is spent")
         if status == 403:
             return SetupError(self._said(fault))
         if status == 404:
             return SetupError(f"{self._said(fault)}; check --model and --base-url")
-        return None
+        return None if status in (408, 409) or status >= 500 else ModelError(self._said(fault))
+
+    def _worn_out(self, fault: Fault, failures: int, waited: float) -> AgentError | None:
+        """The error for a fault that might have passed, once it has been given its time."""
+        if waited <= PATIENCE and (fault.status == 429 or failures <= RETRIES):
+            return None
+        if fault.status == 429:
+            return SetupError(f"{self._said(fault)}; the limit lasts, so resume later")
+        return ModelError(self._said(fault))
 
     def _said(self, fault: Fault) -> str:
         if fault.status is None:
-            return fault.message
-        message = fault.message.replace(self._key, "…") if self._key else fault.message
+            return str(fault)
+        message = str(fault).replace(self._key, "…") if self._key else str(fault)
         return f"{self.base_url} answered {fault.status}: {clip(printable(message), 80)}"
-
-
-def _wait_before_retry(fault: Fault, earlier_failures: int) -> float | None:
-    """In seconds; None if it is not worth another try."""
-    if fault.status == 429 and fault.retry_after is None:
-        return RATE_LIMIT_WAITS[earlier_failures] if earlier_failures < len(RATE_LIMIT_WAITS) else None
-    may_pass = fault.status is None or fault.status in (408, 409, 429) or fault.status >= 500
-    if not may_pass or earlier_failures >= RETRIES:
-        return None
-    return min(0.5 * 2.0**earlier_failures if fault.retry_after is None else fault.retry_after, LONGEST_WAIT)
-
-
-def _retry_after(headers: Mapping[str, str]) -> float | None:
-    for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1.0)):
-        if re.fullmatch(r"\d+(\.\d+)?", headers.get(name, "")):
-            return float(headers[name]) * unit
-    return None
 
 
 @cache

@@ -77,7 +77,10 @@ async def choose_pages(chat: ChatModel, prompt: str, system: str = "") -> Reques
     """The paper's look-up call. A model that cannot name a page goes on with what it has."""
     try:
         return Request((await chat.fill(_Choice, prompt, system=system, cap=80)).open)
-    except BadReply:
+    except BadReply as error:
+        if error.was_cut:  # every look-up would end so
+            raise
+        log.warning("No page was looked up: %s", error)
         return Request()
 
 

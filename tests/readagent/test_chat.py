@@ -1,16 +1,19 @@
 """What real chat servers do, through the real client."""
 
+import asyncio
 import json
 import socket
 import threading
+import time
 from contextlib import closing
 
 import pytest
-from pydantic import BaseModel
+from pydantic import BaseModel, Field, HttpUrl
 
 from readagent import Document, Settings
 from readagent.cache import Cache
 from readagent.errors import BadReply, ContextOverflow, InputError, LimitReached, ModelError, SetupError
+from readagent.models import completions
 from readagent.models import server as client
 from readagent.models.chat import ChatModel
 from readagent.models.tokens import count_tokens
@@ -27,13 +30,24 @@ class Place(BaseModel):
     floor: int = 0
 
 
+@pytest.fixture(autouse=True)
+def short_waits(monkeypatch):
+    for name in ("FIRST_WAIT", "LONGEST_WAIT", "PATIENCE"):
+        monkeypatch.setattr(client, name, getattr(client, name) / 1000)
+
+
 @pytest.fixture
 def model(chat):
     return ChatModel("scripted", chat.base_url, 60, Cache())
 
 
 def refusal(status, message="no", **fields):
-    return json_reply({"error": {"message": message, **fields}}, status, {"retry-after-ms": "1"})
+    return json_reply({"error": {"message": message, **fields}}, status)
+
+
+def listed(status, message, **fields):
+    """A refusal as Gemini sends it."""
+    return json_reply([{"error": {"code": status, "message": message, **fields}}], status)
 
 
 def counted(content, tokens):
@@ -74,38 +88,48 @@ async def test_the_request_suits_strict_servers(chat, model):
     [request] = chat.requests
     schema = request["response_format"]["json_schema"]["schema"]
     assert (schema["required"], schema["additionalProperties"]) == (["name", "floor"], False)
-    assert (request["max_tokens"], chat.prompts) == (50, ["Where?"])
+    assert chat.prompts == ["Where?"]
+    assert request.keys() == {"model", "messages", "response_format", "stream", "stream_options"}
 
 
-async def test_refused_fields_are_dropped_and_stay_dropped(chat, model):
+async def test_a_refused_schema_stays_dropped_and_others_are_still_sent(chat, model):
+    class Shop(BaseModel):
+        name: str = Field(min_length=1)
+        site: HttpUrl | None = None
+
+    class Open(BaseModel):
+        name: str
+        facts: dict[str, str] = {}
+
     def fussy(_):
-        refused = [
-            name for name in ("max_tokens", "temperature", "response_format") if name in chat.requests[-1]
-        ]
-        return refusal(400, "Unsupported parameter", param=refused[0]) if refused else {"name": "attic"}
+        sent = json.dumps(chat.requests[-1].get("response_format"))
+        is_refused = any(word in sent for word in ("minLength", '"uri"', "facts"))
+        return refusal(400, "Invalid schema", param="response_format") if is_refused else {"name": "attic"}
 
     chat.default = fussy
-    await model.fill(Place, "Where?")
-    await model.fill(Place, "Where?", cap=50)
-    assert len(chat.requests) == 5
-    assert chat.requests[-1]["max_completion_tokens"] == 50
+    for form in (Shop, Open, Open, Place):
+        assert (await model.fill(form, "Where?")).name == "attic"
+    assert ["response_format" in request for request in chat.requests] == [True, True, False, False, True]
+    chat.script = [{"name": "attic", "site": "no address"}]
+    assert (await model.fill(Shop, "Where?")).site is None and "was refused: site" in chat.prompts[-1]
 
 
-async def test_a_reasoning_model_gets_room_to_think(chat, model):
-    spent = completion("<think>Hm", finish_reason="length")
-    chat.default = lambda _: "attic" if chat.requests[-1]["max_tokens"] > 1000 else spent
-    assert [await model.write("Where?", 20) for _ in range(2)] == ["attic", "attic"]
-    assert len(chat.requests) == 3
-    chat.default = spent
-    assert await model.write("Where?", 20) == ""
-    assert len(chat.requests) == 4
+async def test_a_model_that_only_thinks_is_an_error(chat, model):
+    chat.default = completion("<think>Hm", finish_reason="length")
+    with pytest.raises(BadReply, match=r"never got past its thinking.*max_tokens"):
+        await model.write("Where?", 20)
 
 
-async def test_room_to_think_that_exceeds_the_window_is_left_to_the_server(chat, model):
-    too_large = refusal(400, "'max_tokens' is too large: 8000. This model's maximum context length is 4096")
-    chat.script = [completion("", finish_reason="length"), too_large, "attic"]
-    assert await model.write("Where?", 20) == "attic"
-    assert not {"max_tokens", "max_completion_tokens"} & chat.requests[-1].keys()
+def test_a_look_up_that_is_always_cut_to_a_stub_is_an_error(chat, document):
+    chat.default = completion('{"open": ["', finish_reason="length")
+    with pytest.raises(BadReply, match="cut off"):
+        document(story(), lookup="parallel").ask(QUESTION)
+
+
+async def test_a_query_in_the_base_url_follows_the_path(chat):
+    chat.script = ["attic"]
+    await ChatModel("scripted", f"{chat.base_url}?api-version=2025-01-01", 60, Cache()).write("Where?", 20)
+    assert chat.received[0].path == "/v1/chat/completions?api-version=2025-01-01"
 
 
 @pytest.mark.parametrize("fault", [refusal(429), refusal(500), refusal(503), HANG_UP])
@@ -117,7 +141,6 @@ async def test_passing_faults_are_retried(chat, model, fault):
 @pytest.mark.parametrize(
     ("fault", "cause", "requests"),
     [
-        (refusal(429, "slow down"), "429: slow down", 2),
         (refusal(502, "bad\x1b gateway"), "502: bad gateway", 2),
         (HANG_UP, "cannot reach", 2),
         (refusal(400, "odd request"), "400: odd request", 1),
@@ -160,38 +183,75 @@ async def test_a_server_that_cannot_stream_is_asked_without(chat, model):
     assert not {"stream", "stream_options"} & chat.requests[-1].keys()
 
 
-async def test_a_cap_that_is_used_up_may_come_as_a_400(chat, model):
-    chat.script = [
-        refusal(400, "Could not finish because max_tokens or model output limit was reached"),
-        "attic",
-    ]
+def deltas(*messages):
+    return stream(*({"choices": [{"delta": message}]} for message in messages))
+
+
+async def test_content_may_come_in_parts(chat, model):
+    thinking = {"type": "thinking", "thinking": [{"type": "text", "text": "Perhaps the cellar"}]}
+    parts = [thinking, {"type": "text", "text": "at"}]
+    chat.script = [json_reply({"choices": [{"message": {"content": parts}}]})]
+    chat.script += [deltas({"content": parts}, {"content": "tic"})]
+    assert [await model.write("Where?", 20) for _ in range(2)] == ["at", "attic"]
+
+
+async def test_we_break_off_a_reply_that_runs_on_but_leave_room_to_think(chat, model, monkeypatch):
+    monkeypatch.setattr(completions, "MAX_EVENTS", 1000)
+    thought, word = {"reasoning": "Hm. "}, {"content": "attic "}
+    chat.script = [deltas(*[word] * 900), deltas(*[thought] * 900, word), deltas(*[thought] * 1100, word)]
+    assert await model.write("Where?", 20) == "attic " * 100 + "[…cut off]"
     assert await model.write("Where?", 20) == "attic"
-    assert chat.requests[-1]["max_tokens"] == 8000
+    with pytest.raises(BadReply, match="never got past its thinking"):
+        await model.write("Where?", 20)
 
 
-async def test_a_cut_reply_gets_more_room_and_never_passes_for_whole(chat, model):
-    cut = completion("Under the", finish_reason="length")
-    chat.script = [cut, cut, cut, "Under the stair"]
+@pytest.mark.parametrize("cause", ["max_tokens or model output limit was reached", "json_validate_failed"])
+async def test_a_cut_reply_may_come_as_a_400(chat, model, cause):
+    chat.script = [refusal(400, cause), {"name": "attic"}]
+    assert await model.fill(Place, "Where?") == Place(name="attic")
+
+
+async def test_a_cut_reply_never_passes_for_whole(chat, model):
+    chat.script = [completion("Under the", finish_reason="length"), "Under the stair"]
     assert await model.write_once("Where?", 20) == "Under the […cut off]"
     assert await model.write_once("Where?", 20) == "Under the stair"
-    assert [request["max_tokens"] for request in chat.requests] == [20, 80, 20, 80]
     chat.default = completion('{"places": [{"name": "attic"}, {"na', finish_reason="length")
     with pytest.raises(BadReply, match="cut off"):
         await model.fill(Place, "Where?")
 
 
-async def test_json_may_come_as_reasoning(chat, model):
-    chat.script = [
-        json_reply({"choices": [{"message": {"content": "", "reasoning_content": '{"name": "a"}'}}]})
-    ]
+@pytest.mark.parametrize("key", ["reasoning_content", "reasoning"])
+async def test_json_may_come_as_reasoning(chat, model, key):
+    chat.script = [json_reply({"choices": [{"message": {"content": "", key: '{"name": "a"}'}}]})]
     assert await model.fill(Place, "Where?") == Place(name="a")
 
 
-async def test_a_rate_limit_with_no_retry_after_is_given_its_minute(chat, model, monkeypatch):
-    assert sum(client.RATE_LIMIT_WAITS) > 60
-    monkeypatch.setattr(client, "RATE_LIMIT_WAITS", [0] * 5)
-    chat.script = [json_reply({"error": {"message": "slow down"}}, 429)] * 5 + ["attic"]
+@pytest.mark.parametrize(
+    "limit",
+    [
+        json_reply({"error": {"message": "Try again in 20ms"}}, 429, {"retry-after-ms": "20"}),
+        listed(429, "You exceeded your current quota. Please retry in 17s", quotaId="RequestsPerMinute"),
+    ],
+)
+async def test_a_rate_limit_is_waited_out_and_one_that_lasts_ends_the_run(chat, model, limit):
+    chat.script, chat.default = [limit] * 9 + ["attic"], limit  # nine waits add up to two minutes
     assert await model.write("Where?", 20) == "attic"
+    with pytest.raises(SetupError, match=r"429: (Try|You).*the limit lasts"):
+        await model.write("Where?", 20)
+
+
+async def test_many_workers_all_get_through_a_rate_limit(chat, model, monkeypatch):
+    monkeypatch.setattr(client, "PATIENCE", 60)
+    served = [0.0]
+
+    def limited(_):
+        if time.monotonic() < served[-1] + 0.02:
+            return refusal(429, "Try again in 20ms")
+        served.append(time.monotonic())
+        return "attic"
+
+    chat.default = limited
+    assert await asyncio.gather(*(model.write("Where?", 20) for _ in range(12))) == ["attic"] * 12
 
 
 @pytest.mark.parametrize(
@@ -200,6 +260,9 @@ async def test_a_rate_limit_with_no_retry_after_is_given_its_minute(chat, model,
         (refusal(429, "No more", code="insufficient_quota"), "quota is spent"),
         (refusal(403, "Not offered in your region"), "403: Not offered in your region"),
         (refusal(403, "Invalid API key"), "refused the key"),
+        (listed(400, "API key not valid. Please pass a valid API key."), "refused the key"),
+        (refusal(400, "Your credit balance is too low to access the API"), "quota is spent"),
+        (json_reply({"error": "Come back tomorrow"}, 429, {"Retry-After": "9000"}), "the limit lasts"),
     ],
 )
 async def test_what_every_later_call_would_meet_stops_at_once(chat, model, fault, cause):
@@ -276,6 +339,10 @@ OVERFLOWS = {
     "OpenAI": refusal(400, code="context_length_exceeded"),
     "vLLM": refusal(400, "This model's maximum context length is 4096 tokens. Lower max_tokens."),
     "llama.cpp": refusal(400, type="exceed_context_size_error", n_ctx=4096),
+    "Gemini": listed(
+        400, "The input token count (6100) exceeds the maximum number of tokens allowed (4096)."
+    ),
+    "Groq": refusal(413, "Request too large on tokens per minute (TPM)", code="rate_limit_exceeded"),
     "Ollama": counted({"answer": "A guess from half the prompt"}, 4096),
     "Ollama, a tiny window": counted({"answer": "A guess from the end of the prompt"}, 1024),
     "Ollama, half kept": counted({"answer": "A guess from half the prompt"}, 2050),

@@ -6,6 +6,7 @@ import pytest
 
 import webagent
 from readagent import Settings
+from readagent.errors import SetupError
 from readagent.models import server as client
 from readagent.models.tokens import count_tokens
 from tests.servers import HANG_UP, choose, completion, json_reply
@@ -17,13 +18,15 @@ CLICK, DONE = choose("click", "More"), {"action": "done"}
 
 
 def refusal(status, **fields):
-    return json_reply({"error": {"message": "not now", **fields}}, status, {"retry-after-ms": "1"})
+    return json_reply({"error": {"message": "not now", **fields}}, status)
 
 
 @pytest.fixture
 def pursue(chat, site, tmp_path, monkeypatch):
     """Runs a goal, and returns the trajectory as it was saved."""
     monkeypatch.setattr(client, "RETRIES", 1)
+    monkeypatch.setattr(client, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr(client, "PATIENCE", 0.1)
 
     async def pursue(**settings):
         chosen = Settings(**chat.options, encoder="none", **settings)
@@ -42,12 +45,11 @@ async def test_passing_faults_repeat_no_action(pursue, chat, site):
 @pytest.mark.parametrize(
     ("fault", "cause"),
     [
-        (refusal(429), "429: not now"),
         (refusal(500), "500: not now"),
         (HANG_UP, "cannot reach the chat server"),
         (refusal(400, code="context_length_exceeded"), "does not fit the window"),
     ],
-    ids=["429", "500", "dropped", "overflow"],
+    ids=["500", "dropped", "overflow"],
 )
 async def test_a_lasting_fault_ends_the_run_with_its_cause(pursue, chat, tmp_path, fault, cause):
     chat.script, chat.default = [CLICK], fault
@@ -55,6 +57,13 @@ async def test_a_lasting_fault_ends_the_run_with_its_cause(pursue, chat, tmp_pat
     assert (saved.status, saved.steps[0].deed, saved.usage.calls) == ("failed", 'click button "More"', 1)
     assert cause in saved.reason and cause in saved.steps[1].error
     assert (tmp_path / "report.html").exists()
+
+
+async def test_a_rate_limit_that_lasts_stops_everything_and_keeps_the_trajectory(pursue, chat, tmp_path):
+    chat.script, chat.default = [CLICK], refusal(429)
+    with pytest.raises(SetupError, match="429: not now"):
+        await pursue()
+    assert Trajectory.load(tmp_path).steps[0].deed == 'click button "More"'
 
 
 async def test_a_timeout_ends_the_run_with_its_cause(pursue, chat):
