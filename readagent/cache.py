@@ -5,17 +5,21 @@ import logging
 import os
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from platformdirs import user_cache_path
 
 log = logging.getLogger(__name__)
 
+T = TypeVar("T")
+_threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
+
 FORMAT_VERSION = 1
 _KEPT_IN_MEMORY = 50_000
-_BATCH = 500
 _LOCK_SECONDS = 10
 _UNAVAILABLE = (
     sqlite3.SQLITE_BUSY,
@@ -41,21 +45,25 @@ class Cache:
     def get(self, keys: Sequence[str]) -> dict[str, bytes]:
         found = {key: kept for key in keys if (kept := self._recent.get(key)) is not None}
         wanted = {_digest(key): key for key in keys if key not in found} if self.path else {}
-        digests = list(wanted)
-        for start in range(0, len(digests), _BATCH):
-            batch = digests[start : start + _BATCH]
-            query = f"SELECT key, value, crc FROM entries WHERE key IN ({','.join('?' * len(batch))})"
-            for digest, value, crc in self._run(query, [batch]):
-                if isinstance(value, bytes) and zlib.crc32(value) == crc:
-                    found[wanted[digest]] = value
+        query = "SELECT key, value, crc FROM entries WHERE key = ?"
+        for digest, value, crc in self._run(query, [[digest] for digest in wanted]):
+            if isinstance(value, bytes) and zlib.crc32(value) == crc:
+                found[wanted[digest]] = value
         self._remember(found)
         return found
 
     def put(self, entries: Mapping[str, bytes]) -> None:
         self._remember(entries)
-        if self.path and entries:
-            rows = [(_digest(key), value, zlib.crc32(value)) for key, value in entries.items()]
-            self._run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+        rows = [(_digest(key), value, zlib.crc32(value)) for key, value in entries.items()]
+        self._run("INSERT OR REPLACE INTO entries VALUES (?, ?, ?)", rows)
+
+    def made(self, inputs: Mapping[str, T], make: Callable[[T], bytes]) -> dict[str, bytes]:
+        """The entry for each key. Those that are missing are made from their inputs, side by side."""
+        known = self.get(list(inputs))
+        missing = [key for key in inputs if key not in known]
+        fresh = dict(zip(missing, _threads.map(make, map(inputs.__getitem__, missing)), strict=True))
+        self.put(fresh)
+        return known | fresh
 
     def _remember(self, entries: Mapping[str, bytes]) -> None:
         if len(self._recent) > _KEPT_IN_MEMORY:
@@ -63,7 +71,7 @@ class Cache:
         self._recent.update(entries)
 
     def _run(self, statement: str, rows: Sequence[Sequence[object]]) -> list[tuple[bytes, object, int]]:
-        if (path := self.path) is None:
+        if (path := self.path) is None or not rows:
             return []
         try:
             with _transaction(path) as database:

@@ -44,20 +44,17 @@ class Engine(Generic[S]):
         settings: Settings,
         medium: Medium[S],
         cache: Cache | None = None,
-        chat: ChatModel | None = None,
+        chat: Callable[..., ChatModel | None] = ChatModel,
     ) -> None:
         """Engines that are given one `cache` share their pages and gists, even with nothing on disk.
 
-        `chat` stands in for the model that the settings name.
+        `chat` makes the model that the settings name.
         """
         self.settings = settings = _with_defaults(settings, medium.defaults(settings))
         self.cache = cache or Cache(cache_file() if settings.cache else None)
         self.prompts = Prompts(medium.prompts, settings.prompts)
-        if settings.model and chat is None:
-            chat = ChatModel(
-                settings.model, settings.base_url, settings.timeout, self.cache, settings.request_fields()
-            )
-        self.chat = chat
+        server = settings.base_url, settings.timeout, self.cache, settings.request_fields()
+        self.chat = chat(settings.model, *server) if settings.model else None
         self.lookup: Lookup = LOOKUPS.get(str(settings.lookup)) or self._own("lookup", LOOKUPS, "gist_share")
         if self.lookup.needs_chat:
             self.require_chat(f"--lookup {settings.lookup}")

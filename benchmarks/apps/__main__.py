@@ -9,7 +9,7 @@ from benchmarks.apps.flows import AppFlows
 from benchmarks.apps.goals import AppGoals
 from benchmarks.apps.jobs import all_flows, all_goals, chosen
 from readagent.cli.common import Json, command, new_app, tell
-from readagent.cli.evals import Out, evaluate
+from readagent.cli.evals import evaluate
 from readagent.evals.options import EvalOptions
 from readagent.settings import Settings
 from webagent.agent.limits import Limits
@@ -21,7 +21,7 @@ app = new_app("Whole jobs on real apps.")
 @app.command()
 @command
 def apps(
-    out: Out,
+    out: Annotated[Path, typer.Option(metavar="DIR", help="For the results; a run there is resumed.")],
     settings: Settings,
     names: Annotated[
         list[str] | None,
@@ -48,7 +48,7 @@ def apps(
         if goals
         else AppFlows(chosen(all_flows(), names or ()), wait, window, out, tell, replay)
     )
-    evaluate(benchmark, out, EvalOptions(), settings, None, as_json)
+    evaluate(benchmark, EvalOptions(out=out, json=as_json), settings)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,5 @@
 """The `readagent` command. Commands import what they need when they run, so that `--help` is quick."""
 
-import logging
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -9,6 +8,7 @@ import typer
 
 from readagent.cli import evals
 from readagent.cli.common import Json, command, new_app, show, show_json
+from readagent.progress import show_progress
 from readagent.settings import Settings
 
 if TYPE_CHECKING:
@@ -42,7 +42,7 @@ def ask(
     """Answer questions, with quotations that were checked against the source."""
     from readagent.text.document import Document
 
-    _show_progress()
+    show_progress()
     document = Document.from_files(*files, settings=settings, encoding=encoding)
     for question in questions:
         answer = document.ask(question, options or ())
@@ -60,7 +60,7 @@ def gist(files: Files, settings: Settings, encoding: Encoding = None, as_json: J
     """Print the gist memory: the whole text, shortened to fit the budget."""
     from readagent.text.document import Document
 
-    _show_progress()
+    show_progress()
     gists = Document.from_files(*files, settings=settings, encoding=encoding).gists()
     if as_json:
         show_json({"gists": [{"id": id, "gist": gist} for id, gist in gists.items()]})
@@ -87,7 +87,3 @@ def _show_answer(answer: "Answer", chosen: bool) -> None:
 def _place(citation: "Citation") -> str:
     page = citation.page and f"p. {citation.page}"
     return ", ".join(filter(None, [citation.file, page, citation.heading]))
-
-
-def _show_progress() -> None:
-    logging.getLogger("readagent").setLevel(logging.INFO)

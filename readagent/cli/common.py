@@ -40,15 +40,16 @@ def new_app(help: str) -> typer.Typer:
 def command(function: Command) -> Command:
     """Give a command one option for each field of its dataclass parameters, and our manners on failure.
 
-    A field that the command declares as a parameter of its own is left to it.
+    Of several with one name, the command's own parameter counts, or else the first field.
     """
     own = inspect.signature(function).parameters
     groups: dict[str, Any] = {
         name: p.annotation for name, p in own.items() if dataclasses.is_dataclass(p.annotation)
     }
-    fields = {
-        name: [f for f in dataclasses.fields(kind) if f.name not in own] for name, kind in groups.items()
-    }
+    fields, taken = {}, set(own)
+    for name, kind in groups.items():
+        fields[name] = [field for field in dataclasses.fields(kind) if field.name not in taken]
+        taken |= {field.name for field in fields[name]}
 
     @functools.wraps(function)
     def run(**given: Any) -> None:
@@ -90,6 +91,8 @@ def _as_option(field: dataclasses.Field[Any]) -> inspect.Parameter:
     option = typer.Option(*flag, help=field.metadata["help"], metavar=field.metadata["metavar"])
     kind = field.metadata["type"] or field.type
     default = None if field.default == () else field.default
+    if default is dataclasses.MISSING:
+        default = inspect.Parameter.empty
     return inspect.Parameter(
         field.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
     )

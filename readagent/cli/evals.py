@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
-from readagent.cli.common import Json, command, new_app, show, show_json, tell
+from readagent.cli.common import command, new_app, show, show_json, tell
 from readagent.evals.options import EvalOptions
 from readagent.settings import Settings
 
@@ -14,15 +14,6 @@ if TYPE_CHECKING:
 
 app = new_app("Run a benchmark on long text.")
 
-Out = Annotated[Path, typer.Option(metavar="DIR", help="For the results; a run there is resumed.")]
-Lookups = Annotated[
-    list[str] | None,
-    typer.Option(
-        metavar="NAME",
-        help="auto, parallel, sequential, gists, bm25, neural, truncate, full, or module:object. "
-        "Repeat it, or use commas, to compare several.",
-    ),
-]
 JsonLines = Annotated[Path, typer.Argument(metavar="PATH", help="One of the official JSON Lines files.")]
 RaterModel = Annotated[str | None, typer.Option(metavar="NAME", help="A chat model, for LR-1 and LR-2.")]
 RaterUrl = Annotated[str | None, typer.Option(metavar="URL", help="Its server, if not that of --base-url.")]
@@ -30,25 +21,17 @@ RaterUrl = Annotated[str | None, typer.Option(metavar="URL", help="Its server, i
 
 @app.command()
 @command
-def quality(
-    path: JsonLines,
-    out: Out,
-    options: EvalOptions,
-    settings: Settings,
-    lookup: Lookups = None,
-    as_json: Json = False,
-) -> None:
+def quality(path: JsonLines, options: EvalOptions, settings: Settings) -> None:
     """QuALITY: multiple-choice questions on stories and articles."""
     from readagent.evals.quality import Quality
 
-    evaluate(Quality(path), out, options, settings, lookup, as_json)
+    evaluate(Quality(path), options, settings)
 
 
 @app.command()
 @command
 def narrativeqa(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The folder of qaps.csv and tmp/.")],
-    out: Out,
     options: EvalOptions,
     settings: Settings,
     split: Annotated[Literal["train", "valid", "test"] | None, typer.Option(help="Only this split.")] = None,
@@ -57,55 +40,36 @@ def narrativeqa(
     ] = None,
     rater_model: RaterModel = None,
     rater_base_url: RaterUrl = None,
-    lookup: Lookups = None,
-    as_json: Json = False,
 ) -> None:
     """NarrativeQA: questions on whole books and film scripts."""
     from readagent.evals.narrativeqa import NarrativeQa
 
     folder = path.parent if path.name in ("qaps.csv", "documents.csv") else path
-    evaluate(
-        NarrativeQa(folder, rater_model, rater_base_url, split, kind), out, options, settings, lookup, as_json
-    )
+    evaluate(NarrativeQa(folder, rater_model, rater_base_url, split, kind), options, settings)
 
 
 @app.command()
 @command
 def qmsum(
     path: JsonLines,
-    out: Out,
     options: EvalOptions,
     settings: Settings,
     rater_model: RaterModel = None,
     rater_base_url: RaterUrl = None,
-    lookup: Lookups = None,
-    as_json: Json = False,
 ) -> None:
     """QMSum: summaries of meetings, each for a query."""
     from readagent.evals.qmsum import Qmsum
 
-    evaluate(Qmsum(path, rater_model, rater_base_url), out, options, settings, lookup, as_json)
+    evaluate(Qmsum(path, rater_model, rater_base_url), options, settings)
 
 
-def listed(option: list[str] | None) -> list[str]:
-    """The names in an option that may be repeated, or hold several between commas."""
-    return [name.strip() for given in option or () for name in given.split(",")]
-
-
-def evaluate(
-    benchmark: "Benchmark[Any]",
-    out: Path,
-    options: EvalOptions,
-    settings: Settings,
-    lookups: list[str] | None,
-    as_json: bool,
-) -> None:
+def evaluate(benchmark: "Benchmark[Any]", options: EvalOptions, settings: Settings) -> None:
     """Run `benchmark` and print its tables. Exit 1 unless every item has been scored without an error."""
     from readagent.concurrency import blocking
     from readagent.evals.evaluation import Evaluation, combined
     from readagent.evals.tables import Table, tables
 
-    evaluation = Evaluation(benchmark, settings, listed(lookups), out, options)
+    evaluation = Evaluation(benchmark, settings, options)
     if options.dry_run:
         by_lookup = blocking(evaluation.estimate())
         columns = {key.replace("_", " ").capitalize(): key for key in next(iter(by_lookup.values()))}
@@ -114,14 +78,14 @@ def evaluate(
         by_lookup = blocking(evaluation.run())
         lengthy = ("By website", "By task")  # left to the report
         shown = [table for table in tables(benchmark, by_lookup) if table.title not in lengthy]
-    if as_json:
+    if options.json:
         show_json(combined(by_lookup))
     else:
         show("\n\n".join([str(shown[0]), *(f"{table.title}\n\n{table}" for table in shown[1:])]))
     if options.dry_run:
         tell("An estimate for what is still to do. No model was called.")
         return
-    tell(f"Report: {out / 'report.html'}")
+    tell(f"Report: {options.out / 'report.html'}")
     errors, pending = (sum(metrics[key] for metrics in by_lookup.values()) for key in ("errors", "pending"))
     if errors:
         tell(f"Errors: {errors}, scored as 0, such as: {evaluation.error}. The same command retries them.")

@@ -39,11 +39,14 @@ class Miss:
 class Benchmark(ABC, Generic[J]):
     """An adapter. It is pickled to wherever the jobs run, so it holds paths and options, never data."""
 
-    title: ClassVar[str]
     unit: ClassVar[str]  # what its items are called; also the key of their number in the metrics
     breakdowns: ClassVar[Sequence[str]] = ()  # keys of a result to report by
     details: ClassVar[Mapping[str, Mapping[str, str]]] = {}  # further tables by title, each like `columns`
     cost: ClassVar[str]  # the metric of chat tokens for each item
+
+    @property
+    @abstractmethod
+    def title(self) -> str: ...
 
     @property
     @abstractmethod
@@ -105,13 +108,7 @@ class Attempts(Generic[J]):
         await self._resources.aclose()
 
     async def _start(self) -> Solve[J]:
-        given = self.settings
-        chat = (
-            self.chat(given.model, given.base_url, given.timeout, self.cache, given.request_fields())
-            if given.model
-            else None
-        )
-        engine = Engine(given, self.benchmark.medium, self.cache, chat)
+        engine = Engine(self.settings, self.benchmark.medium, self.cache, self.chat)
         return await self._resources.enter_async_context(self.benchmark.solver(engine, self.chat))
 
 

@@ -18,11 +18,12 @@ from readagent.engine import Engine
 from readagent.errors import InputError
 from readagent.evals.benchmark import Attempts, Benchmark, Item, Metrics, fingerprint, sample
 from readagent.evals.estimate import estimate
-from readagent.evals.options import EvalOptions
+from readagent.evals.options import EvalOptions, listed
 from readagent.evals.report import Entry, write_report
 from readagent.evals.statistics import average, grouped
 from readagent.files import write_text
 from readagent.models.usage import metered
+from readagent.overwriting import require_ours
 from readagent.runner import MANIFEST, Journal, Place, Result, here, run
 from readagent.settings import Settings
 
@@ -31,25 +32,18 @@ _BULKY = ("context", "looked_up", "refs")  # left on disk when results are score
 
 
 class Evaluation:
-    def __init__(
-        self,
-        benchmark: Benchmark[Any],
-        settings: Settings,
-        lookups: Sequence[str],
-        out: Path,
-        options: EvalOptions,
-    ) -> None:
-        self.benchmark, self.out, self.options = benchmark, out, options
-        ways = [replace(settings, lookup=name) for name in lookups] or [settings]
+    def __init__(self, benchmark: Benchmark[Any], settings: Settings, options: EvalOptions) -> None:
+        self.benchmark, self.out, self.options = benchmark, options.out, options
+        ways = [replace(settings, lookup=name) for name in listed(options.lookup)] or [settings]
         engines = [Engine(way, benchmark.medium) for way in ways]
         self.engines = {str(engine.settings.lookup): engine for engine in engines}
         self.compares = len(self.engines) > 1
         self.keeps_cache = settings.cache
         self.error: str | None = None  # one of those that the results hold
-        if self.compares and (out / MANIFEST).exists():
-            raise InputError(f"{out} holds a run of one look-up, not a comparison; choose another --out")
-        if not self.compares and (out / "metrics.json").exists() and not (out / MANIFEST).exists():
-            raise InputError(f"{out} holds a comparison, or other metrics; choose another --out")
+        if self.compares and (self.out / MANIFEST).exists():
+            raise InputError(f"{self.out} holds a run of one look-up, not a comparison; choose another --out")
+        if not self.compares and (self.out / "metrics.json").exists() and not (self.out / MANIFEST).exists():
+            raise InputError(f"{self.out} holds a comparison, or other metrics; choose another --out")
 
     @cached_property
     def items(self) -> list[Item]:
@@ -71,6 +65,11 @@ class Evaluation:
         ids = [item.id for item in self.items]
         with ExitStack() as stack:
             # Every folder is checked before anything is spent.
+            for folder in {self.out, *(journal.folder for journal in self._journals().values())}:
+                require_ours(folder / "metrics.json", r'\A\{\s*"version": \d+,\s*"(method|lookups)"')
+                require_ours(
+                    folder / "report.html", "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
+                )
             journals = {name: stack.enter_context(journal) for name, journal in self._journals().items()}
             cache = stack.enter_context(self._cache())
             stack.enter_context(metered(self.options.max_total_tokens))

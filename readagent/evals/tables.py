@@ -66,8 +66,8 @@ def at(metrics: Any, path: str) -> Any:
 
 
 def _cell(metrics: Metrics, path: str) -> Cell:
-    if (value := at(metrics, path)) is None:
-        return Cell("-")
+    if not isinstance(value := at(metrics, path), int | float):
+        return Cell(value or "-")
     interval = at(metrics, f"intervals.{path}")
     text = f"{value:,.0f}" if isinstance(value, int) or "tokens" in path else f"{value:.1f}"
     return Cell(text, "{:.1f}–{:.1f}".format(*interval) if interval else "")

@@ -72,13 +72,17 @@ class TextBenchmark(Benchmark[Problem]):
 
     @property
     def columns(self) -> Mapping[str, str]:
-        own = self.scores + RATED * bool(self.rater_model)
+        own = self.scores + self._rated
         return {heading: name for name, heading in _HEADINGS.items() if name in own} | {
             "Compression": "compression",
             "Pages opened": "look_ups",
             "Calls": "calls_per_question",
             "Tokens": self.cost,
         }
+
+    @property
+    def _rated(self) -> tuple[str, ...]:
+        return RATED if self.rater_model else ()
 
     def method(self) -> Mapping[str, object]:
         return {"data": fingerprint([self.path]), "rater_model": self.rater_model}
@@ -101,7 +105,7 @@ class TextBenchmark(Benchmark[Problem]):
             "question": job.question.text,
             "answer": None,
             "references": job.references,
-            "scores": dict.fromkeys([*job.scores, *RATED * bool(self.rater_model)], 0.0),
+            "scores": dict.fromkeys([*job.scores, *self._rated], 0.0),
             "compression": None,
             "looked_up": [],
         }
@@ -112,7 +116,7 @@ class TextBenchmark(Benchmark[Problem]):
         if self.rater_model:
             server = self.rater_base_url or settings.base_url
             rater = Rater(chat(self.rater_model, server, settings.timeout, engine.cache), engine.prompts)
-        sized = cache(lambda size: Engine(settings, _medium(size), engine.cache, engine.chat))
+        sized = cache(lambda size: Engine(settings, _medium(size), engine.cache, lambda *_: engine.chat))
         documents = lru_cache(_DOCUMENTS_KEPT)(lambda _, size: _Document(sized(size)))
         yield lambda problem: _solve(problem, documents(problem.document, problem.size), rater)
 
@@ -120,7 +124,7 @@ class TextBenchmark(Benchmark[Problem]):
         documents = grouped(results, "document").values()
         scores = {
             name: score([r["scores"][name] for r in asked if name in r["scores"]] for asked in documents)
-            for name in self.scores + RATED * bool(self.rater_model)
+            for name in self.scores + self._rated
         }
         answered = [result for result in results if result["error"] is None]
         gisting = {result["document"]: result["document_usage"] for result in answered}

@@ -42,12 +42,7 @@ def pdf_blocks(data: bytes, name: str) -> list[Block]:
         raise InputError(f"{name} is scanned: its pages are pictures, not text; {_SCAN_ADVICE}")
     if scans:
         which = ", ".join(scans[:10]) + (f" and {len(scans) - 10} more" if len(scans) > 10 else "")
-        log.warning(
-            "%s: pages that are only pictures are not read (%s); if they are scans, %s.",
-            name,
-            which,
-            _SCAN_ADVICE,
-        )
+        log.warning("%s: pages that are only pictures are not read (%s); %s.", name, which, _SCAN_ADVICE)
     return sheet_blocks(sheets)
 
 

@@ -42,7 +42,7 @@ class Counts(BaseModel):
     prompt_tokens: int | None = None
     completion_tokens: int | None = None
     cached_tokens: int | None = Field(
-        None, validation_alias=AliasPath("prompt_tokens_details", "cached_tokens")
+        default=None, validation_alias=AliasPath("prompt_tokens_details", "cached_tokens")
     )
 
 

@@ -1,9 +1,7 @@
 """The local sentence encoder: ONNX weights from a model hub or a folder."""
 
 import logging
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from pathlib import Path
 
@@ -31,25 +29,19 @@ class Encoder:
         self._session = load_onnx(weights)
         self._inputs = [wanted.name for wanted in self._session.get_inputs()]
         self._tokenizer = Tokenizer(vocabulary, MAX_TOKENS)
-        self._threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
 
     def embed(self, texts: Sequence[str], cache: Cache) -> Vectors:
         """One unit vector for each text."""
-        keys = {text: f"vector {self._identity} {text}" for text in texts}
-        known = cache.get(list(keys.values()))
-        missing = [text for text, key in keys.items() if key not in known]
-        made = self._threads.map(self._embed, missing)
-        fresh = {keys[text]: vector.tobytes() for text, vector in zip(missing, made, strict=True)}
-        cache.put(fresh)
-        known |= fresh
-        return np.array([np.frombuffer(known[keys[text]], np.float32) for text in texts])
+        keys = [f"vector {self._identity} {text}" for text in texts]
+        vectors = cache.made(dict(zip(keys, texts, strict=True)), self._embed)
+        return np.array([np.frombuffer(vectors[key], np.float32) for key in keys])
 
-    def _embed(self, text: str) -> Vectors:
+    def _embed(self, text: str) -> bytes:
         # One text at a time: quantised weights scale by the batch, so a vector would depend on its company.
         ids = np.array([self._tokenizer.ids(text)], np.int64)
         feed = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
         mean = self._session.run(None, {name: feed[name] for name in self._inputs})[0][0].mean(axis=0)
-        return np.asarray(mean / np.linalg.norm(mean), np.float32)
+        return np.asarray(mean / np.linalg.norm(mean), np.float32).tobytes()
 
 
 @cache

@@ -4,9 +4,7 @@ Its weights come as safetensors, and the forward pass is short enough for numpy.
 """
 
 import logging
-import os
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from pathlib import Path
 
@@ -39,22 +37,16 @@ class Reranker:
         self._weights = {name.removeprefix("bert."): array for name, array in load_file(weights).items()}
         self._tokenizer = Tokenizer(vocabulary, MAX_TOKENS)
         self._blas = ThreadpoolController()
-        self._threads = ThreadPoolExecutor(min(8, os.cpu_count() or 1))
 
     def rate(self, question: str, passages: Sequence[str], cache: Cache) -> Scores:
         """The log-odds, from about -11 to 11, that each passage answers `question`."""
         keys = [f"rating {self._identity} {(question, passage)!r}" for passage in passages]
-        known = cache.get(keys)
-        missing = {key: passage for key, passage in zip(keys, passages, strict=True) if key not in known}
         # A thread for each passage: BLAS's own threads spin while they wait, which is dear on a busy machine.
         with self._blas.limit(limits=1):
-            ratings = self._threads.map(partial(self._rate, question), missing.values())
-            fresh = {key: str(rating).encode() for key, rating in zip(missing, ratings, strict=True)}
-        cache.put(fresh)
-        known |= fresh
-        return np.array([float(known[key]) for key in keys])
+            ratings = cache.made(dict(zip(keys, passages, strict=True)), partial(self._rate, question))
+        return np.array([float(ratings[key]) for key in keys])
 
-    def _rate(self, question: str, passage: str) -> float:
+    def _rate(self, question: str, passage: str) -> bytes:
         ids = self._tokenizer.ids((question, passage))
         positions = np.arange(len(ids))
         in_passage = (positions > ids.index(_SEPARATOR)).astype(int)
@@ -68,7 +60,8 @@ class Reranker:
             # Of the last layer only the first token is read.
             wanted = tokens[:1] if layer == _LAYERS - 1 else tokens
             tokens = self._layer(f"encoder.layer.{layer}", wanted, tokens)
-        return float(self._linear("classifier", np.tanh(self._linear("pooler.dense", tokens)))[0, 0])
+        [[rating]] = self._linear("classifier", np.tanh(self._linear("pooler.dense", tokens)))
+        return str(float(rating)).encode()
 
     def _layer(self, name: str, tokens: Matrix, context: Matrix) -> Matrix:
         attended = self._attention(f"{name}.attention.self", tokens, context)

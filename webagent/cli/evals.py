@@ -5,9 +5,9 @@ from typing import Annotated
 
 import typer
 
-from readagent.cli.common import Json, command, new_app
-from readagent.cli.evals import Lookups, Out, evaluate, listed
-from readagent.evals.options import EvalOptions
+from readagent.cli.common import command, new_app
+from readagent.cli.evals import evaluate
+from readagent.evals.options import EvalOptions, listed
 from readagent.settings import Settings
 from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
@@ -21,22 +21,18 @@ def mind2web(
     paths: Annotated[
         list[Path], typer.Argument(metavar="PATH...", help="JSON, gzipped JSON, parquet, or folders of them.")
     ],
-    out: Out,
     options: EvalOptions,
     settings: Settings,
-    lookup: Lookups = None,
-    as_json: Json = False,
 ) -> None:
     """Mind2Web: the next action on saved real pages."""
     from webagent.evals.mind2web import Mind2Web
 
-    evaluate(Mind2Web(paths), out, options, settings, lookup, as_json)
+    evaluate(Mind2Web(paths), options, settings)
 
 
 @app.command()
 @command
 def miniwob(
-    out: Out,
     options: EvalOptions,
     settings: Settings,
     task: Annotated[
@@ -47,18 +43,9 @@ def miniwob(
     max_steps: Annotated[int, typer.Option(metavar="N", help="Actions allowed for one episode.")] = 15,
     headed: Annotated[bool, typer.Option("--headed", help="Show the browser.")] = False,
     browser: Annotated[Path | None, typer.Option(metavar="PATH", help="Chrome, Chromium or Edge.")] = None,
-    lookup: Lookups = None,
-    as_json: Json = False,
 ) -> None:
     """MiniWoB++: the live agent on small seeded pages, scored by their own reward."""
     from webagent.evals.miniwob import MiniWob
 
     window = BrowserSettings(headed=headed, browser=browser)
-    evaluate(
-        MiniWob(listed(task), episodes, Limits(max_steps=max_steps), window),
-        out,
-        options,
-        settings,
-        lookup,
-        as_json,
-    )
+    evaluate(MiniWob(listed(task or ()), episodes, Limits(max_steps=max_steps), window), options, settings)

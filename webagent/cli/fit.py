@@ -1,16 +1,14 @@
 """`webagent fit`."""
 
-from collections.abc import Iterable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from readagent.cli.common import Json, show, show_json, tell
 from readagent.errors import InputError
+from readagent.progress import show_progress
 from readagent.settings import DEFAULT_ENCODER, Settings
-
-T = TypeVar("T")
 
 
 def fit(
@@ -33,7 +31,8 @@ def fit(
 
     if out.is_dir() or out.resolve() in [path.resolve() for path in paths]:
         raise InputError(f"--out must name a file for the weights, and {out} is a folder or the data")
-    done = blocking(refit(paths, Settings(budget=budget, encoder=encoder), folds, _progress))
+    show_progress()
+    done = blocking(refit(paths, Settings(budget=budget, encoder=encoder), folds))
     write_text(out, done.weights.model_dump_json(indent=1) + "\n")
     if as_json:
         show_json(done.metrics)
@@ -43,11 +42,3 @@ def fit(
         f"\nScored at {budget:,} tokens, out of fold by site, with 95% intervals. Then fitted on "
         f"{done.weights.steps:,} steps from {done.weights.sites} sites.\nTo use them: {VARIABLE}={out}"
     )
-
-
-def _progress(items: Iterable[T], total: int, label: str) -> Iterable[T]:
-    from rich.console import Console
-    from rich.progress import track
-
-    console = Console(stderr=True)
-    return track(items, label, total, console=console, transient=True, disable=not console.is_terminal)

@@ -1,15 +1,17 @@
 """Mind2Web (Deng et al., 2023): the next action on saved real pages, scored as the official code does."""
 
 import hashlib
+import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import asdict, dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from statistics import fmean
 from typing import ClassVar
 
+from readagent.errors import InputError
 from readagent.evals.benchmark import Benchmark, Item, Metrics, Miss, Solve, fingerprint
 from readagent.evals.statistics import average, grouped, score, uncached_cost, with_intervals
 from readagent.models.chat import ChatModel
@@ -17,7 +19,17 @@ from readagent.models.tokens import count_tokens
 from readagent.runner import Result
 from webagent.agent.looking import decide, look_at
 from webagent.agent.verbs import VERBS
-from webagent.evals.mind2web_files import Label, Observation, SavedStep, data_files, read_ids, read_steps
+from webagent.evals.mind2web_files import (
+    TEST_SPLITS,
+    Label,
+    Observation,
+    SavedStep,
+    data_files,
+    read_ids,
+    read_steps,
+    split_of,
+    without_splits,
+)
 from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
 from webagent.page.mind2web import NODE_ID, parse_mind2web
@@ -26,6 +38,8 @@ from webagent.ranker.weights import Weights, default_weights
 from webagent.reading.brief import Brief
 from webagent.reading.look import WEB, WebEngine
 from webagent.targets.actions import Action
+
+log = logging.getLogger(__name__)
 
 OPERATIONS = {name: VERBS[name] for name in ("click", "type", "select")}
 SCORES = ("element_accuracy", "operation_f1", "step_success")
@@ -36,7 +50,6 @@ MISSES = ("no_positive", "no_ref", "not_looked_up", "not_chosen", "wrong_node", 
 class Mind2Web(Benchmark[SavedStep]):
     paths: Sequence[Path]
 
-    title = "Mind2Web"
     unit = "steps"
     cost = "tokens_per_step"
     breakdowns = ("split", "website")
@@ -51,6 +64,20 @@ class Mind2Web(Benchmark[SavedStep]):
     }
     medium = WEB
 
+    @cached_property
+    def files(self) -> list[Path]:
+        files = without_splits(data_files(self.paths), ["train"])
+        if len({file.suffix == ".parquet" for file in files}) > 1:
+            raise InputError("Mind2Web (JSON) and Multimodal-Mind2Web (parquet) differ; run one at a time")
+        if split_of(files[0]) == "train":
+            log.warning("The local ranker learned from the training split, so this score is no test.")
+        return files
+
+    @property
+    def title(self) -> str:
+        """The parquet's test is a smaller one, and its scores do not compare with the original's."""
+        return "Multimodal-Mind2Web" if self.files[0].suffix == ".parquet" else "Mind2Web"
+
     @property
     def columns(self) -> Mapping[str, str]:
         return {
@@ -62,16 +89,17 @@ class Mind2Web(Benchmark[SavedStep]):
             "Fitted whole": "fitted_whole",
             "Calls": "calls_per_step",
             "Tokens": self.cost,
+            "Split": "split",
         }
 
     def method(self) -> Mapping[str, object]:
-        return {"data": fingerprint(data_files(self.paths)), "ranker": ranker_fingerprint()}
+        return {"data": fingerprint(self.files), "ranker": ranker_fingerprint()}
 
     def items(self) -> Iterable[Item]:
-        return (Item(id, task) for task, id in read_ids(self.paths))
+        return (Item(id, task) for task, id in read_ids(self.files))
 
     def jobs(self, ids: Collection[str]) -> Iterable[SavedStep]:
-        return read_steps(self.paths, ids)
+        return read_steps(self.files, ids)
 
     def blank(self, job: SavedStep) -> Result:
         return {
@@ -90,6 +118,10 @@ class Mind2Web(Benchmark[SavedStep]):
         yield partial(solve, engine)
 
     def measure(self, results: Sequence[Result]) -> Metrics:
+        """Of one split, the first in the papers' order: splits are never pooled."""
+        splits = grouped(results, "split")
+        split = next((name for name in (*TEST_SPLITS, *splits) if name in splits), "")
+        results = splits.get(split, [])
         tasks = grouped(results, "annotation_id").values()
         values = {name: [[step["scores"][name] for step in task] for task in tasks] for name in SCORES}
         scores = {
@@ -100,6 +132,8 @@ class Mind2Web(Benchmark[SavedStep]):
         usages = [result["usage"] for result in results if result["error"] is None]
         misses = Counter(result["miss"] for result in results)
         return {
+            "split": split,
+            "steps": len(results),
             "tasks": len(tasks),
             **with_intervals(scores),
             "compression": average(results, "compression"),
@@ -214,7 +248,7 @@ def target_refs(layout: Layout, label: Label) -> list[str]:
         if node.attrs.get(NODE_ID) in label.nodes:
             around = [outer.ref for outer in (node, *node.ancestors()) if outer.ref in layout.controls]
             inside = [inner.ref for inner in node.walk() if inner.ref in layout.controls]
-            refs += around[:1] or inside * (len(inside) == 1)
+            refs += around[:1] or (inside if len(inside) == 1 else [])
     return refs
 
 

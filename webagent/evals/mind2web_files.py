@@ -3,6 +3,7 @@
 import codecs
 import gzip
 import json
+import logging
 import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator
@@ -17,8 +18,11 @@ from readagent.evals.records import Record, Text, checked
 from webagent.page.mind2web import unshown_nodes
 from webagent.reading.brief import PastAction
 
+log = logging.getLogger(__name__)
+
+TEST_SPLITS = ("test_task", "test_website", "test_domain")
 _SUFFIXES = (".json", ".json.gz", ".parquet")
-_SPLIT = re.compile(r"test_(?:task|website|domain)|(?<![a-z])train(?![a-z])")
+_SPLIT = re.compile("|".join([*TEST_SPLITS, "(?<![a-z])train(?![a-z])"]))
 _BUFFER = 8 << 20  # the JSON parser starts a string again each time that a buffer ends inside it
 
 # As in `[link]  Careers -> CLICK` and `[textbox]  City -> TYPE: Leeds`.
@@ -68,11 +72,30 @@ def data_files(paths: Iterable[Path]) -> list[Path]:
     """The files named, and the shards in the folders named."""
     files = []
     for path in paths:
-        shards = [file for file in path.rglob("[!.]*") if file.name.endswith(_SUFFIXES) and file.is_file()]
+        shards = [file for file in path.rglob("*") if _is_shard(file, path)]
         if path.is_dir() and not shards:
             raise InputError(f"{path} holds no {', '.join(_SUFFIXES)} file")
         files += sorted(shards) or [path]
     return files
+
+
+def split_of(file: Path) -> str:
+    named = _SPLIT.search(f"{file.name} {file.absolute().parent.name}")
+    return named[0] if named else "other"
+
+
+def without_splits(files: list[Path], splits: Collection[str]) -> list[Path]:
+    """A download holds every split, but training and testing must not mix. Given alone, any split stays."""
+    kept = [file for file in files if split_of(file) not in splits] or files
+    if left_out := sorted({split_of(file) for file in files if file not in kept}):
+        log.warning("Left out: the files of %s. Name them alone to use them.", ", ".join(left_out))
+    return kept
+
+
+def _is_shard(file: Path, folder: Path) -> bool:
+    """`hf download` keeps JSON of its own under .cache/."""
+    is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
+    return file.name.endswith(_SUFFIXES) and file.is_file() and not is_hidden
 
 
 def read_ids(paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
@@ -90,8 +113,7 @@ def read_steps(paths: Iterable[Path], ids: Collection[str] | None = None) -> Ite
     """Every step, or those in `ids`. The raw HTML, which marks the answer, goes no further than this."""
     found = 0
     for file in data_files(paths):
-        named = _SPLIT.search(f"{file.name} {file.absolute().parent.name}")
-        split = named[0] if named else "other"
+        split = split_of(file)
         for _, row in _rows(file, _WithBoxes):
             if ids is None or row.id in ids:
                 history = tuple(row.action_reprs[: row.target_action_index])

@@ -9,7 +9,6 @@ from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
-from typing import NamedTuple
 from urllib.parse import urlsplit
 
 from readagent.errors import InputError, SetupError
@@ -146,9 +145,22 @@ class MiniWob(Benchmark[Episode]):
         return [Episode(task, seed) for task in tasks for seed in range(self.episodes)]
 
     async def _play(self, engine: WebEngine, browser: Browser, site: str, episode: Episode) -> Result:
+        earned: float | None = None
+
+        async def stop_if_over(step: Step) -> None:
+            nonlocal earned
+            if (earned := await reward(session)) is not None:
+                raise _EpisodeOver("the page ended the episode")
+
         async with browser.session(f"{site}miniwob/{episode.task}.html") as session:
             instruction = await start_episode(session, episode.seed)
-            steps, stopped, earned = await _play_until_verdict(session, engine, instruction, self.limits)
+            tab = AsyncTab.of(session, engine, limits=self.limits, on_step=stop_if_over, wait=0)
+            try:
+                await (tab.goal(instruction) if engine.chat else tab.do(instruction))
+                stopped = "the agent took the task to be done"
+            except (_EpisodeOver, Stopped) as stop:
+                stopped = str(stop)
+        steps = tab.trajectory.steps
         usable = engine.chat is None or any(step.action for step in steps)
         return {
             "error": None if usable else steps[-1].error,
@@ -165,30 +177,3 @@ class MiniWob(Benchmark[Episode]):
 
 class _EpisodeOver(Exception):
     pass
-
-
-class _Played(NamedTuple):
-    steps: list[Step]
-    stopped: str  # why
-    earned: float | None
-
-
-async def _play_until_verdict(
-    session: Session, engine: WebEngine, instruction: str, limits: Limits
-) -> _Played:
-    earned: float | None = None
-
-    async def stop_if_over(step: Step) -> None:
-        nonlocal earned
-        if (earned := await reward(session)) is not None:
-            raise _EpisodeOver
-
-    tab = AsyncTab.of(session, engine, limits=limits, on_step=stop_if_over, wait=0)
-    try:
-        await (tab.goal(instruction) if engine.chat else tab.do(instruction))
-        stopped = "the agent took the task to be done"
-    except _EpisodeOver:
-        stopped = "the page ended the episode"
-    except Stopped as stop:
-        stopped = str(stop)
-    return _Played(tab.trajectory.steps, stopped, earned)

@@ -1,6 +1,6 @@
 """The ranker refitted on data in Mind2Web's format, and scored on sites that it was not fitted on."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,10 +8,18 @@ from readagent.errors import InputError
 from readagent.evals.benchmark import Metrics
 from readagent.evals.statistics import grouped, score, with_intervals
 from readagent.evals.tables import Cell, Table
+from readagent.progress import with_progress
 from readagent.runner import Result
 from readagent.settings import Settings
 from webagent.evals.mind2web import solve, target_refs
-from webagent.evals.mind2web_files import SavedStep, read_ids, read_steps
+from webagent.evals.mind2web_files import (
+    TEST_SPLITS,
+    SavedStep,
+    data_files,
+    read_ids,
+    read_steps,
+    without_splits,
+)
 from webagent.page.layout import lay_out
 from webagent.page.mind2web import parse_mind2web
 from webagent.ranker import Ranker, Weights
@@ -30,8 +38,6 @@ _SCORES = {
 }
 _CALIBRATION = {"Share of steps": "share", "Step success": "step_success"}
 
-Progress = Callable[[Iterable[SavedStep], int, str], Iterable[SavedStep]]
-
 
 @dataclass(frozen=True)
 class Refit:
@@ -46,11 +52,12 @@ class Refit:
         ]
 
 
-async def refit(paths: Sequence[Path], settings: Settings, folds: int, progress: Progress) -> Refit:
+async def refit(paths: Sequence[Path], settings: Settings, folds: int) -> Refit:
+    paths = without_splits(data_files(paths), TEST_SPLITS)
     count = sum(1 for _ in read_ids(paths))
     engine = web_engine(settings)
     sites, examples = set(), []
-    for step in progress(read_steps(paths), count, "Reading"):
+    for step in with_progress(read_steps(paths), "Reading", count):
         sites.add(step.website)
         examples += _examples(engine, step)
     if len(usable := {example.site for example in examples}) < 2:
@@ -63,7 +70,7 @@ async def refit(paths: Sequence[Path], settings: Settings, folds: int, progress:
     }
     engines = {name: web_engine(replace(settings, lookup=name), engine.cache) for name in LOOKUPS}
     results: dict[str, list[Result]] = {name: [] for name in LOOKUPS}
-    for step in progress(read_steps(paths), count, "Scoring"):
+    for step in with_progress(read_steps(paths), "Scoring", count):
         for name, reading in engines.items():
             result = await solve(reading, step, held_out[fold_of[step.website]])
             results[name].append(_kept(result) | {"site": step.website})

@@ -10,7 +10,9 @@ from readagent.settings import Settings
 
 def evaluation(benchmark, out, *lookups, **given):
     options = {field.name: given.pop(field.name) for field in fields(EvalOptions) if field.name in given}
-    return Evaluation(benchmark, Settings(encoder="none", **given), lookups, out, EvalOptions(**options))
+    return Evaluation(
+        benchmark, Settings(encoder="none", **given), EvalOptions(out=out, lookup=lookups, **options)
+    )
 
 
 async def evaluate(benchmark, out, *lookups, **given):

@@ -5,10 +5,11 @@ import threading
 
 import pytest
 
+from readagent.errors import InputError
 from tests.commands import command_line
 from tests.readagent.evals.running import evaluate, metrics, predictions
 from tests.servers import HANG_UP, choose, json_reply
-from tests.webagent.evals.mind2web_data import command, save, step, task
+from tests.webagent.evals.mind2web_data import command, save, save_parquet, step, task
 from webagent.evals.mind2web import Mind2Web, official_scores
 from webagent.evals.mind2web_files import Label
 
@@ -34,22 +35,47 @@ def test_a_step_is_scored_as_the_official_code_does(prediction, label, expected)
 
 def test_the_command_reports_macro_micro_and_each_split_and_website(tmp_path, chat):
     chat.default = RESERVE
-    save(tmp_path / "data" / "test_task_0.json", task("a", step(["15"]), step(["20"]), step(["21"])))
-    save(tmp_path / "data" / "test_domain_0.json", task("b", step(["15"]), website="inn"))
+    save(tmp_path / "data" / "test_task_1.json", task("a", step(["15"]), step(["20"]), step(["21"])))
+    save(tmp_path / "data" / "test_task_0.json", task("b", step(["15"]), website="inn"))
+    save(tmp_path / "data" / "test_website_0.json", task("c", step(["20"]), website="pub"))
+    save(tmp_path / "data" / "train_0.json", task("d", step(["15"])))
+    save(tmp_path / "data" / ".cache" / "download.json", {"etag": "1"})
     done = command(tmp_path / "data", "--out", out := tmp_path / "out", *chat.flags)
-    assert done.returncode == 0 and "66.7" in done.stdout and "test_domain" in done.stdout
+    assert done.returncode == 0 and "66.7" in done.stdout and "test_website" in done.stdout
+    assert "Left out: the files of train" in done.stderr
     assert "Micro averages" in done.stdout and "Not looked up" in done.stdout
     found = metrics(out)
     assert found["macro"] == {"element_accuracy": 66.67, "operation_f1": 100, "step_success": 66.67}
     assert found["micro"] == {"element_accuracy": 50, "operation_f1": 100, "step_success": 50}
     assert found["task_success"] == 50
     assert found["intervals"]["micro"]["step_success"] == [33.33, 100]  # whole tasks, never single steps
-    assert found["by_split"]["test_task"]["macro"]["step_success"] == 33.33
+    assert (found["split"], found["steps"], found["method"]["benchmark"]) == ("test_task", 4, "Mind2Web")
+    by_split = {name: one["macro"]["step_success"] for name, one in found["by_split"].items()}
+    assert by_split == {"test_task": 66.67, "test_website": 0}
     assert found["by_website"]["inn"]["task_success"] == 100
     assert (found["fitted_whole"], found["compression"], found["calls_per_step"]) == (100, 0, 1)
     first = predictions(out)[0]
     assert (first["action_uid"], first["element"], first["op"], first["error"]) == ("b0", "15", "CLICK", None)
     assert first["refs"][first["ref"]] == "15" and any(first["context"] in prompt for prompt in chat.prompts)
+
+
+async def test_the_parquet_is_another_benchmark_and_training_steps_are_no_test(tmp_path, chat, caplog):
+    chat.default = RESERVE
+    parquet = save_parquet(tmp_path / "train-0.parquet", task("a", step(["15"])))
+    found = await evaluate(Mind2Web([parquet]), tmp_path / "out", **chat.options)
+    assert (found["method"]["benchmark"], found["split"]) == ("Multimodal-Mind2Web", "train")
+    assert "this score is no test" in caplog.text
+    with pytest.raises(InputError, match="run one at a time"):
+        await evaluate(Mind2Web([parquet, save(tmp_path / "train.json")]), tmp_path / "other")
+
+
+@pytest.mark.parametrize("name", ["report.html", "metrics.json"])
+async def test_a_file_that_no_run_wrote_is_not_replaced(tmp_path, name):
+    data = save(tmp_path / "a.json", task("a", step(["15"])))
+    (tmp_path / name).write_text("mine")
+    with pytest.raises(InputError, match="choose another --out"):
+        await evaluate(Mind2Web([data]), tmp_path)
+    assert (tmp_path / name).read_text() == "mine"
 
 
 async def test_a_perfect_reader_can_score_every_kind_of_target(tmp_path, chat):
