@@ -181,7 +181,7 @@ async def test_the_papers_look_ups_name_pages_before_acting(pursue, site, chat, 
 async def test_a_declined_action_does_not_happen(pursue, site, chat):
     chat.default = choose("click", "Buy")
     asked = []
-    result = await pursue("Buy", site.add("/", shelf(1)), confirm=lambda step: asked.append(step.deed))
+    result = await pursue("Buy", site.add("/", shelf(1)), confirm=lambda step: asked.append(step.description))
     assert asked == ['click link "Buy"']
     assert (result.status, site.paths) == ("failed", ["/"])
 
@@ -192,7 +192,7 @@ async def test_a_failing_server_leaves_the_trajectory_whole(pursue, site, chat, 
     with pytest.raises(AgentError, match="OPENAI_API_KEY"):
         await pursue("Count", site.add("/", COUNTER), folder=tmp_path)
     saved = Trajectory.load(tmp_path)
-    assert (saved.status, saved.steps[0].deed) == ("failed", 'click button "More"')
+    assert (saved.status, saved.steps[0].description) == ("failed", 'click button "More"')
     assert "refused the key" in saved.reason
 
 

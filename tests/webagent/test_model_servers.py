@@ -54,7 +54,11 @@ async def test_passing_faults_repeat_no_action(pursue, chat, site):
 async def test_a_lasting_fault_ends_the_run_with_its_cause(pursue, chat, tmp_path, fault, cause):
     chat.script, chat.default = [CLICK], fault
     saved = await pursue()
-    assert (saved.status, saved.steps[0].deed, saved.usage.calls) == ("failed", 'click button "More"', 1)
+    assert (saved.status, saved.steps[0].description, saved.usage.calls) == (
+        "failed",
+        'click button "More"',
+        1,
+    )
     assert cause in saved.reason and cause in saved.steps[1].error
     assert (tmp_path / "report.html").exists()
 

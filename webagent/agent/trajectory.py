@@ -70,8 +70,6 @@ class Step:
         ]
         return " ".join(filter(None, words)) or "no action"
 
-    deed = description  # its name in the first release
-
     def __str__(self) -> str:
         outcome = f"error: {self.error}" if self.error else self.result
         return f"{self.description} -> {outcome}" if outcome else self.description

@@ -14,8 +14,8 @@ from webagent.pytest_plugin.run import Run, script_options, warn_of
 from webagent.report.run import write_report
 from webagent.tasks.files.taskfile import TaskFile
 from webagent.tasks.replay import recording
+from webagent.tasks.steps.passwords import passwords_among
 from webagent.tasks.suite.jobs import Job
-from webagent.tasks.suite.passwords import passwords_among
 from webagent.tasks.suite.planner import Planner
 from webagent.tasks.suite.run import Suite
 from webagent.tasks.suite.worker import Worker

@@ -118,6 +118,16 @@ async def test_a_column_that_is_typed_as_a_password_is_written_nowhere(browser, 
     assert password.format("") not in str(shown)
 
 
+@pytest.mark.parametrize("password", ["Zq7-secret", "zqx"])
+async def test_a_password_whose_field_was_never_seen_is_not_written(browser, tmp_path, site, password):
+    url = site.add("/", "Down for repairs <button>Reload</button>")
+    task = write(tmp_path / "a.yaml", f"url: {url}\nsteps:\n- do: Type {{{{key}}}} into Password")
+    results = await run_here(browser, task, out=tmp_path / "out", var=(f"key={password}",))
+    assert results["a"]["status"] != "done"
+    for file in filter(os.path.isfile, tmp_path.glob("out/**/*")):
+        assert file.suffix == ".jpg" or password.encode() not in file.read_bytes(), file
+
+
 def test_a_container_with_a_quota_has_fewer_cores(monkeypatch):
     monkeypatch.setattr(os, "sched_getaffinity", lambda _: range(64), raising=False)
     for quota, cores in [("150000 100000", 2), ("max 100000", 64)]:

@@ -18,6 +18,7 @@ from webagent.tasks.replay.secrecy import passwords_in, sealed_key, stored_key
 from webagent.tasks.steps.acting import ActionStep
 from webagent.tasks.steps.base import BRIEF_SECONDS, PlayedStep
 from webagent.tasks.steps.extracting import ExtractStep, as_variables
+from webagent.tasks.steps.passwords import MissedField
 
 
 @dataclass
@@ -120,8 +121,9 @@ class Player:
 
     async def _play_once(self, step: TaskStep, number: str) -> None:
         agent, first = self.tab.agent, len(self.tab.trajectory.steps)
+        watcher = MissedField(agent.session.secrets, step.do or "", self.variables)
         try:
-            with self._blamed(step, number):
+            with self._blamed(step, number), agent.watched_by(watcher):
                 applies = not step.condition or await self._holds(step.condition)
                 if applies and not step.steps:
                     await self._play_single(step, number)

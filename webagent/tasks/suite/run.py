@@ -20,8 +20,8 @@ from webagent.browser.launching.sources import as_url
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay import recording
 from webagent.tasks.replay.recording import Recording
+from webagent.tasks.steps.passwords import passwords_among
 from webagent.tasks.suite.jobs import Job
-from webagent.tasks.suite.passwords import passwords_among
 from webagent.tasks.suite.planner import Planner
 from webagent.tasks.suite.results import clear_results, in_flight, unstarted, write_results
 from webagent.tasks.suite.resume import match_to_results

@@ -22,11 +22,11 @@ from webagent.errors import BrowserError
 from webagent.reading.look import WebEngine, web_engine
 from webagent.targets.data import fill
 from webagent.tasks.replay import recording
+from webagent.tasks.steps.passwords import passwords_among
 from webagent.tasks.steps.player import Player
 from webagent.tasks.suite.jobs import Job
 from webagent.tasks.suite.online_mind2web import write_for_judge
 from webagent.tasks.suite.options import ScriptOptions
-from webagent.tasks.suite.passwords import passwords_among
 from webagent.tasks.suite.results import as_unknown, has_acted, result_of, unstarted
 
 Reporter = Callable[[Trajectory, Path], None]
