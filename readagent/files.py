@@ -67,8 +67,9 @@ def _likely_encoding(data: bytes) -> str:
     from chardet import EncodingEra, detect
 
     in_use = EncodingEra.MODERN_WEB | EncodingEra.LEGACY_MAC
-    # It names none for a text with terminal colours.
-    return detect(data, encoding_era=in_use, max_bytes=len(data))["encoding"] or "utf-8"
+    rare = ["mac-latin2"]  # it would win over Windows-1252 for English with curly quotes
+    guess = detect(data, encoding_era=in_use, exclude_encodings=rare, max_bytes=len(data))
+    return guess["encoding"] or "utf-8"  # it names none for a text with terminal colours
 
 
 def write_text(path: Path, text: str) -> None:

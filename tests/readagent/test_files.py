@@ -12,6 +12,7 @@ from readagent.files import read_text, read_utf8, write_text
     ("text", "encoding"),
     [
         ("name,city\nJosé,São Paulo\n", "cp1252"),
+        ("name,product,price\n" + "Tom Jones,Kettle’s,12.00\nAnn Lee,Tea towel’s,3.00\n" * 9, "cp1252"),
         ("name,city\nŁukasz,Łódź\n", "cp1250"),
         ("name,city\nJosé,Zürich\n", "mac_roman"),
         ("\x1b[31mé\x1b[0m", "utf-8"),
