@@ -91,7 +91,7 @@ async def test_a_dropped_order_is_unknown_even_in_a_goal(browser, site, chat, pa
         tab = tab_of(session, **chat.options)
         with pytest.raises(Unanswered, match="POST /order"):
             await tab.goal("Buy it")
-    assert (tab.trajectory.status, len(chat.requests)) == ("unknown", 1)
+    assert (tab.trajectory.status, len(chat.requests), site.paths.count("/order")) == ("unknown", 1, 1)
     assert session.writes.unanswered == ["POST /order"]
 
 
@@ -143,6 +143,16 @@ async def test_the_users_own_playwright_calls_are_noticed(browser, site):
         tab.page.once("dialog", lambda dialog: dialog.accept())
         await tab.page.get_by_text("Delete").click()
         await tab.do("Click Save")
+
+
+async def test_a_wait_takes_seconds_up_to_a_limit(browser, site):
+    page = "<script>setTimeout(() => document.write('Late'), 1200)</script><p>Soon</p>"
+    async with browser.session(site.add("/", page)) as session:
+        tab = tab_of(session)
+        await tab.act("wait", text="1.5")
+        assert "Late" in await tab.page.content()
+        with pytest.raises(AgentError, match="at most 600"):
+            await tab.act("wait", text="601")
 
 
 NAMES = {

@@ -28,7 +28,7 @@ from webagent.errors import (
     Unanswered,
     UnconfirmedAction,
 )
-from webagent.page.controls import describe, role_of
+from webagent.page.controls import role_of
 from webagent.page.layout import Layout, lay_out
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
@@ -36,6 +36,8 @@ from webagent.ranker import Ranker
 from webagent.reading.brief import Brief, Decision
 from webagent.reading.look import Look, WebEngine
 from webagent.targets.actions import Action
+from webagent.targets.elements import element_of
+from webagent.targets.resolve import target_of
 
 T = TypeVar("T")
 Record = TypeVar("Record", Brief, SeenChunk)
@@ -43,6 +45,7 @@ Record = TypeVar("Record", Brief, SeenChunk)
 POLL_SECONDS = 0.1
 
 Hook = Callable[[Step], T | Awaitable[T]]
+Ask = Callable[[str, list[str]], str]  # from why a step stopped and its candidates, to what a person says
 
 
 class Watcher:
@@ -69,6 +72,7 @@ class Agent:
     confirm: Hook[bool] | None
     wait: float  # seconds that a step waits for what it is about
     hints: Path | None = None  # a folder of earlier runs
+    ask: Ask | None = None
     verbs: dict[str, Verb] = field(default_factory=lambda: dict(VERBS))
     last_tree: Node | None = None
     _last_look: tuple[str, Layout] | None = None  # with its URL
@@ -214,7 +218,7 @@ class Agent:
         step.action, step.ref, step.enter = action.name, action.ref, action.enter
         step.text = self.session.secrets.redact(action.text)
         target = tree.with_ref(action.ref)
-        step.target = str(describe(target)) if target else ""
+        step.target = _name_of(Structure(tree), target) if target else ""
         if step.mode != "replayed":  # a picture takes as long as the action
             await self.photograph(step, step.ref)
 
@@ -260,6 +264,10 @@ class Agent:
             if limit.expired():
                 raise LimitReached(f"the limit of {seconds} seconds ran out") from None
             raise
+
+
+def _name_of(page: Structure, node: Node) -> str:
+    return str(target_of(page, element_of(page, node)))
 
 
 def _types_a_password(tree: Node, action: Action) -> bool:

@@ -9,7 +9,7 @@ from typing import Any, Self, TypedDict, TypeVar, Unpack, overload
 from readagent.concurrency import resolved
 from readagent.errors import InputError
 from readagent.settings import Settings
-from webagent.agent.agent import Agent, Hook
+from webagent.agent.agent import Agent, Ask, Hook
 from webagent.agent.checks import run_checks
 from webagent.agent.custom_actions import Function, verb_from
 from webagent.agent.entries import Entries
@@ -48,6 +48,7 @@ class TabOptions(TypedDict, total=False):
     hints: str | PathLike[str] | None  # a folder of earlier runs, whose solved goals a model is shown
     on_step: Hook[object] | None  # called after each step
     confirm: Hook[bool] | None  # asked before each action; False stops
+    ask: Ask | None  # lets a person pick when an instruction stops
 
 
 class AsyncTab:
@@ -87,12 +88,13 @@ class AsyncTab:
         hints: str | PathLike[str] | None = None,
         on_step: Hook[object] | None = None,
         confirm: Hook[bool] | None = None,
+        ask: Ask | None = None,
     ) -> None:
         folder = Path(out) if out else None
         self.agent = Agent(
             engine, session, Trajectory(""), limits or Limits(), folder, on_step, confirm, wait
         )
-        self.agent.hints = Path(hints) if hints else None
+        self.agent.hints, self.agent.ask = Path(hints) if hints else None, ask
         self.entries = Entries(lambda: self.agent.session.url)
         self._unattached = None
         self._last_seen: Node | None = None  # by `look`: a ref must still be what it was there

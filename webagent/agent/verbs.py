@@ -40,8 +40,9 @@ class Verb(Signature):
 
         if session.dialogs.open.is_set():
             return await session.answer_dialog(action)
-        if not self.only_waits:
-            await session.begin_action()
+        if self.only_waits:
+            return await session.perform(handle(), patience=None)  # it has a limit of its own
+        await session.begin_action()
         return await session.perform(handle())
 
     async def verify(self, session: Session, action: Action, seen: Node | None) -> None:
@@ -125,7 +126,7 @@ _VERBS = [
     Verb("reload", handler=navigation.reload),
     Verb("switch_tab", "by its number", text="required", handler=navigation.switch_tab),
     Verb("close_tab", text="optional", handler=navigation.close_tab),
-    Verb("wait", handler=navigation.wait, only_waits=True),
+    Verb("wait", "seconds", text="optional", handler=navigation.wait, only_waits=True),
     Verb("wait_for", text="required", handler=navigation.wait_for, only_waits=True),
     Verb("wait_gone", text="required", handler=navigation.wait_gone, only_waits=True),
 ]

@@ -90,9 +90,12 @@ class Session:
     def url(self) -> str:
         return self._shown(self.page.url)
 
+    async def title(self) -> str:
+        return self.secrets.redact(str(await self._ask(_TITLE) or ""))
+
     async def facts(self) -> list[str]:
         """What the model must know besides the page's content."""
-        facts = [f"URL: {self.url}", f"Title: {await self._ask(_TITLE) or ''}", await self.http_error()]
+        facts = [f"URL: {self.url}", f"Title: {await self.title()}", await self.http_error()]
         if len(tabs := self.tabs.all) > 1:
             front = self.tabs.front
             listed = (
@@ -112,7 +115,7 @@ class Session:
     async def open(self, url: str) -> None:
         """Go to a URL that the user gave, which may be a file."""
         try:
-            await self._run_and_settle(self.navigate(url))
+            await self._run_and_settle(self.navigate(url), PATIENCE_SECONDS)
         except ActionError as error:
             hint = "; see --basic-auth" if "AUTH" in str(error) else ""
             raise InputError(f"cannot open {self._shown(url)}: {error}{hint}") from None
@@ -144,10 +147,12 @@ class Session:
         await self.status.reset(self.snapshots.last)
         self.writes.begin()
 
-    async def perform(self, work: Coroutine[Any, Any, str | None]) -> str:
+    async def perform(
+        self, work: Coroutine[Any, Any, str | None], patience: float | None = PATIENCE_SECONDS
+    ) -> str:
         """Run an action and let the page settle. Returns what is worth telling; raises if it did not land."""
         tab_count = len(self.tabs.all)
-        news = [await self._run_and_settle(work)]
+        news = [await self._run_and_settle(work, patience)]
         if len(self.tabs.all) > tab_count:
             news.append("a new tab opened")
         error, is_due = await asyncio.gather(self.http_error(), self._ask(DUE_SCRIPT))
@@ -210,7 +215,9 @@ class Session:
             return await asyncio.wait_for(self._attend(taking), seconds)
         return None
 
-    async def _attend(self, work: Coroutine[Any, Any, T]) -> T | None:
+    async def _attend(
+        self, work: Coroutine[Any, Any, T], patience: float | None = PATIENCE_SECONDS
+    ) -> T | None:
         """The result of `work`, or None if a dialog stops the page. Raises if the tab hangs or dies."""
         if self.dialogs.open.is_set():
             work.close()
@@ -218,7 +225,7 @@ class Session:
         working = asyncio.create_task(work)
         rivals = [asyncio.create_task(rival) for rival in (self.dialogs.open.wait(), self.tabs.watch())]
         try:
-            await asyncio.wait([working, *rivals], timeout=PATIENCE_SECONDS, return_when="FIRST_COMPLETED")
+            await asyncio.wait([working, *rivals], timeout=patience, return_when="FIRST_COMPLETED")
         finally:
             for task in (working, *rivals):
                 task.cancel()
@@ -231,11 +238,11 @@ class Session:
             return None
         raise BrowserError("the tab hung: it stopped answering")
 
-    async def _run_and_settle(self, work: Coroutine[Any, Any, str | None]) -> str:
+    async def _run_and_settle(self, work: Coroutine[Any, Any, str | None], patience: float | None) -> str:
         self.tabs.failure = ""
         told, problem = None, None
         try:
-            told = await self._attend(work)
+            told = await self._attend(work, patience)
         except ActionError as error:
             problem = error
         except Error as error:

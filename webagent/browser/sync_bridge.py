@@ -9,7 +9,7 @@ import threading
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import AbstractAsyncContextManager, AbstractContextManager, contextmanager
 from functools import cache
-from importlib import import_module
+from importlib.util import find_spec, module_from_spec
 from types import ModuleType
 from typing import Any, TypeVar, cast
 
@@ -127,9 +127,10 @@ def _own_async_api() -> Any:
         return copies.get(name) or builtins.__import__(name, *arguments)
 
     for name in ("_impl._impl_to_api_mapping", "_impl._async_base", "async_api._generated"):
-        original = import_module(f"playwright.{name}")
-        copy = copies[original.__name__] = ModuleType(original.__name__)
+        spec = find_spec(f"playwright.{name}")
+        assert spec and spec.loader
+        copy = copies[spec.name] = module_from_spec(spec)
         vars(copy)["__builtins__"] = vars(builtins) | {"__import__": import_copy}
-        cast(Any, original.__loader__).exec_module(copy)
+        spec.loader.exec_module(copy)
         vars(copy)["API_ATTR"] = "_webagent_wrapper"
     return copy

@@ -6,7 +6,7 @@ import pytest
 
 from tests.servers import Reply
 from tests.webagent.browsing import act, perform, seen
-from webagent.browser import settle
+from webagent.browser.events import settle
 from webagent.errors import ActionError
 from webagent.page.tree import Box
 from webagent.targets.actions import Action

@@ -7,7 +7,7 @@ from tests.commands import run
 from tests.servers import Reply
 from tests.webagent.browsing import act, seen, until
 from webagent import BrowserSettings
-from webagent.browser import downloads
+from webagent.browser.events import downloads
 from webagent.browser.guards.hosts import Hosts, origin_of
 from webagent.errors import ActionError
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.servers import Reply, ref_of
 from tests.webagent.browsing import act, perform, seen
-from webagent.browser import settle
+from webagent.browser.events import settle
 from webagent.errors import ActionError
 from webagent.targets.actions import Action
 

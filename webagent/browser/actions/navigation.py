@@ -1,6 +1,7 @@
 """Going to pages and tabs, and waiting."""
 
 import asyncio
+import re
 import time
 from collections.abc import Awaitable, Callable
 
@@ -14,7 +15,8 @@ from webagent.targets.data import says
 
 WAIT_SECONDS = 15  # for words to come or go, where no step says how long
 WAIT_FACTOR = 3  # what a step waits for in so many words is slower than the rest of the page
-MAX_WAIT_SECONDS = 120  # or the session would take the tab for hung
+MAX_WAIT_SECONDS = 120
+MAX_SLEEP_SECONDS = 600
 POLL_SECONDS = 0.25
 
 
@@ -53,8 +55,14 @@ async def close_tab(session: Session, action: Action) -> None:
         await tab.page.close(run_before_unload=True)
 
 
-async def wait(session: Session, _: Action) -> None:
-    await session.tabs.settle(until_change=True)
+async def wait(session: Session, action: Action) -> None:
+    """For so many seconds, or else for any change."""
+    if not re.fullmatch(r"\d+(\.\d+)?", action.text.strip()):
+        await session.tabs.settle(until_change=True)
+    elif float(action.text) > MAX_SLEEP_SECONDS:
+        raise UnconfirmedAction(f"a wait may last at most {MAX_SLEEP_SECONDS} seconds")
+    else:
+        await asyncio.sleep(float(action.text))
 
 
 async def wait_for(session: Session, action: Action) -> None:

@@ -20,7 +20,7 @@ _PAUSED = ("Document", "Ping", "Fetch")
 
 
 def switch_off_preloading(profile: Path) -> None:
-    """A page that speculation rules prefetch passes no guard, and only this preference stops it."""
+    """A prefetched page passes no guard, and a form is sent again if a connection made in advance drops."""
     path = profile / "Default" / "Preferences"
     preferences: dict[str, Any] = {}
     with suppress(ValueError):  # the browser would start afresh too

@@ -113,7 +113,8 @@ class Browser:
             yield context
 
     async def _start(self, hosts: Hosts) -> Chromium:
-        if hosts.rules:  # the guard needs a preference, and so a profile
+        # Only a profile can switch off preloading, but it brings a blank window of its own.
+        if hosts.rules or not self.settings.headed:
             profile = Path(self._processes.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
             return cast(Chromium, (await self._open_profile(profile, hosts, {}, self._processes)).browser)
         with self._starting():
@@ -130,7 +131,7 @@ class Browser:
             (profile / "Default").mkdir(exist_ok=True)
         except OSError as error:
             raise InputError(f"cannot keep a profile in {profile}: {error.strerror}") from error
-        if hosts.rules:
+        if hosts.rules or not self.settings.profile:
             switch_off_preloading(profile)
         with self._starting():
             options = options | self._launch_options()
