@@ -61,6 +61,15 @@ class Action:
     text: str = ""
     enter: bool = False
     wait: float = 0  # the `wait` of the step that it is for, in seconds; 0 if there is none
+    is_compared: bool = False  # a model chose it by comparing what the page shows, so it may go stale
+
+
+@dataclass(frozen=True)
+class PastAction:
+    label: str  # of the control that it was done to
+    value: str = ""  # that was typed or chosen
+    verb: str = ""
+    role: str = ""  # of the control
 
 
 @dataclass(frozen=True)

@@ -30,6 +30,7 @@ _UNSPACED_JOINT = re.compile(rf"[{UNSPACED}]\w|[{UNSPACED}]{{2}}")
 
 _STARTS_A_NAME = rf"(?<!{_LETTER})(?<!{_LETTER}[-‐‑./@+'’])"
 _ENDS_A_NAME = rf"(?!{_LETTER})(?![-‐‑.@+]{_LETTER})(?!['’](?!s\b){_LETTER})"
+_STARTS_A_NUMBER = r"(?<!\d[.,:])(?<!(?<!\w)[-−])"  # 5 is not 1.5, 1,005, 10:5 or -5
 _NOT_NEGATED = r"(?<!\bnot )(?<!\bno )(?<!\bnever )(?<!n['’]t )(?<!\bnot yet )(?<!\bnot be )(?<!\bnot been )"
 
 
@@ -119,8 +120,9 @@ def _any_typography(token: str) -> str:
 
 
 def _start_of(value: str) -> str:
-    if re.match(r"[$€£¥]?\d", value):  # 5 is not 1.5, 1,005, 10:5 or -5
-        return (_STARTS_A_NAME if _is_word(value) else "") + r"(?<!\d[.,:])(?<!(?<!\w)[-−])"
+    if re.match(r"[$€£¥]?\d", value):
+        in_thousands = r"(?<!\d\s)" if re.match(r"\d{3}[,.]\d", value) else ""  # 250,00 is not 1 250,00
+        return (_STARTS_A_NAME if _is_word(value) else "") + _STARTS_A_NUMBER + in_thousands
     if _is_word(value):
         return _STARTS_A_NAME + _NOT_NEGATED
     if re.match(f"[{UNSPACED}]", value):

@@ -9,6 +9,7 @@ from webagent.page.tables import is_cell, is_header_row
 from webagent.page.tree import Node
 
 TEXT, CELL = "text", "cell"  # the roles of what is no control
+SEARCH = "search"  # a name of every search box
 # Several roles under one name.
 KINDS = {
     "field": TYPED_ROLES | {"select", "combobox", "file"},
@@ -82,9 +83,17 @@ def element_of(page: Structure, node: Node) -> Element:
     names = [control.label, *(node.attrs.get(name, "") for name in _NAMING)]
     if control.is_field:
         names.append("" if (column := page.column(node)).isdecimal() else column)
+        names.append(SEARCH if control.typed and _searches(page, control) else "")
+    elif not node.text():
+        names.append(control.icon)
     elif 1 < span[1] - span[0] <= _MAX_PIECES:  # as a title over its description
         names += [piece.text for piece in page.inside(node) if _control_around(piece) is node][:1]
     return Element(node, span, control.role, tuple(filter(None, dict.fromkeys(names))), control)
+
+
+def _searches(page: Structure, field: Control) -> bool:
+    signs = [field.role, field.label, field.hint, *page.regions_around(field.node)]
+    return SEARCH in " ".join(signs).casefold()
 
 
 def _control_around(piece: Piece) -> Node | None:

@@ -47,6 +47,7 @@ def _short_names(text: str) -> frozenset[str]:
     return frozenset(_closed_up(name) for part in parts for name in (part, without_count(name_key(part))))
 
 
+@lru_cache(100_000)
 def _closed_up(text: str) -> str:
     """So that "log in" is "login", and "e-mail" is "email"."""
     return _GAP.sub("", name_key(text))
@@ -54,12 +55,12 @@ def _closed_up(text: str) -> str:
 
 def fit(text: str, name: str) -> Fit:
     """How well `text` goes by `name`. An empty name names nothing."""
-    key = name_key(name)
-    if not key or key[:2].strip("- ") not in name_key(text):  # far quicker than the rest
+    key = _closed_up(name)
+    if not key or key not in _closed_up(text):  # far quicker than the rest
         return Fit.NONE
-    if name_key(text) == key:
+    if name_key(text) == name_key(name):
         return Fit.WHOLE
-    return Fit.SHORT if _closed_up(key) in _short_names(text) else Fit.NONE
+    return Fit.SHORT if key in _short_names(text) else Fit.NONE
 
 
 def best(things: Iterable[T], merit: Callable[[T], int]) -> list[T]:

@@ -51,7 +51,8 @@ def _with_role(page: Structure, target: Target) -> list[Element]:
     elif role in (TEXT, CELL):
         found = elements_of(page, role)
     else:
-        found = [one for one in elements_of(page) if not role or _looks_like(one, role, target.exact)]
+        is_strict = target.exact or not target.name
+        found = [one for one in elements_of(page) if not role or _looks_like(one, role, is_strict)]
     for name, mark in marks:
         found = [
             one for one in found if mark == (one.node.ref if name == "ref" else one.node.attrs.get(name))
@@ -72,7 +73,7 @@ def scopes_of(page: Structure, element: Element) -> Iterator[Scope]:
     start, stop = element.span
     if row := row_of(page, element.node):
         for piece in dict.fromkeys([*keys_of(page, row), *page.inside(row)]):
-            if not start <= piece.index < stop:
+            if not start <= piece.index < stop and not fit(element.name, piece.text):
                 column = page.column(piece.holder)
                 yield Scope("row", piece.text, "" if column.isdecimal() else column)
     yield from (Scope("section", name) for name in sections_of(page, element))

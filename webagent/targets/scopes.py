@@ -1,11 +1,12 @@
 """Where an element stands: in which row, under which heading, beside which text, in which region."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
-from itertools import groupby
+from itertools import groupby, takewhile
 
 from webagent.page.regions import is_popup
 from webagent.page.structure import Piece, Structure
-from webagent.page.tables import is_row, is_table
+from webagent.page.tables import is_cell, is_row, is_table
 from webagent.page.tree import Node
 from webagent.targets.data import same, says
 from webagent.targets.elements import Element
@@ -61,12 +62,21 @@ def rows_named(page: Structure, naming: Naming, column: str = "", *, by_key: boo
     merits: dict[Node, int] = {}
     for piece in page.pieces:
         if (merit := naming(piece.text)) and (not column or same(page.column(piece.holder), column)):
-            for row in rows_around(page, piece.holder):
+            for row in (*rows_around(page, piece.holder), *_rows_spanned(page, piece)):
                 is_key = piece in keys_of(page, row)
                 if is_key or not by_key:
                     merits[row] = max(merits.get(row, 0), merit + (Fit.WHOLE if is_key else 0))
     lists = groupby(sorted(merits, key=lambda row: id(row.parent)), lambda row: row.parent)
     return [row for _, rows in lists for row in best(rows, merits.__getitem__)]
+
+
+def _rows_spanned(page: Structure, piece: Piece) -> list[Node]:
+    """The later rows into which its cell reaches."""
+    cell = next(filter(is_cell, (piece.holder, *piece.holder.ancestors())), None)
+    if cell is None or not {"rowspan", "aria-rowspan"} & cell.attrs.keys():
+        return []
+    table = page.table_of(cell)
+    return [row for row in table.rows if cell in table.carried(row)]
 
 
 def sections_of(page: Structure, element: Element) -> list[str]:
@@ -90,8 +100,31 @@ def beside(page: Structure, element: Element) -> list[Piece]:
     start, stop = element.span
     near = [*page.pieces[max(start - NEARBY, 0) : start], *page.pieces[stop : stop + NEARBY]]
     row = row_of(page, element.node)
-    near = [piece for piece in near if row_of(page, piece.holder) is row]
+    near = [piece for piece in near if piece.holder.tag == "label" or row_of(page, piece.holder) is row]
     return sorted(near, key=lambda piece: max(start - piece.index, piece.index - stop + 1))
+
+
+def sides_of(page: Structure, element: Element) -> tuple[str, str]:
+    """The text just before it, and the one just after."""
+    start, stop = element.span
+    return page.text((max(start - 1, 0), start)), page.text((stop, stop + 1))
+
+
+def crowd_of(alike: list[Element]) -> Counter[Node]:
+    """How many of them each node holds."""
+    return Counter(node for one in alike for node in (one.node, *one.node.ancestors()))
+
+
+def own_texts(page: Structure, element: Element, crowd: Counter[Node]) -> Iterator[tuple[Piece, int]]:
+    """Those that share a block with it and with no look-alike, nearest first, each with its reach."""
+    (start, stop), parts_left = element.span, 0
+    for block in takewhile(lambda node: crowd[node] <= 1, (element.node, *page.around(element.node))):
+        first, last = page.spans.get(block, element.span)
+        for piece in (*page.pieces[first:start], *page.pieces[stop:last]):
+            yield piece, parts_left + page.depth(piece, block)
+        start, stop = first, last
+        if block is not element.node and page.is_part(block):
+            parts_left += 1
 
 
 def number_of(page: Structure, element: Element) -> tuple[int, int] | None:
@@ -117,15 +150,29 @@ def within(page: Structure, found: list[Element], scope: Scope, *, exact: bool =
             return [one for one in found if naming(page.column(one.node))]
         case "number":
             return [one for one in found if int(scope.text) in (number_of(page, one) or ())]
+        case "after":
+            return [one for one in found if naming(sides_of(page, one)[0])]
+        case "before":
+            return [one for one in found if naming(sides_of(page, one)[1])]
+        case "with":
+            crowd = crowd_of(found)
+            named = (piece for piece in page.pieces if naming(piece.text))
+            sought = {piece for piece in named if scope.column in ("", page.column(piece.holder))}
+            return [
+                one
+                for one in found
+                if any(p in sought and reach <= scope.reach for p, reach in own_texts(page, one, crowd))
+            ]
         case "section":
             return best(found, lambda one: max(map(naming, sections_of(page, one)), default=0))
-    rows = set(rows_named(page, naming, scope.column, by_key=scope.relation == "of"))
+    is_a_digit = len(scope.text) == 1 and scope.text.isdigit()  # which any column may hold by chance
+    rows = set(rows_named(page, naming, scope.column, by_key=scope.relation == "of" or is_a_digit))
     in_rows = [one for one in found if not rows.isdisjoint(rows_around(page, one.node))] if rows else []
     if in_rows or scope.relation in ("row", "containing"):
         return in_rows
-    loose = [one for one in found if not row_of(page, one.node)]
+    loose = [one for one in found if not row_of(page, one.node) and not scope.column]
     titled = best(loose, lambda one: max(map(naming, sections_of(page, one)[:1]), default=0))
-    return (scope.relation == "of" and titled) or _nearest(page, loose, naming) or titled
+    return titled if scope.relation == "of" else _nearest(page, loose, naming) or titled
 
 
 def _nearest(page: Structure, found: list[Element], naming: Naming) -> list[Element]:

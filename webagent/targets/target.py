@@ -6,7 +6,9 @@ from typing import Literal, Self
 
 from webagent.targets.quotations import quote
 
-Relation = Literal["row", "containing", "number", "section", "near", "of", "region", "column"]
+Relation = Literal[
+    "row", "containing", "number", "section", "near", "of", "with", "after", "before", "region", "column"
+]
 
 ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _PHRASES: dict[Relation, str] = {
@@ -16,6 +18,9 @@ _PHRASES: dict[Relation, str] = {
     "section": "under {}",  # a heading, or the name of a group or dialog
     "near": "next to {}",  # in the same row, or failing that, beside it
     "of": "for {}",  # the row, section or text that it is about
+    "with": "with {}",  # in a block that holds no look-alike
+    "after": "after {}",  # with no text between them
+    "before": "before {}",
     "region": "in the {}",  # as `region_of` calls it
     "column": "in the {} column",
 }
@@ -28,6 +33,7 @@ class Scope:
     relation: Relation
     text: str  # of a "number": from 1, or from -1 at the end
     column: str = ""  # in which the text of a row must stand
+    reach: int = 0  # of a "with": how many rows, cards or sections may be left or entered on the way to it
 
     def __str__(self) -> str:
         if self.relation == "number":
