@@ -49,7 +49,8 @@ def test_ask_gives_the_passage_and_its_page(folder, name):
 
 
 def test_ask_reads_standard_input_and_several_files():
-    done = run("readagent", "ask", "story.txt", "-", "-q", "Who owns a parrot?", input="Mara owns a parrot.")
+    asking = ["ask", "story.txt", "-", "-q", "Who owns a parrot?", "--encoder", "none"]
+    done = run("readagent", *asking, input="Mara owns a parrot.")
     assert (done.returncode, done.stderr) == (0, "")
     assert "Mara owns a parrot." in done.stdout
 
