@@ -10,8 +10,6 @@ from typing import Any, ParamSpec, Unpack
 from readagent.concurrency import blocking
 from readagent.errors import AgentError, InputError, SetupError
 from readagent.settings import Settings
-from webagent.agent.agent import Hook
-from webagent.agent.limits import Limits
 from webagent.agent.run_folder import claim
 from webagent.agent.sync_tab import Tab, may_block
 from webagent.agent.tab import AsyncTab, TabOptions
@@ -89,18 +87,14 @@ async def run_async(
     settings: Settings | None = None,
     *,
     browser: BrowserSettings | None = None,
-    limits: Limits | None = None,
-    out: Location | None = None,
-    on_step: Hook[object] | None = None,
-    confirm: Hook[bool] | None = None,
-    hints: Location | None = None,
+    **options: Unpack[TabOptions],
 ) -> Trajectory:
     """Carry out `task` from `url`: a whole goal with a chat model, one instruction without.
 
     With `out`, the trajectory, screenshots, downloads and report are saved there.
     `confirm` is asked before each action; False ends the run.
     """
-    options = TabOptions(limits=limits, out=out, on_step=on_step, confirm=confirm, hints=hints, wait=0)
+    options = TabOptions(wait=0) | options
     async with browse_async(as_url(url), settings, browser=browser, **options) as tab:
         with _failure_as_status():
             await (tab.goal(task) if tab.agent.engine.chat else tab.do(task))

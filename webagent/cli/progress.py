@@ -23,6 +23,14 @@ def ask_to_confirm(step: "Step") -> bool:
     return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
+def ask_to_pick(reason: str, choices: list[str]) -> str:
+    tell(reason)
+    for number, choice in enumerate(choices, 1):
+        tell(f"{number:>3}. {' '.join(choice.split())}")
+    tell("Pick a number, c to click it in the browser (needs --headed), or Enter to stop:")
+    return sys.stdin.readline().strip()
+
+
 def new_run_folder() -> Path:
     """A name under runs/ that no earlier run has."""
     stamp = time.strftime("%Y%m%d-%H%M%S")

@@ -14,7 +14,7 @@ from readagent.errors import InputError
 from readagent.settings import Settings
 from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
-from webagent.cli.progress import ask_to_confirm, new_run_folder, tell_step
+from webagent.cli.progress import ask_to_confirm, ask_to_pick, new_run_folder, tell_step
 from webagent.tasks.suite.options import ScriptOptions, is_ci
 
 if TYPE_CHECKING:
@@ -38,6 +38,9 @@ def run(
         int | None, typer.Option(metavar="N", help="Tasks at once (default: one for each core, up to 4).")
     ] = None,
     confirm: Annotated[bool, typer.Option("--confirm", help="Ask before each action.")] = False,
+    ask: Annotated[
+        bool, typer.Option("--ask", help="When a step stops, ask which control is meant.")
+    ] = False,
     hints: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Show the model goals that runs in this folder solved.")
     ] = None,
@@ -51,14 +54,20 @@ def run(
 
     if options.resume and not out:
         raise InputError("--resume needs the --out of the run to resume")
-    out, ask = out or new_run_folder(), ask_to_confirm if confirm else None
+    out = out or new_run_folder()
+    hooks: TabOptions = {
+        "limits": limits,
+        "on_step": tell_step,
+        "confirm": ask_to_confirm if confirm else None,
+        "ask": ask_to_pick if ask else None,
+        "hints": hints,
+    }
     if workers is not None:
         settings = replace(settings, workers=workers)
     if any(map(_is_path, tasks)):
         if workers is None and not options.ray:  # tabs that starve one another look hung
-            settings = replace(settings, workers=min(settings.workers, _cores()))
+            settings = replace(settings, workers=1 if ask or confirm else min(settings.workers, _cores()))
         options = replace(options, frozen=is_ci() if frozen is None else frozen)
-        hooks: TabOptions = {"limits": limits, "on_step": tell_step, "confirm": ask, "hints": hints}
         paths = list(map(Path, tasks))
         is_done = asyncio.run(_run_files(paths, url, settings, browsing, options, out, hooks, as_json))
         raise typer.Exit(not is_done)
@@ -69,19 +78,8 @@ def run(
         raise InputError('give task files, or one task in quotes and where to start: "TASK" --url URL')
     if options != ScriptOptions():
         raise InputError("--var, --data, --tag, --wait, --record, --resume and the like are for task files")
-    result = asyncio.run(
-        run_async(
-            tasks[0],
-            url,
-            settings,
-            browser=browsing,
-            limits=limits,
-            out=out,
-            on_step=tell_step,
-            confirm=ask,
-            hints=hints,
-        )
-    )
+    hooks["out"] = out
+    result = asyncio.run(run_async(tasks[0], url, settings, browser=browsing, **hooks))
     if as_json:
         show_json(result.summary())
     else:

@@ -43,10 +43,8 @@ async def run_suite(
             raise InputError("no task has those tags" if options.tag else "there is no task to run")
         workers = min(worker.settings.workers, len(jobs))
         if workers > 1 or options.ray:  # the steps of several tasks would be shuffled together
-            if worker.tab_options.get("confirm"):
-                raise InputError(
-                    "--confirm asks about one task at a time, here: use --workers 1 and no --ray"
-                )
+            if asking := next(filter(worker.tab_options.get, ("confirm", "ask")), None):
+                raise InputError(f"--{asking} is for one task at a time, here: use --workers 1 and no --ray")
             worker = replace(worker, tab_options=worker.tab_options | TabOptions(on_step=None))
         with Journal(out, METHOD) as journal:  # which refuses a folder that holds anything else
             if options.resume:
