@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 
 from webagent.targets.data import plain
-from webagent.targets.dates import dates_of
+from webagent.targets.dates import dates_of, ends_of
 
 PICKED_FORMATS = {
     "date": "YYYY-MM-DD",
@@ -70,6 +70,8 @@ def is_reformatted(typed: str, held: str) -> bool:
     typed, held = plain(typed), plain(held)
     if typed == held:
         return True
+    if len(ends_of(typed)) == len(ends_of(held)) == 2:
+        return all(map(is_reformatted, ends_of(typed), ends_of(held)))
     if dates_of(typed) and dates_of(held):
         return bool(dates_of(typed) & dates_of(held))
     if (time := _time_of(typed)) and _time_of(held):

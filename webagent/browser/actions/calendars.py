@@ -4,13 +4,15 @@ import re
 from datetime import date
 
 from webagent.browser.actions import mouse
+from webagent.browser.actions.choices import is_shown
+from webagent.browser.actions.options import confirming_button
 from webagent.browser.actions.writing import Field
 from webagent.browser.session import Session
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.controls import describe
 from webagent.page.pieces import Pieces
 from webagent.page.tree import Node
-from webagent.targets.dates import MONTHS, dates_of
+from webagent.targets.dates import MONTHS, dates_of, ends_of, is_date
 from webagent.targets.formats import day_of
 
 MAX_MONTHS = 120  # away from the one that the calendar opens on
@@ -23,32 +25,53 @@ _FORWARD = re.compile(r"next|later|right|^[›>→]$", re.IGNORECASE)
 _BY_YEAR = re.compile(r"year|decade|double|super", re.IGNORECASE)
 
 
-async def pick_day(session: Session, field: Field, text: str) -> None:
-    day = day_of(text, field.is_day_first)
-    if day is None:
+class NoCalendar(ActionError):
+    """A click on the field opened none that can be read."""
+
+
+async def pick_days(session: Session, field: Field, text: str) -> None:
+    """A date, or both ends of a range."""
+    if not is_date(text):
         raise ActionError("it is read-only; a click may open a picker")
+    days = [day for end in ends_of(text) if (day := day_of(end, field.is_day_first))]
     await mouse.click_on(session.page, field.element)
-    farthest = MAX_MONTHS
-    while True:
-        await session.tabs.settle()
-        calendar, first = _calendar_in(await session.snapshot())
-        distance = (day.year - first.year) * 12 + day.month - first.month
-        if not distance:
-            break
-        arrows = _arrows(calendar, _FORWARD if distance > 0 else _BACK)
-        if not arrows or abs(distance) > farthest:
-            raise ActionError(f"its calendar shows {first:%B %Y}, and cannot be turned to {day:%B %Y}")
-        farthest = abs(distance) - 1  # each turn must bring it nearer
-        await _click(session, arrows[0] if distance > 0 else arrows[-1])  # the inner one is for months
-    await _click(session, _cell_of(calendar, day))
-    await session.tabs.settle()
-    held = await field.element.call("content")
-    is_held = day in dates_of(held) if dates_of(held) else day.day in map(int, re.findall(r"\d+", held))
-    if not is_held:
+    for day in days:
+        await mouse.click_node(session, cell := await _turn_to(session, day))
+    if (button := confirming_button(cell, None)) and await is_shown(session, button):
+        await mouse.click_node(session, button)
+    ends = ends_of(held := await field.element.call("content"))
+    if len(ends) != len(days) or not all(map(_is_day, ends, days)):
         raise UnconfirmedAction(f'the day was clicked, but the field holds "{held}"')
 
 
-def _calendar_in(tree: Node) -> tuple[Node, date]:
+def _is_day(text: str, day: date) -> bool:
+    return day in dates_of(text) if dates_of(text) else day.day in map(int, re.findall(r"\d+", text))
+
+
+async def _turn_to(session: Session, day: date) -> Node:
+    """Its cell. Of two months side by side, each may have only the arrow on its own side."""
+    farthest = MAX_MONTHS
+    await session.tabs.settle()
+    while True:
+        if not (found := calendar_in(await session.snapshot())):
+            raise NoCalendar("it is read-only, and a click on it opened no calendar that can be read")
+        calendar, first = found
+        distance = (day.year - first.year) * 12 + day.month - first.month
+        if not distance:
+            return _cell_of(calendar, day)
+        way = _FORWARD if distance > 0 else _BACK
+        arrows = next(
+            filter(None, (_arrows(part, way) for part in [calendar, *calendar.ancestors()][:3])), []
+        )
+        if not arrows or abs(distance) > farthest:
+            raise ActionError(f"its calendar shows {first:%B %Y}, and cannot be turned to {day:%B %Y}")
+        farthest = abs(distance) - 1  # each turn must bring it nearer
+        await mouse.click_node(
+            session, arrows[0] if distance > 0 else arrows[-1]
+        )  # the inner one is for months
+
+
+def calendar_in(tree: Node) -> tuple[Node, date] | None:
     """The smallest part that holds a month's days, its name and its year; and the first of that month."""
     for cell in tree.walk():
         if not any(isinstance(child, str) and child.strip() == "28" for child in cell.children):
@@ -62,7 +85,7 @@ def _calendar_in(tree: Node) -> tuple[Node, date]:
             if month and year and any(_arrows(calendar, way) for way in (_BACK, _FORWARD)):
                 number = [name[:3] for name in MONTHS].index(month[0][:3].lower()) + 1
                 return calendar, date(int(year[0]), number, 1)
-    raise ActionError("it is read-only, and a click on it opened no calendar that can be read")
+    return None
 
 
 def _days_in(calendar: Node) -> list[Node]:
@@ -87,7 +110,3 @@ def _arrows(calendar: Node, way: re.Pattern[str]) -> list[Node]:
     controls = [node for node in calendar.walk() if node.ref and not re.search(r"\d", node.text())]
     pointing = [node for node in controls if any(map(way.search, names(node)))]
     return [node for node in pointing if not any(map(_BY_YEAR.search, names(node)))] or pointing
-
-
-async def _click(session: Session, node: Node) -> None:
-    await mouse.click_on(session.page, session.snapshots.element(await session.snapshots.ref_for(node)))

@@ -21,5 +21,6 @@ Object.assign(calls, {
   isShown: (el) =>
     safe(el).checkVisibility({ visibilityProperty: true, opacityProperty: true }) && isInSight(el),
   isInDialog: (el) => Boolean(safe(el).closest("dialog, [role=dialog], [role=alertdialog]")),
-  blur: () => focusedElement()?.blur(),
+  // A range whose start is left for anywhere but its end is dropped.
+  leave: (_, nextId) => (nextId ? elementFor(nextId).focus() : focusedElement()?.blur()),
 });

@@ -1,6 +1,8 @@
 """Choosing options, in a select or in any other dropdown. An option is named whole, and read back."""
 
+import asyncio
 import re
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,23 +13,28 @@ from webagent.browser.actions import mouse
 from webagent.browser.actions.identity import find_again, last_seen
 from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.options import (
+    confirming_button,
     is_chosen,
-    needs_confirming,
+    is_own_dialog,
+    label_of,
     option_named,
     options_in,
     remover_of,
     tags_of,
     times_shown,
 )
+from webagent.browser.actions.scrolling import screens
 from webagent.browser.actions.writing import Field, overwrite
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.controls import describe
 from webagent.page.tree import Node
+from webagent.targets import names
 from webagent.targets.actions import Action
 from webagent.targets.data import plain, says
 
+OPTION_SECONDS = 6  # for a search to bring its options
 MAX_SCREENS = 40  # of a list that is searched for an option
 MAX_COMPARED = 2000  # options, for the nearest
 
@@ -69,10 +76,14 @@ async def _set_chosen(session: Session, action: Action, *, wanted: bool) -> str:
         if dropdown.has_chosen:
             raise UnconfirmedAction(str(error)) from None
         raise
-    if needs_confirming(dropdown.options):
+    opener = last_seen(session, action.ref) or node
+    button = confirming_button(dropdown.option, opener) if dropdown.option else None
+    if button and not any(is_own_dialog(above, opener) for above in button.ancestors()):
         return "the list is left open, since it has a button of its own to confirm the choice"
-    await dropdown.close()
-    if wanted and dropdown.has_chosen and not dropdown.shows_tick and node:
+    await (mouse.click_node(session, button) if button else dropdown.close())
+    # A menu of commands need show nothing.
+    must_show = button or (node and describe(node).role == "combobox" and not dropdown.shows_tick)
+    if wanted and dropdown.has_chosen and must_show:
         await _confirm_shown(session, field.target, node, action.text.split(" | ")[-1], before)
     return ""
 
@@ -82,12 +93,11 @@ async def _choose_in_select(
 ) -> None:
     await mouse.reach(session.page, element)
     labels: list[str] = await element.call("options")
-    is_one = _index_of(text, labels) is not None
     indexes = []
-    for name in [text] if is_one else text.split("|"):
-        if (index := _index_of(name, labels)) is None:
+    for name in [text] if names.option_named(labels, text) else text.split("|"):
+        if not (label := names.option_named(labels, name.strip())):
             raise _no_option(name, labels)
-        indexes.append(index)
+        indexes.append(labels.index(label))
     before = await _Before.of(session, element)
     page_before = session.snapshots.last
     await element.call("choose", indexes, wanted)
@@ -108,23 +118,17 @@ async def _choose_in_select(
     raise UnconfirmedAction(f'it was chosen, but the page put it back to "{" | ".join(chosen)}"')
 
 
-def _index_of(name: str, labels: Sequence[str]) -> int | None:
-    for key in (str.split, plain, lambda label: plain(re.sub(r"\s\(\d+\)$", "", label))):
-        wanted = key(name)
-        if found := [index for index, label in enumerate(labels) if label and key(label) == wanted]:
-            return found[0]
-    return None
-
-
 class Dropdown:
     """Anything that a click opens into a list: a combobox, a menu button, a field that suggests."""
 
     def __init__(self, session: Session, opener: Element, ref: str) -> None:
         self.options: list[Node] = []  # as last seen
+        self.option: Node | None = None  # the one that was named last, while its list shows
         self.has_chosen = False
         self.shows_tick = False  # beside the option that was chosen last
         self._session, self._opener, self._ref = session, opener, ref
         self._shown_before: set[str] = set()
+        self._labels: list[str] = []  # of all the options that have shown
         self._was_opened = False
 
     async def choose(self, label: str, wanted: bool) -> None:
@@ -136,34 +140,50 @@ class Dropdown:
                 await self._click(remover)
             return
         await self._open()
-        await self._set(await self._find(label), wanted, is_shown=bool(opener and tags_of(opener, label)))
+        await self._set(await self._find(label), wanted, is_value=bool(opener and tags_of(opener, label)))
 
     async def _find(self, label: str) -> Node:
         """Among the options that show; failing that, by searching, or else by scrolling through them."""
         session = self._session
         focused = await focused_field(self._opener.document)
+        search = await Field.of(focused) if focused else None
         is_searched = bool(focused and await focused.call("content"))
         if option := option_named(self.options, label, by_parts=not is_searched):
             return option
-        seen = self._labels()
-        search = await Field.of(focused) if focused else None
-        if search:
-            await overwrite(session, search, label, by_keys=search.wants_keys)
-            await self._look()
-        for screen in range(MAX_SCREENS):
-            if option := option_named(self.options, label, by_parts=not search):
-                return option
-            seen += self._labels()
-            if not await self._scroll(to_top=screen == 0):
-                break
-            await self._look()
+        if (is_searched or not search) and (option := await self._arriving(label, by_parts=not search)):
+            return option
+        if search and (option := await self._search(search, label)):
+            return option
+        if area := await self._scroller():
+            async for tree in screens(session, area, MAX_SCREENS):
+                self._note(tree)
+                if option := option_named(self.options, label, by_parts=not search):
+                    return option
         if search:
             with suppress(ActionError):  # what is left there might be taken for a new option
                 await overwrite(session, search, "")
-        raise _no_option(label, seen)
+        raise _no_option(label, self._labels)
 
-    def _labels(self) -> list[str]:
-        return [describe(option).label for option in self.options]
+    async def _search(self, field: Field, label: str) -> Node | None:
+        """A server may know "Porto" but not "Porto, Portugal", which is only how it is shown."""
+        for words in dict.fromkeys([label, re.split(r"(?<=\w)(?:,| \(| - )", label)[0]]):
+            await overwrite(self._session, field, words, by_keys=field.wants_keys)
+            await self._look()
+            if option := await self._arriving(label, by_parts=False):
+                return option
+        return None
+
+    async def _arriving(self, label: str, *, by_parts: bool) -> Node | None:
+        """Options may come late: they are waited for while there are none, or the page is still at work."""
+        deadline = time.monotonic() + OPTION_SECONDS
+        while not (option := option_named(self.options, label, by_parts=by_parts)):
+            if time.monotonic() > deadline:
+                return None
+            if self.options and await self._session.status.is_idle():
+                deadline = 0  # one last look
+            await asyncio.sleep(0.1)
+            await self._look()
+        return option
 
     async def close(self) -> None:
         """Some lists save only as they close, and any that is left open may cover the page."""
@@ -176,7 +196,7 @@ class Dropdown:
                 if way == "Escape":
                     await session.page.keyboard.press("Escape")
                 elif way == "blur":
-                    await self._opener.call("blur")
+                    await self._opener.call("leave")
                 else:
                     await mouse.click_on(session.page, self._opener)
                 await session.tabs.settle()
@@ -189,6 +209,7 @@ class Dropdown:
         opener = before.with_ref(self._ref)
         is_open = await self._is_open()
         if not is_open and not self._was_opened and opener and (own := options_in(opener, set(), opener)):
+            self._labels += map(label_of, own)
             self.options, self._was_opened = own, bool(await self._opener.call("isExpanded"))
             return
         if not is_open:
@@ -201,51 +222,57 @@ class Dropdown:
         with suppress(ActionError):
             if await self._opener.call("isExpanded"):
                 return True
-        for option in self.options[:1] + self.options[-1:] if self._was_opened else []:
-            with suppress(ActionError):
-                if await self._session.snapshots.element(option.ref).call("isShown"):
-                    return True
-        return False
+        ends = self.options[:1] + self.options[-1:] if self._was_opened else []
+        return any([await is_shown(self._session, option) for option in ends])
 
     async def _look(self) -> None:
         await self._session.tabs.settle()
-        tree = await self._session.snapshot()
-        self.options = options_in(tree, self._shown_before, tree.with_ref(self._ref))
+        self._note(await self._session.snapshot())
 
-    async def _scroll(self, *, to_top: bool) -> bool:
-        """Whether it moved. A list may open at its middle."""
+    def _note(self, tree: Node) -> None:
+        self.options = options_in(tree, self._shown_before, tree.with_ref(self._ref))
+        self._labels += map(label_of, self.options)
+
+    async def _scroller(self) -> Element | None:
         if not self.options:
-            return False
+            return None
         option = self._session.snapshots.element(self.options[len(self.options) // 2].ref)
         area = Element(option.document, await option.call("scrollerAround"))
-        if area.id and to_top and await area.call("scrollToShare", 0):
-            return True
-        return bool(area.id and await area.call("scrollOn", False, 1))
+        return area if area.id else None
 
-    async def _set(self, option: Node, wanted: bool, *, is_shown: bool) -> None:
+    async def _set(self, option: Node, wanted: bool, *, is_value: bool) -> None:
         """In a list that takes several, a click on a chosen option would take it out again."""
-        if is_chosen(option, is_shown=is_shown) == wanted:
+        self.option = option
+        if is_chosen(option, is_shown=is_value) == wanted:
             return
         await self._click(option)
         if not await self._is_open():
-            self.options = []
+            self.options, self.option = [], None
             return
         await self._look()
-        now = next((new for new in self.options if new.ref == option.ref), None)
-        self.shows_tick = bool(now and is_chosen(now))
+        self.option = next((new for new in self.options if new.ref == option.ref), None)
+        self.shows_tick = bool(self.option and is_chosen(self.option))
         if self.shows_tick and not wanted:
-            raise ActionError(f'"{describe(option).label}" was clicked, but is still chosen')
+            raise ActionError(f'"{label_of(option)}" was clicked, but is still chosen')
+        self.option = self.option or next(iter(self.options), None)  # the list has been drawn anew
 
     async def _click(self, node: Node) -> None:
-        await mouse.click_on(self._session.page, self._session.snapshots.element(node.ref))
+        await mouse.click_node(self._session, node)
         self.has_chosen = True
-        await self._session.tabs.settle()
 
 
-async def _confirm_shown(session: Session, opener: Element, node: Node, label: str, before: _Before) -> None:
-    """A combobox shows its choice, or at least something new. A menu of commands need show nothing."""
+async def is_shown(session: Session, node: Node) -> bool:
+    with suppress(ActionError):  # it has gone
+        return bool(await session.snapshots.element(node.ref).call("isShown"))
+    return False
+
+
+async def _confirm_shown(
+    session: Session, opener: Element, node: Node | None, label: str, before: _Before
+) -> None:
+    """A combobox shows its choice, or at least something new."""
     found = await find_again(session, opener, node)
-    if found is None or describe(node).role != "combobox":
+    if found is None:
         return
     shown = await _shown_by(found)
     if says(shown, label) or shown != before.shown or session.page.url != before.url:

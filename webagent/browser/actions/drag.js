@@ -16,16 +16,6 @@ function itemAround(el) {
 }
 
 Object.assign(calls, {
-  // The smallest elements in sight that read `text`; of several, the controls.
-  elementsReading(_, text) {
-    const folded = (words) => squeezed(words).toLowerCase();
-    const reads = (el) => folded(safe(el).textContent) === folded(text) && isInSight(el);
-    const all = [...elementsIn(document.body).filter(reads)];
-    const smallest = all.filter((el) => !all.some((inner) => inner !== el && holds(el, inner)));
-    const controls = smallest.filter((el) => all.some((outer) => holds(outer, el) && ids.has(outer)));
-    return (controls.length ? controls : smallest).map(idOf);
-  },
-
   listItem(el) {
     const item = itemAround(el);
     const [neighbour] = alikeSiblings(item);

@@ -10,7 +10,11 @@ from webagent.browser.actions import mouse
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element, Point
 from webagent.errors import ActionError, UnconfirmedAction
+from webagent.page.structure import Structure
 from webagent.targets.actions import Action
+from webagent.targets.elements import TEXT
+from webagent.targets.resolve import resolve
+from webagent.targets.target import Target
 
 EDGE = 0.2  # how far into an item, as a share of its size, something is dropped to land beside it
 
@@ -31,7 +35,7 @@ async def drag(session: Session, action: Action) -> None:
         async with _holding(page, (x, y)):
             await _move(page, (x + int(offset[1]), y + int(offset[2])))
         return
-    place = await _destination(session, element, action)
+    place = await _destination(session, action)
     x, y = await mouse.aim(page, element, "drag")
     async with _holding(page, (x, y)):
         left, top, width, height = await place.show()
@@ -64,7 +68,7 @@ async def drag_at(session: Session, action: Action) -> None:
 async def _drag_beside(session: Session, action: Action, *, before: bool) -> None:
     page, element = session.page, session.snapshots.element(action.ref)
     item, _ = await _list_item(element)
-    neighbour, is_in_row = await _list_item(await _destination(session, element, action))
+    neighbour, is_in_row = await _list_item(await _destination(session, action))
     if await _are_in_order(item, neighbour, before):
         return
     async with _holding(page, await mouse.aim(page, element, "drag")):
@@ -97,15 +101,16 @@ async def _list_item(element: Element) -> tuple[Element, bool]:
     return Element(element.document, found["id"]), found["isInRow"]
 
 
-async def _destination(session: Session, dragged: Element, action: Action) -> Element:
+async def _destination(session: Session, action: Action) -> Element:
     if ref := destination_ref(action):
         return session.snapshots.element(ref)
-    ids = await dragged.call("elementsReading", action.text)
-    if not ids:
+    page = Structure(session.snapshots.last or await session.snapshot())
+    found = resolve(page, Target(name=action.text)) or resolve(page, Target(TEXT, action.text))
+    if not found:
         raise ActionError(f'nothing reads "{action.text}"; give a ref, or the exact words of the place')
-    if len(ids) > 1:
-        raise ActionError(f'{len(ids)} places read "{action.text}"; give the ref of one')
-    return Element(dragged.document, ids[0])
+    if len(found) > 1:
+        raise ActionError(f'{len(found)} places read "{action.text}"; give the ref of one')
+    return session.snapshots.element(await session.snapshots.ref_for(found[0].node, found[0].words))
 
 
 @asynccontextmanager

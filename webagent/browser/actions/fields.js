@@ -4,22 +4,6 @@ const PICKED_TYPES = /^(date|time|datetime-local|month|week|color|range)$/;
 const STEPPERS = "[role=slider], [role=spinbutton]";
 const NO_FIELDS = "a[href], button, summary, input, [role=link], [role=button], [role=tab], [role=menuitem]";
 
-const isShortBox = (el) =>
-  el instanceof HTMLInputElement &&
-  takesText(el) &&
-  isInSight(el) &&
-  (el.maxLength === 1 || boxOf(el).width < 70);
-
-// The boxes of a code that is split over several, from this one on; or else none.
-function codeBoxesFrom(el) {
-  if (!isShortBox(el)) return [];
-  for (const around of upFrom(parentOf(el)).take(4)) {
-    const inputs = [...elementsIn(around).filter((inner) => takesText(inner) && isInSight(inner))];
-    if (inputs.length > 1) return inputs.every(isShortBox) ? inputs.slice(inputs.indexOf(el)) : [];
-  }
-  return [];
-}
-
 function kindOfField(node) {
   const el = safe(node);
   if (el.localName === "select") return "select";
@@ -47,9 +31,8 @@ function fieldOf(el) {
   const fields = inside
     .filter((inner) => isHiddenInput(inner) || isInSight(inner))
     .filter((inner) => !inner.readOnly);
-  return fields.length === 1 || (fields.length && codeBoxesFrom(fields[0]).length === fields.length)
-    ? fields[0]
-    : el;
+  const isOneValue = fields.length === 1 || fields.every((one) => boxOf(one).width < BOX_WIDTH);
+  return isOneValue ? (fields[0] ?? el) : el;
 }
 
 const contentOfField = (el) => (el.isContentEditable ? textMap(el).text : (el.value ?? ""));
@@ -75,6 +58,7 @@ function clipboardEvent(type, text) {
 Object.assign(calls, {
   field(target) {
     const el = fieldOf(target);
+    const range = rangeOf(el);
     const dateParts = new Intl.DateTimeFormat().formatToParts(0).map((part) => part.type);
     return {
       id: idOf(el),
@@ -84,13 +68,13 @@ Object.assign(calls, {
       is_readonly: el.readOnly === true,
       is_password: isPassword(el),
       is_day_first: dateParts.indexOf("day") < dateParts.indexOf("month"),
-      is_passing: holds(el, focusedElement()) && !labelInSight(el),
+      is_passing: holds(el, focusedElement()) && !labelInSight(el) && !range.length,
       suggests: safe(el).matches(
         "[role=combobox], [aria-autocomplete], [list], [type=search], [role=searchbox]",
       ),
       wants_keys: hears(el, "keys") && kindOfField(el) === "plain",
       is_combobox: safe(el).matches("[role=combobox]"),
-      boxes: codeBoxesFrom(el).map(idOf),
+      range_end: range[0] === el ? idOf(range[1]) : 0,
     };
   },
 
@@ -106,8 +90,6 @@ Object.assign(calls, {
   hasFocus: (el) => holds(el, focusedElement()),
   isAllSelected: (el) =>
     el.selectionStart === null || el.selectionEnd - el.selectionStart === el.value.length,
-  // Small fields side by side may be a date's or a size's, so a box that sets no limit needs three more.
-  isCodeBox: (el) => el.maxLength === 1 || codeBoxesFrom(el).length > 3,
   paste: (_, text) => clipboardEvent("paste", text).isHandled,
 
   // Some editors put what is selected into their hidden field, for the browser to copy.

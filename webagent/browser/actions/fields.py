@@ -1,10 +1,9 @@
 """Typing into whatever takes it."""
 
-import re
 from contextlib import suppress
 from dataclasses import replace
 
-from webagent.browser.actions import calendars, choices, mouse, pickers, readback
+from webagent.browser.actions import calendars, choices, mouse, pickers, readback, sections
 from webagent.browser.actions.identity import last_seen
 from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.readback import Entry
@@ -14,7 +13,7 @@ from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.targets.actions import Action
 from webagent.targets.data import says
-from webagent.targets.dates import dates_of
+from webagent.targets.dates import dates_of, ends_of
 from webagent.targets.formats import in_format_of, is_reformatted
 
 _WRITTEN = ("plain", "rich", "code")
@@ -23,10 +22,19 @@ _WRITTEN = ("plain", "rich", "code")
 async def type_text(session: Session, action: Action) -> str:
     """Replace what it holds."""
     named = await Field.of(session.snapshots.element(action.ref))
-    session.secrets.reveal(action.text, await named.element.url())  # may refuse, before anything is clicked
+    text = session.secrets.reveal(action.text, await named.element.url())  # may refuse, before any click
     field = await _bring_out_field(session, named) or named
-    if field.kind == "select" or (field.is_combobox and (field.kind == "closed" or field.is_readonly)):
+    if await sections.spread(session, field, text, action.text):
+        told = ""
+    elif field.kind == "select" or (field.is_combobox and (field.kind == "closed" or field.is_readonly)):
         told = await choices.select(session, action)
+    elif field.range_end and len(ends := ends_of(text)) == 2:
+        for element, end in zip(
+            (field.element, Element(field.element.document, field.range_end)), ends, strict=True
+        ):
+            told = await _set_value(
+                session, await _entry(session, await Field.of(element), Action("type", text=end))
+            )
     else:
         told = await _set_value(session, await _entry(session, field, action))
     if action.enter or (named.kind == "cell" and await _is_saved_by_enter(field, named)):
@@ -123,12 +131,12 @@ async def _is_saved_by_enter(field: Field, cell: Field) -> bool:
 async def _set_value(session: Session, entry: Entry) -> str:
     field = entry.field
     if field.is_readonly:
-        await calendars.pick_day(session, field, entry.text)
+        await calendars.pick_days(session, field, entry.text)
     elif field.kind == "picked":
         await pickers.pick(session, entry)
     elif field.kind == "stepper":
         await pickers.step(session, field, entry.text)
-    elif field.kind == "plain" and len(dates_of(entry.text)) == 1:
+    elif field.kind == "plain" and all(len(dates_of(end)) == 1 for end in ends_of(entry.text)):
         return await _write_date(session, entry)
     elif field.kind in _WRITTEN:
         return await _write_value(session, entry)
@@ -139,6 +147,10 @@ async def _set_value(session: Session, entry: Entry) -> str:
 
 async def _write_date(session: Session, entry: Entry) -> str:
     """In the format that the field asks for; failing that, as YYYY-MM-DD; or else by its calendar."""
+    if len(ends_of(entry.text)) == 2 and not calendars.calendar_in(await session.snapshot()):
+        with suppress(calendars.NoCalendar):  # no placeholder tells how a range is written
+            await calendars.pick_days(session, entry.field, entry.text)
+            return ""
     texts = [in_format_of(hint, entry.text) for hint in (entry.field.placeholder, "yyyy-mm-dd")]
     problem = UnconfirmedAction()
     for text in dict.fromkeys(texts):
@@ -147,7 +159,7 @@ async def _write_date(session: Session, entry: Entry) -> str:
         except UnconfirmedAction as error:
             problem = error
     try:
-        await calendars.pick_day(session, entry.field, entry.text)
+        await calendars.pick_days(session, entry.field, entry.text)
     except ActionError:
         raise problem from None
     return ""
@@ -156,14 +168,7 @@ async def _write_date(session: Session, entry: Entry) -> str:
 async def _write_value(session: Session, entry: Entry) -> str:
     field, text = entry.field, entry.text
     await field.focus(session)
-    document = field.element.document
-    session.secrets.cover(
-        entry.as_given, [document.refs.get(id, "") for id in field.boxes or [field.element.id]]
-    )
-    code = re.sub(r"[ -]", "", text)
-    if len(field.boxes) == len(code) > 1 and await field.element.call("isCodeBox"):
-        await _fill_boxes(session, [Element(document, id) for id in field.boxes], code)
-        return ""
+    session.secrets.cover(entry.as_given, [field.element.document.refs.get(field.element.id, "")])
     lines = await field.element.call("lineCount")
     if not (field.kind == "rich" and await edit(session, field, text)):
         await overwrite(session, field, text, by_keys=field.wants_keys)
@@ -171,6 +176,9 @@ async def _write_value(session: Session, entry: Entry) -> str:
         # A mask may want each key, and a field that closes brackets by itself wants none.
         await overwrite(session, field, "")
         await overwrite(session, field, text, by_keys=not field.wants_keys)
+        if await _is_garbled(field, text):  # one that is drawn in sections takes a whole value only so
+            await session.page.keyboard.press("ControlOrMeta+a")
+            await field.element.call("paste", text)
     return await readback.confirm(session, entry, lines)
 
 
@@ -181,16 +189,3 @@ async def _is_garbled(field: Field, text: str) -> bool:
         is_other = held and not is_reformatted(text, held) and not says(text, held)
         return bool(is_other and await field.element.call("hasFocus"))
     return False
-
-
-async def _fill_boxes(session: Session, boxes: list[Element], code: str) -> None:
-    for box, letter in zip(boxes, code, strict=True):
-        await box.call("focus")
-        await box.call("selectContent")
-        await session.page.keyboard.type(letter)
-    try:
-        held = "".join([await box.call("content") for box in boxes])
-    except ActionError:  # the last letter has sent the form
-        return
-    if held.casefold() != code.casefold():
-        raise UnconfirmedAction("the boxes do not hold the code that was typed")

@@ -11,6 +11,7 @@ from webagent.page.pieces import Pieces
 from webagent.page.regions import region_of
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
+from webagent.targets.scopes import row_of
 
 # What changes in a row by itself, and never tells it from another.
 _CLOCK = re.compile(r"\b(\d+|an?) ?[a-z]+ ago\b|\bjust now\b|\b\d+:\d\d:\d\d\b", re.IGNORECASE)
@@ -26,7 +27,7 @@ class Identity:
     def of(cls, node: Node) -> "Identity":
         page = _page_of(node)
         dialog = next((above for above in node.ancestors() if region_of(above) == "dialog"), None)
-        row = _row_of(page, node)
+        row = row_of(page, node)
         return cls(
             control=_CLOCK.sub("", str(describe(node))),
             row=_words_of(row, node) if row else (),
@@ -47,7 +48,7 @@ class Identity:
 async def verify(session: Session, seen: Node, ref: str) -> None:
     """Raises unless `ref` is what it was in `seen`. The page is read again only if it has changed there."""
     element = session.snapshots.element(ref)
-    node = await _node_of(session, element)
+    node = await node_of(session, element)
     chosen = seen.with_ref(ref) or (node if seen is session.snapshots.last else None)
     if chosen is None:
         raise ActionError(f"there was no {ref} on the page when it was last looked at")
@@ -55,7 +56,7 @@ async def verify(session: Session, seen: Node, ref: str) -> None:
         return
     if await _pin(session, element, node):
         await session.snapshot()
-        node = await _node_of(session, session.snapshots.element(ref))
+        node = await node_of(session, session.snapshots.element(ref))
         if node is None:
             raise ActionError("it is no longer on the page")
         await _pin(session, element, node)
@@ -92,26 +93,17 @@ def _difference(chosen: Node, node: Node) -> str:
     return was.difference(now)
 
 
-async def _node_of(session: Session, element: Element) -> Node | None:
+async def node_of(session: Session, element: Element) -> Node | None:
     return session.snapshots.node_at(element.document, await element.call("eventOf"))
 
 
 async def _pin(session: Session, element: Element, node: Node) -> bool:
-    row = _row_of(_page_of(node), node)
+    row = row_of(_page_of(node), node)
     return bool(await element.call("pin", session.snapshots.event_of(element.document, row) if row else -1))
 
 
 def _page_of(node: Node) -> Structure:
     return Structure([node, *node.ancestors()][-1])
-
-
-def _row_of(page: Structure, node: Node) -> Node | None:
-    """An item that holds fields is a row, though it has no words but those of `node`."""
-    items = (above for above in node.ancestors() if page.is_item(above))
-    with_fields = (
-        item for item in items if any(one is not node and one.attrs.get("value") for one in item.below())
-    )
-    return page.row_of(node) or next(with_fields, None)
 
 
 def _words_of(row: Node, target: Node) -> tuple[str, ...]:

@@ -12,6 +12,7 @@ from playwright.async_api import Error, Page
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element, Point
 from webagent.errors import ActionError
+from webagent.page.tree import Node
 from webagent.targets.actions import MODIFIERS, Action, key_combination
 
 PATIENCE_SECONDS = 2  # for a target to come out from under a spinner, to be enabled, or to stand still
@@ -120,6 +121,12 @@ async def click_on(
         if outcome != "missed":
             return
     raise ActionError("it kept moving away from the mouse")
+
+
+async def click_node(session: Session, node: Node) -> None:
+    """A click on the way to something else, after which the page settles."""
+    await click_on(session.page, session.snapshots.element(await session.snapshots.ref_for(node)))
+    await session.tabs.settle()
 
 
 async def _attempts() -> AsyncIterator[int]:

@@ -1,14 +1,13 @@
 """The options of a dropdown that is no select: which they are, which one a name means, which are chosen."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import takewhile
+from collections.abc import Sequence
 
 from webagent.page.controls import describe, role_of
 from webagent.page.pieces import Pieces
 from webagent.page.regions import is_modal, is_popup
 from webagent.page.tree import CLOSED, Node
-from webagent.targets.data import plain
+from webagent.targets import names
 
 _OPTION_ROLES = ("option", "menuitem", "menuitemradio", "menuitemcheckbox", "treeitem")
 _WIDGET_DEPTH = 4  # ancestors of a dropdown's field, within which its tags stand
@@ -36,16 +35,15 @@ def options_in(root: Node, shown_before: set[str], opener: Node | None) -> list[
     return declared or [node for node in new if ":scroll" not in node.attrs and not describe(node).typed]
 
 
-def option_named(options: Sequence[Node], name: str, *, by_parts: bool) -> Node | None:
-    """The option whose label is `name`; else the only one that is `name` with a description after it.
+def option_named(options: Sequence[Node], name: str, *, by_parts: bool = False) -> Node | None:
+    """The option that goes by `name`; else the only one that does so before its description.
 
     Without `by_parts`, the name must have a line to itself: a search marks "Virginia" in "Virginia Beach".
     """
-    readings: list[Callable[[Node], str]] = [_label, _first_line, *([_first_text] if by_parts else [])]
-    for reading in readings:
-        found = [option for option in options if plain(reading(option)) == plain(name)]
-        if found and (reading is _label or len(found) == 1):
-            return next((option for option in found if _label(option) == name), found[0])
+    for reading in (label_of, _first_line, _first_text) if by_parts else (label_of, _first_line):
+        texts = list(map(reading, options))
+        if (found := names.option_named(texts, name)) and (reading is label_of or texts.count(found) == 1):
+            return options[texts.index(found)]
     return None
 
 
@@ -57,24 +55,38 @@ def is_chosen(option: Node, *, is_shown: bool = False) -> bool:
     return (takes_several or is_shown) and option.attrs.get("aria-selected") == "true"
 
 
-def needs_confirming(options: Sequence[Node]) -> bool:
-    """Whether their list has a button such as Apply, without which closing it would drop the choice."""
-    layers = [above for above in options[0].ancestors() if _is_layer(above)] if options else []
+def confirming_button(option: Node, opener: Node | None) -> Node | None:
+    """A button of its list or dialog, such as Apply, without which closing that would drop the choice."""
+    layers = [above for above in option.ancestors() if _is_layer(above) or is_own_dialog(above, opener)]
     controls = (describe(node) for layer in layers[:2] for node in layer.below() if node.ref)
-    return any(control.role == "button" and _CONFIRMING.fullmatch(control.label) for control in controls)
+    return next(
+        (one.node for one in controls if one.role == "button" and _CONFIRMING.fullmatch(one.label)), None
+    )
+
+
+def is_own_dialog(node: Node, opener: Node | None) -> bool:
+    """Whether it is a modal dialog that `opener` has opened, and not one that it stands in."""
+    return opener is not None and is_modal(node) and node not in opener.ancestors()
 
 
 def tags_of(opener: Node, name: str) -> list[Node]:
     """What shows `name` as chosen, in the widget round `opener`."""
     widget = opener
     for above in list(opener.ancestors())[:_WIDGET_DEPTH]:
-        if sum(describe(node).typed for node in above.walk() if node.ref) > 1 or _holds_other_list(
-            above, widget
-        ):
+        fields = [
+            describe(node) for node in above.walk() if node.ref and widget not in (node, *node.ancestors())
+        ]
+        if any(field.typed or field.role in ("select", "combobox") for field in fields):
             break
         widget = above
-    tags = (node for node in widget.below() if plain(node.text().strip("×✕✖ ")) == plain(name))
-    return [tag for tag in tags if not any(map(_is_list_part, (tag, *_between(tag, widget))))]
+    tags = (node for node in widget.below() if names.fit(node.text(), name) == names.Fit.WHOLE)
+    listed = {
+        node
+        for part in widget.below()
+        if part.kind in _OPTION_ROLES or _is_layer(part)
+        for node in part.walk()
+    }
+    return [tag for tag in tags if tag not in listed]
 
 
 def remover_of(opener: Node, name: str) -> Node | None:
@@ -87,33 +99,19 @@ def remover_of(opener: Node, name: str) -> Node | None:
 def times_shown(page: Node, name: str) -> int:
     """How many texts of the page are `name` and no more, as a tag's or a new row's is."""
     texts = (piece.text for piece in Pieces(page).all if piece.holder.tag not in ("select", "textarea"))
-    return sum(plain(text.strip("×✕✖: ")) == plain(name) for text in texts)
-
-
-def _holds_other_list(above: Node, widget: Node) -> bool:
-    others = (node for child in above.elements() if child is not widget for node in child.walk())
-    return any(node.tag == "select" or node.kind == "combobox" for node in others)
-
-
-def _between(node: Node, top: Node) -> Iterator[Node]:
-    return takewhile(lambda above: above is not top, node.ancestors())
-
-
-def _is_list_part(node: Node) -> bool:
-    return node.kind in _OPTION_ROLES or _is_layer(node)
+    return sum(names.fit(text, name) == names.Fit.WHOLE for text in texts)
 
 
 def _is_layer(node: Node) -> bool:
     return not is_modal(node) and (":floats" in node.attrs or is_popup(node))
 
 
-def _label(option: Node) -> str:
+def label_of(option: Node) -> str:
     return option.text() or describe(option).label
 
 
 def _first_line(option: Node) -> str:
-    lines = [piece.text for piece in Pieces(option).all if not piece.is_alt]
-    return re.sub(r"\s\(\d+\)$", "", lines[0]) if lines else ""
+    return next((piece.text for piece in Pieces(option).all if not piece.is_alt), "")
 
 
 def _first_text(option: Node) -> str:

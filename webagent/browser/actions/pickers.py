@@ -26,7 +26,7 @@ async def pick(session: Session, entry: Entry) -> None:
 
 async def step(session: Session, field: Field, text: str) -> None:
     """A slider made of plain elements moves by its keys: a page at a time, until that overshoots."""
-    slider, numbers = field.element, numbers_of(text)
+    slider, numbers = field.element, numbers_of(text) or numbers_of(text.split(" ")[0])  # as in "4 stars"
     if not numbers:
         raise ActionError("it takes a number")
     wanted, now = float(numbers[0]), await slider.call("stepperValue")

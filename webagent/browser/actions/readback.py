@@ -10,7 +10,7 @@ from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.tree import Node
 from webagent.targets.data import says
-from webagent.targets.dates import dates_of
+from webagent.targets.dates import is_date
 from webagent.targets.formats import is_reformatted
 
 MAX_QUOTED = 80  # characters of what a field holds
@@ -43,14 +43,14 @@ async def confirm(session: Session, entry: Entry, lines_before: int | None = Non
     await session.tabs.settle()
     is_left = lines_before is not None and await _may_be_left(entry, lines_before)
     if is_left:
-        await field.element.call("blur")
+        await field.element.call("leave", field.range_end)
         await session.tabs.settle()
     element = await find_again(session, field.element, entry.node)
     if element is None:
         return "it was typed, and the field is no longer on the page"
     held = await read(session, field) if element is field.element else await element.call("content")
     told = await _judge(session, entry, element, held)
-    if is_left and not dates_of(entry.text):  # or its calendar would open again
+    if is_left and not is_date(entry.text):  # or its calendar would open again
         await element.call("focus")
     return told
 
@@ -81,7 +81,7 @@ async def _may_be_left(entry: Entry, lines_before: int) -> bool:
         return False
     with suppress(ActionError):  # typing has made the page draw it anew
         shows_more = await field.element.call("lineCount") > lines_before
-        return bool(dates_of(entry.text)) or not (field.suggests or shows_more)
+        return is_date(entry.text) or not (field.suggests or shows_more)
     return False
 
 

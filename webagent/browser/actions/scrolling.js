@@ -100,5 +100,7 @@ Object.assign(calls, {
     return stops > 0;
   },
 
+  scrollScreen: (el) => moveBy(el, false, screenOf(el, false)),
+  scrolledShare: (el) => safe(el).scrollTop / (roomIn(el, false) || 1),
   scrollToShare: (el, share) => moveBy(el, false, share * roomIn(el, false) - safe(el).scrollTop),
 });

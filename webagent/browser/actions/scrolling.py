@@ -2,11 +2,13 @@
 
 import re
 import time
+from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Document, Element
 from webagent.errors import ActionError
+from webagent.page.tree import Node
 from webagent.targets.actions import Action
 
 # An endless list has no bottom.
@@ -51,6 +53,16 @@ async def scroll(session: Session, action: Action) -> str:
     else:
         moved = await area.call("scrollOn", way.sideways, way.sign)
     return "" if moved else AT_END
+
+
+async def screens(session: Session, area: Element, most: int) -> AsyncIterator[Node]:
+    """The page at each screen of an area, from its top: a virtual list draws only what is in sight."""
+    await area.call("scrollToShare", 0)
+    for screen in range(most):
+        if screen and not await area.call("scrollScreen"):
+            return
+        await session.tabs.settle()
+        yield await session.snapshot()
 
 
 async def _main_scroller(document: Document, sideways: bool) -> Element:

@@ -7,11 +7,23 @@ function onlyOneIn(el, selector) {
   return found.length === 1 ? found[0] : null;
 }
 
-// The checkbox or switch that `el` is, labels or holds.
+const isDrawnBox = (el) => boxOf(el).width <= MAX_SIGN && isInSight(el) && drawnCheck(el) !== null;
+
+// The checkbox or switch that `el` is, labels or holds. The item of a tree has its own before its branch's.
 function toggleOf(el) {
   const TOGGLES = `${BOXES}, [aria-checked], [aria-pressed]`;
+  const isBox = (inner) => safe(inner).matches(TOGGLES) || isDrawnBox(inner);
+  if (safe(el).role === "treeitem") return elementsIn(el).find(isBox) ?? el;
   if (safe(el).matches(TOGGLES)) return el;
   return safe(el).closest("label")?.control ?? onlyOneIn(el, BOXES) ?? onlyOneIn(el, TOGGLES) ?? el;
+}
+
+// In a rating, all the stars up to the chosen one may call themselves checked.
+function isOutranked(radio) {
+  const checked = safe(radio)
+    .closest("[role=radiogroup], ul")
+    ?.querySelectorAll("[role=radio][aria-checked=true]");
+  return radio.role === "radio" && [...(checked ?? [])].slice(0, -1).includes(radio);
 }
 
 // What opens and closes the section that `el` is the title of.
@@ -27,8 +39,9 @@ Object.assign(calls, {
     const toggle = safe(toggleOf(el));
     if (toggle.matches(BOXES)) return toggle.indeterminate ? "mixed" : toggle.checked;
     const state = toggle.ariaChecked ?? toggle.ariaPressed;
-    if (state === null) return null;
-    return state === "mixed" ? state : state === "true";
+    if (state !== null) return state === "mixed" ? state : state === "true" && !isOutranked(toggle);
+    if (isDrawnBox(toggle)) return drawnCheck(toggle);
+    return toggle.ariaSelected === null ? null : toggle.ariaSelected === "true";
   },
 
   isRadio: (el) => safe(toggleOf(el)).matches("[type=radio], [role=radio], [role=menuitemradio]"),
@@ -48,14 +61,6 @@ Object.assign(calls, {
   },
 
   isInTree: (el) => safe(el).matches("[role=treeitem], [role=row]"),
-
-  // How much shows in the section that follows a title, and round both.
-  sectionSizes(title) {
-    const near = [...upFrom(title).take(3)];
-    const next = near.map((up) => safe(up).nextElementSibling).find((el) => safe(el)?.textContent.trim());
-    const sizeOf = (el) => (el ? visibleText(el).length : 0);
-    return { id: next && idOf(next), section: sizeOf(next), around: sizeOf(near.at(-1)) };
-  },
 
   dialogCount: () =>
     [...document.querySelectorAll("dialog, [role=dialog], [role=alertdialog]")].filter(isInSight).length,

@@ -3,15 +3,21 @@
 import asyncio
 import re
 import time
+from difflib import SequenceMatcher
 
 from webagent.browser.actions import mouse
-from webagent.browser.actions.identity import find_again, last_seen
+from webagent.browser.actions.identity import find_again, last_seen, node_of
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.controls import describe
+from webagent.page.structure import Structure
+from webagent.page.tables import is_row
 from webagent.page.tree import Node
 from webagent.targets.actions import Action
+from webagent.targets.effects import is_open
+from webagent.targets.elements import element_of
+from webagent.targets.scopes import NEARBY
 
 EFFECT_SECONDS = 8  # for a switch that waits for its server
 
@@ -59,51 +65,72 @@ async def _set_expanded(session: Session, ref: str, *, wanted: bool) -> str:
     title, node = session.snapshots.element(ref), last_seen(session, ref)
     element = Element(title.document, await title.call("expander"))
     state = await element.call("isExpanded")
-    if state is wanted:
+    if state is wanted or (
+        state is None and wanted and node and is_open(node)
+    ):  # the snapshot tells a tree's by its indents
         return ALREADY
+    arrow = _arrow_of(node) if node else None
+    button = session.snapshots.element(arrow.ref) if arrow else element
     if state is None:
-        return await _toggle_by_sight(session, element, node, wanted)
+        return await _toggle_by_sight(session, title, button, wanted)
     dialogs = await element.call("dialogCount")
-    if await element.call("isInTree"):  # a click on a tree's item may only select it
+    if not await element.call("isInTree"):
+        button = element
+    else:  # a click on a tree's item may only select it
         await mouse.reach(session.page, element)
         if await element.call("focus"):
             await session.page.keyboard.press("ArrowRight" if wanted else "ArrowLeft")
             await session.tabs.settle()
-            if await _state_of(session, element, node, "isExpanded") in (wanted, None):
+            found = await find_again(session, element, node)
+            if found is None or await found.call("isExpanded") in (wanted, None):
                 return ""
-    await mouse.click_on(session.page, element)
+    await mouse.click_on(session.page, button)
     return await _read_back(session, element, node, "isExpanded", wanted, dialogs)
 
 
-async def _toggle_by_sight(session: Session, title: Element, node: Node | None, wanted: bool) -> str:
+async def _toggle_by_sight(session: Session, title: Element, button: Element, wanted: bool) -> str:
     """For a section that does not say whether it is open: more shows under its title when it is."""
-    arrow = _arrow_beside(node) if node else None
-    button = session.snapshots.element(arrow.ref) if arrow else title
-    before = await title.call("sectionSizes")
+    await session.page.mouse.move(*await mouse.aim(session.page, button, "hover"))  # may bring out buttons
+    before = Structure(await session.snapshot())
+    node = await node_of(session, title) or before.root
     await mouse.click_on(session.page, button)
-    await session.tabs.settle()
-    try:
-        after = await title.call("sectionSizes")
-    except ActionError:  # it has been drawn anew
-        after = before
-    growth = after["section"] - before["section"] if after.get("id") == before.get("id") else 0
-    growth = growth or after["around"] - before["around"]  # opening one section may close a longer one
-    if not growth:
-        return "it was clicked, but does not say whether it is open"
+    deadline = time.monotonic() + EFFECT_SECONDS
+    while True:
+        await session.tabs.settle()
+        is_last_look = time.monotonic() > deadline or await session.status.is_idle()
+        if growth := _growth(before, Structure(await session.snapshot()), node):
+            break
+        if is_last_look:
+            raise UnconfirmedAction(f"it was clicked, but nothing {'opened' if wanted else 'closed'}")
     if (growth > 0) == wanted:
         return ""
     await mouse.click_on(session.page, button)
     return ALREADY
 
 
-def _arrow_beside(title: Node) -> Node | None:
-    """In a tree, a click on the title may only select it."""
+def _growth(before: Structure, after: Structure, title: Node) -> int:
+    """How much more shows right after the title, or in a menu. What changes elsewhere is not its section."""
+    start, stop = element_of(before, title).span
+    if row := next(filter(is_row, title.ancestors()), None):
+        stop = before.spans.get(row, (start, stop))[1]
+    old, new = ([piece.text for piece in page.pieces] for page in (before, after))
+    changes = SequenceMatcher(None, old, new).get_opcodes()
+    near = (change[1:] for change in changes if change[1] <= stop + NEARBY and change[2] >= start)
+    growth = sum(
+        len("".join(new[first:last])) - len("".join(old[since:until])) for since, until, first, last in near
+    )
+    return growth or len(after.popups) - len(before.popups)
+
+
+def _arrow_of(title: Node) -> Node | None:
+    """The sign in its line that opens it."""
     line = title
     while line.parent and line.parent.text() == title.text():
         line = line.parent
-    controls = [describe(node) for node in line.below() if node.ref and not node.text()]
-    arrows = [control.node for control in controls if _ARROW.search(f"{control.icon} {control.label}")]
-    return arrows[0] if len(arrows) == 1 else None
+    signs = (node for node in line.below() if node.ref and not any(map(str.isalnum, node.text())))
+    return next(
+        (sign for sign in signs if ":expander" in sign.attrs or _ARROW.search(describe(sign).label)), None
+    )
 
 
 async def _read_back(
@@ -124,8 +151,3 @@ async def _read_back(
             how = "did not let it change" if found is element else "came back without the change"
             raise UnconfirmedAction(f"it was clicked, but the page {how}")
         await asyncio.sleep(0.2)
-
-
-async def _state_of(session: Session, element: Element, node: Node | None, question: str) -> object:
-    found = await find_again(session, element, node)
-    return await found.call(question) if found else None

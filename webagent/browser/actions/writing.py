@@ -38,7 +38,7 @@ class Field:
     suggests: bool
     wants_keys: bool  # it listens to each
     is_combobox: bool
-    boxes: list[int]  # the ids of this box and those after it, if they may be one code's
+    range_end: int  # the id of the field for the end, if this one is for the start of a range
 
     @classmethod
     async def of(cls, target: Element) -> "Field":

@@ -60,7 +60,8 @@ def script(*parts: str, then: str) -> str:
     return f"((vocabulary) => {{ {sources}; return {then} }})({json.dumps(_VOCABULARY)})"
 
 
-_ACTING = "calls identity mouse drag keyboard fields selection choices toggles scrolling".split()
+_ACTING = """calls identity mouse drag keyboard fields sections selection choices toggles scrolling
+    upload""".split()
 _EXPORTS = "{ call, elementFor, idAt, takePossibleHosts, adoptClosedRoots }"
 _SCRIPT = script(*(f"actions/{name}" for name in _ACTING), then=_EXPORTS)
 _LISTENERS = f"({_source('snapshot/listeners')})('{_SIGNAL}')"
