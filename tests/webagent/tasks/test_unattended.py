@@ -40,7 +40,7 @@ async def test_what_retries_and_rerun_failed_send_again(browser, tmp_path, site,
     for expected in runs:
         results = await run_here(browser, task, out=tmp_path / "out", resume=True, rerun=("failed",))
         assert (results["order-1"]["status"], results["order-1"]["attempts"]) == (status, runs[0])
-        assert site.paths.count("/") == expected
+        assert site.paths.count("/order") == expected
 
 
 async def test_a_request_that_is_still_unanswered_when_a_check_fails_is_unknown(browser, tmp_path, site):
