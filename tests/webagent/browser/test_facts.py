@@ -96,7 +96,8 @@ async def test_a_page_that_cannot_be_judged_says_why(visit, site):
     assert await session.status.problem() == ""
     await act(session, "click", "Load")
     assert await session.status.problem() == "the page is still loading"
-    await perform(session, Action("goto", text=site.add("/broken", Reply(b"Oops", status=500))))
+    with pytest.raises(ActionError, match="HTTP 500"):
+        await perform(session, Action("goto", text=site.add("/broken", Reply(b"Oops", status=500))))
     assert await session.status.problem() == "the server answered HTTP 500"
 
 
