@@ -83,9 +83,11 @@ class Structure:
 
     def targets_in(self, span: Span) -> list[Node]:
         """The controls among these pieces. A field has no text, so one at the very end counts too."""
-        starts = [self.spans[node][0] for node in self.targets]
-        found = self.targets[bisect_left(starts, span[0]) : bisect_left(starts, span[1] + 1)]
-        return [node for node in found if self.spans[node][1] <= span[1]]
+        first, stop = (bisect_left(self.targets, at, key=self._start_of) for at in (span[0], span[1] + 1))
+        return [node for node in self.targets[first:stop] if self.spans[node][1] <= span[1]]
+
+    def _start_of(self, node: Node) -> int:
+        return self.spans[node][0]
 
     # Rows, list items and cards
 

@@ -72,6 +72,7 @@ class Node:
     ref: str = ""  # set on what can be acted on
     block: bool = True
     parent: "Node | None" = field(default=None, repr=False)
+    built_at: int = 0  # its index among its parent's children, unless they have been moved
 
     @property
     def kind(self) -> str:
@@ -110,6 +111,11 @@ class Node:
     def elements(self) -> list["Node"]:
         """Its visible children, without the texts."""
         return [child for child in self.children if isinstance(child, Node) and child.tag != CLOSED]
+
+    def index_in(self, siblings: list["Node | str"]) -> int:
+        return (
+            self.built_at if siblings[self.built_at : self.built_at + 1] == [self] else siblings.index(self)
+        )
 
     def only_child(self) -> "Node | None":
         """The node that it wraps, if it holds nothing else."""
@@ -181,6 +187,7 @@ class TreeBuilder:
         self._kept.append(keep)
         if keep or node.ref:
             node.parent = self._open[-1]
+            node.built_at = len(node.parent.children)
             node.parent.children.append(node)
         elif node.block:
             self.text(" ")

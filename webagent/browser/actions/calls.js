@@ -32,7 +32,6 @@ const elementsIn = (root) => nodesIn(root).filter((node) => node instanceof Elem
 
 async function call(name, id, ...values) {
   try {
-    if (name === "listen") return { value: listen() };
     if (name === "take") {
       forgetChanges();
       return { value: take(...values) };

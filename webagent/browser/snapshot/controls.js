@@ -15,11 +15,12 @@ const NOT_CLICKED = "[role=toolbar], [role=tablist], [role=menubar], [role=radio
 let heard = new Map();
 const hears = (el, kind) => heard.get(el)?.includes(kind) ?? false;
 const wheeled = { has: (el) => hears(el, "wheel") };
-const overhear = (event) => heard.set(event.composedPath()[0], String(event.detail));
-function listen() {
-  heard = new Map();
-  addEventListener(vocabulary.signal, overhear, true);
+function overhear(event) {
+  if (event.target === window)
+    heard = new Map(); // a new report begins
+  else heard.set(event.composedPath()[0], String(event.detail));
 }
+addEventListener(vocabulary.signal, overhear, true);
 
 const isEditor = (el) =>
   el.isContentEditable === true && (el.localName === "body" || !el.parentElement?.isContentEditable);
@@ -33,7 +34,11 @@ function isControl(el) {
 
 // These are routinely hidden behind a styled stand-in.
 const isRestyled = (el) => el instanceof HTMLInputElement && /^(checkbox|radio|file|range)$/.test(el.type);
-const labelInSight = (el) => [...(el.labels ?? [])].find(isInSight);
+
+// To ask a control for its labels searches the whole page, so a walk lists them all beforehand.
+const listedLabels = null;
+const ownLabels = (el) => (listedLabels ? (listedLabels.get(el) ?? []) : [...(el.labels ?? [])]);
+const labelInSight = (el) => ownLabels(el).find(isInSight);
 
 // How surely an element that is no control by its markup answers to the mouse: "strong", "weak" or "".
 function clickEvidence(node, cursor, parent) {

@@ -142,7 +142,6 @@ class Document:
         return int(reply["value"])
 
     async def read(self, **options: object) -> "Walk":
-        await self.call("listen")
         with suppress(Error, KeyError):  # a page that breaks this loses only what its listeners would tell
             world = {}
             if self.frame_id != self.process.frame_id:

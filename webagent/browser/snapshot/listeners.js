@@ -34,6 +34,7 @@ function reportListeners(signal) {
       if (el.shadowRoot instanceof ShadowRoot) visit(el.shadowRoot);
     }
   };
+  tell(window, "");
   visit(document);
   const scrollListeners = [window, document].flatMap((target) => getEventListeners(target).scroll ?? []);
   const isOurs = ({ listener }) => listener[Symbol.for("webagent.settle")];

@@ -4,7 +4,7 @@
 function labelsOf(el) {
   const named = el.getAttribute("aria-labelledby")?.split(/\s+/) ?? [];
   const labels = named.map((id) => el.getRootNode().getElementById(id)).filter(Boolean);
-  return labels.length || el.hasAttribute("aria-label") ? labels : [...(el.labels ?? [])];
+  return labels.length || el.hasAttribute("aria-label") ? labels : ownLabels(el);
 }
 
 // The text of the elements that label it.

@@ -16,7 +16,8 @@ function nameSigns(signs, shown) {
   nameStars(signs);
   for (const sign of signs) {
     const { attrs } = sign;
-    if (sign.tag === "input" || attrs.role || ":name" in attrs || "aria-label" in attrs) continue;
+    if (/^(input|select|textarea)$/.test(sign.tag) || attrs.role || ":name" in attrs || "aria-label" in attrs)
+      continue;
     const title = titleAfter(sign, shown);
     if (!title) continue;
     const state = sign.evidence ? drawnCheck(sign.node) : null;

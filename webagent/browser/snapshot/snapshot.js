@@ -19,7 +19,6 @@ class Walk {
   frames = {}; // the options for the walk of each, by its id
   visibility = new Visibility();
   styles = new Styles();
-  labelled = new Set(); // the controls that a <label> names; to ask a control searches the whole page
   offered = []; // visits
   faintTexts = []; // those of the same colour as their background
   shown = []; // {data, box, parent} of each text that a person sees
@@ -38,6 +37,15 @@ class Walk {
   // Null if there is too much.
   run(root = document.documentElement) {
     if (!root) return []; // a load that was stopped can leave a document with nothing in it
+    listedLabels = new Map();
+    try {
+      return this.walk(root);
+    } finally {
+      listedLabels = null;
+    }
+  }
+
+  walk(root) {
     const top = new Visit(null, "", null, this.visibility.around(root, this.background), null);
     top.children = [root];
     top.scroller = new Scroller(document.scrollingElement ?? root);
@@ -116,9 +124,8 @@ class Walk {
   }
 
   drawnText(visit, pseudo) {
-    const isPlaced = visit.isVisible && showsIn(visit.box, visit.view.area, 0);
-    const text = isPlaced && drawnText(visit.node, pseudo, visit.view, this.visibility);
-    if (!text) return;
+    const text = visit.isVisible && drawnText(visit.node, pseudo, visit.view, this.visibility);
+    if (!text || !showsIn(visit.box, visit.view.area, 0)) return;
     if (visit.isInEditor) {
       visit.control.attrs.placeholder ??= text; // it is no part of the value
       return;
@@ -200,7 +207,9 @@ class Walk {
   survey(root) {
     this.styles.add(root);
     findEditors(root);
-    for (const label of root.querySelectorAll("label")) this.labelled.add(label.control);
+    for (const label of root.querySelectorAll("label")) {
+      listedLabels.set(label.control, [...ownLabels(label.control), label]);
+    }
   }
 
   describeEditor(visit) {
@@ -331,8 +340,7 @@ class Walk {
     addState(el, visit.cursor, attrs, Boolean(el.value) && visit.showsValue(this.visibility));
     // A widget that stands in for a hidden select goes by that select's label.
     const standsIn = this.hiddenSelect && safe(this.hiddenSelect.parent).contains(node);
-    const isLabelled = this.labelled.has(node) || "aria-labelledby" in attrs;
-    const name = standsIn ? this.hiddenSelect.name : isLabelled && nameOf(el);
+    const name = standsIn ? this.hiddenSelect.name : nameOf(el);
     if (name) attrs[":name"] = name;
     if (name && asideOf(el)) attrs[":aside"] = asideOf(el);
     if (visit.view.opacity < FAINTEST && !el.matches("input, select, textarea")) attrs[":hover"] = "";

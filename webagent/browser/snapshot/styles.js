@@ -3,9 +3,10 @@
 // Part of the script that documents.py puts together.
 
 const PSEUDO = /::?(before|after)\b/g;
+const MATTERS = /:(before|after|hover)/;
 const READABLE = /[\p{L}\p{N}\p{Sc}%✓✔✗✘×]/u; // no bullet, quote mark or glyph of an icon font
 // A longer list comes from a compiler, which flattens nested rules, and asking for them is slow.
-const MAX_NESTING_RULES = 500;
+const MAX_NESTING_RULES = 200;
 
 // The selectors of one style sheet's rules that matter to us.
 class SheetRules {
@@ -25,22 +26,18 @@ class SheetRules {
     }
   }
 
-  read(rules, outer, isFlat = false) {
+  read(rules, outer, mayNest = true) {
     const { length } = rules;
-    isFlat ||= length > MAX_NESTING_RULES;
+    mayNest &&= length <= MAX_NESTING_RULES;
     for (let index = 0; index < length; index++) {
       const rule = rules[index];
-      if (rule instanceof CSSStyleRule) this.readStyleRule(rule, outer, isFlat);
-      else if (rule instanceof CSSGroupingRule) this.read(rule.cssRules, outer, isFlat);
-      else if (rule instanceof CSSImportRule) this.readSheet(rule.styleSheet);
-      else if (outer && rule.style) this.note(outer, rule.style);
+      const own = rule.selectorText;
+      const selector = own && outer ? own.replaceAll("&", `:is(${outer})`) : (own ?? outer);
+      if (MATTERS.test(selector) && rule.style) this.note(selector, rule.style);
+      if (own && !mayNest) continue;
+      if (rule.cssRules) this.read(rule.cssRules, selector, mayNest);
+      else if (rule.styleSheet) this.readSheet(rule.styleSheet);
     }
-  }
-
-  readStyleRule(rule, outer, isFlat) {
-    const selector = outer ? rule.selectorText.replaceAll("&", `:is(${outer})`) : rule.selectorText;
-    if (/:(before|after|hover)/.test(selector)) this.note(selector, rule.style);
-    if (!isFlat) this.read(rule.cssRules, selector);
   }
 
   note(selector, style) {
@@ -98,7 +95,7 @@ class Styles {
   }
 
   mayDrawText(el) {
-    return this.drawing.has(el) || (this.hasUnreadable && !el.firstChild && el instanceof HTMLElement);
+    return this.drawing.has(el) || (this.hasUnreadable && el instanceof HTMLElement);
   }
 }
 
@@ -116,7 +113,8 @@ function quotedText(content) {
 // The words that a style sheet draws before or after an element, if a person can read them.
 function drawnText(el, pseudo, view, visibility) {
   const style = getComputedStyle(el, pseudo);
-  const text = quotedText(style.content);
+  const { content } = style;
+  const text = content === "none" ? "" : quotedText(content);
   if (!READABLE.test(text) || isIconFont(style)) return "";
   if (/^\p{L}$/u.test(text.trim()) && style.fontFamily !== getComputedStyle(parentOf(el) ?? el).fontFamily) {
     return ""; // older icon fonts draw their pictures for letters
