@@ -109,7 +109,7 @@ def _branches(field: Node, levels: int) -> Iterator[Node]:
 
 def _neighbours(branch: Node, *, before: bool) -> Iterator[Node | str]:
     """Its nearest siblings on one side, nearest first. Text that inline markup has cut up is one."""
-    siblings = branch.parent.children if branch.parent else [branch]
+    siblings: list[Node | str] = branch.parent.children if branch.parent else [branch]
     index = branch.index_in(siblings)
     side = (
         reversed(siblings[max(index - _REACH, 0) : index]) if before else siblings[index + 1 : index + _REACH]
