@@ -76,7 +76,7 @@ STEPS = "steps:\n  - expect: {text: Hello}\n"
         ("serve: gone/\n" + STEPS, 1, "there is no folder"),
         (STEPS, 1, "say where to start"),
         ("- do: Click Go", 1, "a task file has `url:` or `serve:`, and `steps:`"),
-        ("name: a\nversion: 3\nflights: []", 2, "upgrade webagent"),
+        ("name: a\nversion: 99\nflights: []", 2, "upgrade webagent"),
         ("steps: &loop [*loop]", 1, "too deeply nested"),
     ],
 )

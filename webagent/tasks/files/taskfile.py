@@ -15,7 +15,7 @@ from webagent.targets.data import names_in
 from webagent.tasks.files.steps import FileModel, Name, TaskStep, every_step, later_key
 from webagent.tasks.files.yaml_source import Source, Trail, suggestion
 
-FORMAT_VERSION = 2  # it only adds keys to version 1
+FORMAT_VERSION = 3  # each version only adds keys
 MAX_RETRIES = 10
 MAX_INCLUDES = 200  # files that include one another twice over would never end
 
