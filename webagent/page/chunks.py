@@ -119,7 +119,7 @@ def _seam(lines: Sequence[Line], index: int) -> float:
 
 
 def _body(lines: Sequence[Line]) -> str:
-    texts = _without_remarks(lines, _without_repeats(lines))
+    texts = _without_repeats(lines)
     kept = [index for index in range(len(lines)) if not _is_label(lines, index)]
     pieces = [texts[kept[0]]]
     for previous, index in pairwise(kept):
@@ -148,49 +148,32 @@ def without_echo(label: str, row: Sequence[Control]) -> str:
 
 
 def _without_repeats(lines: Sequence[Line]) -> list[str]:
-    """In a long list, the first row of a chunk spells out the labels that only screen readers are given."""
-    texts: list[str] = []
+    """What several labels of a chunk share is spelled out in the first, and is "…" in the others."""
+    texts = []
     said: set[str] = set()
-    if not any(map(_is_in_long_list, lines)):
-        return [line.text for line in lines]
-    for _, group in groupby(
-        lines, lambda line: line.place.item and (line.list_start, line.place.item.number)
-    ):
-        item = list(group)
-        shortened = {}
-        controls = (
-            [control for line in item for control in line.controls] if _is_in_long_list(item[0]) else []
-        )
-        for control in controls:
-            if control.is_field and control.role != "checkbox":
-                continue
-            label = without_echo(control.label, controls)
-            if label in said and label != control.label and not control.node.text():
-                shortened[render(control)] = render(replace(control, label=label))
-            said.add(label)
-        for line in item:
+    for item, group in groupby(lines, lambda line: line.place.item):
+        run = list(group)
+        is_in_long_list = item is not None and len(item.items) >= _COUNTED_LIST
+        row = [control for line in run for control in line.controls] if is_in_long_list else []
+        for line in run:
             text = line.text
-            for long, short in shortened.items():
-                text = text.replace(long, short)
+            for control in line.controls:
+                shared, short = _shared_part(control, row)
+                if shared in said and short != control.label:
+                    text = text.replace(render(control), render(replace(control, label=short)))
+                said.add(shared)
             texts.append(text)
     return texts
 
 
-def _without_remarks(lines: Sequence[Line], texts: list[str]) -> list[str]:
-    """A remark that ends several links, such as "(opens in a new tab)", is spelled out in the first."""
-    said = set()
-    for index, line in enumerate(lines):
-        for link in line.controls:
-            if link.role == "link" and (remark := _REMARK.search(link.label)):
-                if remark[0] in said:
-                    short = replace(link, label=f"{link.label[: remark.start()]} …")
-                    texts[index] = texts[index].replace(render(link), render(short))
-                said.add(remark[0])
-    return texts
-
-
-def _is_in_long_list(line: Line) -> bool:
-    return line.place.item is not None and len(line.place.item.items) >= _COUNTED_LIST
+def _shared_part(control: Control, row: Sequence[Control]) -> tuple[str, str]:
+    """What its label may share with others, and the label as it is then written."""
+    label = control.label
+    if control.role == "link" and (remark := _REMARK.search(label)):  # such as "(opens in a new tab)"
+        return remark[0], f"{label[: remark.start()]} …"
+    if row and (control.role == "checkbox" or not control.is_field) and not control.node.text():
+        label = without_echo(label, row)  # one that only screen readers are given
+    return label, label
 
 
 def _tokens(lines: Sequence[Line]) -> int:

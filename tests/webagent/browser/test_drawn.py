@@ -4,6 +4,7 @@
 
 import pytest
 
+from tests.servers import Reply
 from tests.webagent.browsing import act, seen
 from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
@@ -124,10 +125,12 @@ async def test_a_tree_without_aria_has_named_expanders_and_checkboxes(visit):
     assert items(page) == [["Sales", "Leads", "Stock"]]
 
 
-async def test_other_signs_before_words_are_no_expanders(visit):
+async def test_other_signs_before_words_are_no_expanders_or_checkboxes(visit):
     session = await visit("""<style>i {display: inline-block; width: 16px; height: 16px; cursor: pointer}</style>
-      <p><i class=icon-trash></i> Draft<p><i class=icon-chevron-left></i> Inbox<p>Page 1 <i class=icon-chevron-right></i> of 9""")
-    assert not [node for node in (await session.snapshot()).walk() if ":expander" in node.attrs]
+      <p><i class=icon-trash></i> Draft<p><i class=icon-chevron-left></i> Inbox<p>Page 1 <i class=icon-chevron-right></i> of 9
+      <p><i class=icon-chevron-left></i><i class=icon-chevron-right></i> May
+      <p><i style="border: 1px solid; background: red"></i> Red""")
+    assert not [node for node in (await session.snapshot()).walk() if ":sign" in node.attrs]
 
 
 async def test_stars_are_counted_from_the_left(visit):
@@ -168,3 +171,8 @@ async def test_a_submenu_shows_on_hover_beyond_the_pane_that_its_menu_opened_in(
       <li><a href=#>Status</a><ul><li><a href=#>Closed</a></ul><li><a href=#>Copy</a></ul></div></div>""")
     await act(session, "hover", "Status")
     assert [popup.text() for popup in (await structure(session)).popups] == ["Status Closed Copy"]
+
+
+async def test_text_that_a_sheet_from_another_origin_draws_is_read(visit, other_site):
+    sheet = other_site.add("/a.css", Reply("p::after {content: 'EUR'}", headers={"Content-Type": "text/css"}))
+    assert await seen(await visit(f"<link rel=stylesheet href={sheet}><p>12</p>")) == "12 EUR"

@@ -36,7 +36,15 @@ function isControl(el) {
 const isRestyled = (el) => el instanceof HTMLInputElement && /^(checkbox|radio|file|range)$/.test(el.type);
 
 // To ask a control for its labels searches the whole page, so a walk lists them all beforehand.
-const listedLabels = null;
+let listedLabels = null;
+function withLabelsListed(work) {
+  listedLabels = new Map();
+  try {
+    return work();
+  } finally {
+    listedLabels = null;
+  }
+}
 const ownLabels = (el) => (listedLabels ? (listedLabels.get(el) ?? []) : [...(el.labels ?? [])]);
 const labelInSight = (el) => ownLabels(el).find(isInSight);
 

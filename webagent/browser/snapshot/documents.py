@@ -38,20 +38,7 @@ _VOCABULARY = {
     "maxNodes": MAX_NODES,
     "signal": _SIGNAL,
 }
-_READING = [
-    "dom",
-    "visibility",
-    "controls",
-    "names",
-    "styles",
-    "editors",
-    "layers",
-    "order",
-    "signs",
-    "visit",
-    "pruning",
-    "snapshot",
-]
+_READING = "dom visibility controls names styles editors layers order signs visit pruning snapshot".split()
 
 
 def script(*parts: str, then: str) -> str:
@@ -116,16 +103,22 @@ class Document:
         script = await process.run("evaluate", expression=_SCRIPT, contextId=world["executionContextId"])
         return cls(process, frame_id, script["objectId"], world["executionContextId"], holder)
 
-    async def call(self, verb: str, id: int = 0, *values: object) -> Any:
-        """One of the `calls` of actions/calls.js, on the element with this id."""
-        reply = await self.process.run(
+    async def invoke(self, function: str, *values: object, **options: object) -> dict[str, Any]:
+        """Call a function whose `this` is what our script exports. The options are those of DevTools."""
+        arguments = [{"value": value} for value in values]
+        return await self.process.run(
             "callFunctionOn",
             objectId=self.script,
-            functionDeclaration="function (values) { return this.call(...values) }",
-            arguments=[{"value": [verb, id, *values]}],
-            returnByValue=True,
-            awaitPromise=True,
-            userGesture=verb == "activate",
+            functionDeclaration=function,
+            arguments=arguments,
+            **options,
+        )
+
+    async def call(self, verb: str, id: int = 0, *values: object) -> Any:
+        """One of the `calls` of actions/calls.js, on the element with this id."""
+        options = {"returnByValue": True, "awaitPromise": True, "userGesture": verb == "activate"}
+        reply = await self.invoke(
+            "function (all) { return this.call(...all) }", [verb, id, *values], **options
         )
         if refusal := reply["value"].get("refusal"):
             raise ActionError(refusal)
@@ -133,13 +126,9 @@ class Document:
 
     async def id_at(self, event: int, text: str) -> int:
         """An id for the element that the last reading started at this event; 0 if it has gone."""
-        reply = await self.process.run(
-            "callFunctionOn",
-            objectId=self.script,
-            functionDeclaration="function (event, text) { return this.idAt(event, text) }",
-            arguments=[{"value": event}, {"value": text}],
+        return int(
+            (await self.invoke("function (...all) { return this.idAt(...all) }", event, text))["value"]
         )
-        return int(reply["value"])
 
     async def read(self, **options: object) -> "Walk":
         with suppress(Error, KeyError):  # a page that breaks this loses only what its listeners would tell
@@ -217,15 +206,9 @@ class Processes:
 
     async def within(self, page: Page, iframe: Element) -> Document | None:
         outer = iframe.document
-        node = await outer.process.run(
-            "callFunctionOn",
-            objectId=outer.script,
-            functionDeclaration="function (id) { return this.elementFor(id) }",
-            arguments=[{"value": iframe.id}],
-        )
-        described = (await outer.process.devtools.send("DOM.describeNode", {"objectId": node["objectId"]}))[
-            "node"
-        ]
+        node = await outer.invoke("function (id) { return this.elementFor(id) }", iframe.id)
+        reply = await outer.process.devtools.send("DOM.describeNode", {"objectId": node["objectId"]})
+        described = reply["node"]
         if not (frame_id := described.get("frameId")):
             return None
         if "contentDocument" in described:

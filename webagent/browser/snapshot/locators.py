@@ -20,13 +20,7 @@ async def locator_of(session: Session, ref: str) -> Locator:
     """It names that very element, by an attribute that we give it, and never a look-alike."""
     element = session.snapshots.element(ref)
     try:
-        marked = await element.document.process.run(
-            "callFunctionOn",
-            objectId=element.document.script,
-            functionDeclaration=_MARK,
-            arguments=[{"value": value} for value in (element.id, _ATTRIBUTE, token_hex(6))],
-            returnByValue=True,
-        )
+        marked = await element.document.invoke(_MARK, element.id, _ATTRIBUTE, token_hex(6))
     except Error:
         raise ActionError("it is no longer on the page") from None
     if marked["value"].isalnum():

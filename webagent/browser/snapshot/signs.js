@@ -14,7 +14,7 @@ const signBox = ({ node, box }) => (isRestyled(node) && labelInSight(node) ? box
 // `signs` are visits, and `shown` are all the texts of the walk.
 function nameSigns(signs, shown) {
   nameStars(signs);
-  for (const sign of signs) {
+  for (const [index, sign] of signs.entries()) {
     const { attrs } = sign;
     if (/^(input|select|textarea)$/.test(sign.tag) || attrs.role || ":name" in attrs || "aria-label" in attrs)
       continue;
@@ -24,7 +24,7 @@ function nameSigns(signs, shown) {
     if (state !== null) {
       Object.assign(attrs, { ":role": "checkbox", "aria-checked": String(state) });
       if (!safe(title.line.node).matches("tr, [role=row]")) attrs[":sign"] = title.words;
-    } else if (isExpander(sign.node) && !("aria-expanded" in attrs)) {
+    } else if (!("aria-expanded" in attrs) && leads(signs[index - 1], title.line) && isExpander(sign.node)) {
       const verb = title.hasBranch ? "Collapse" : "Expand";
       Object.assign(attrs, { ":role": "button", ":sign": `${verb} ${title.words}`, ":expander": "" });
       if (title.line.event && title.line.box.height <= MAX_SIGN) title.line.attrs[":branch"] = "";
@@ -34,6 +34,15 @@ function nameSigns(signs, shown) {
     }
   }
 }
+
+// Whether the sign after `before` is the first of its line. One of a pair, as in "‹ › May", turns pages.
+function leads(before, line) {
+  if (!before || !line.holds(before)) return true;
+  return before.tag === "input" || before.attrs[":role"] === "checkbox" || "draggable" in before.attrs;
+}
+
+const glyphsOf = (el, styles) =>
+  (safe(el).textContent + styles.map((one) => quotedText(one.content)).join("")).trim();
 
 // The words that a sign stands before, if it starts their line. Under them, an indented line is their branch.
 function titleAfter(sign, shown) {
@@ -95,14 +104,12 @@ function isExpander(el) {
   if (/\b(left|up|back|prev\w*)\b/.test(markup)) return false;
   if (/caret|chevron|triangle|expand|collaps|twist|arrow.drop/.test(markup)) return true;
   const styles = parts.flatMap(drawnStyles);
-  const glyphs = safe(el).textContent + styles.map((style) => quotedText(style.content)).join("");
+  const glyphs = glyphsOf(el, styles);
   // A style sheet draws a triangle as one painted border between clear ones.
   const isTriangle = (borders) => borders.length >= 3 && borders.filter(Boolean).length === 1;
   if (/[▶▸►▷▹▼▾▽▿›❯⌄⊞⊟]/u.test(glyphs) || styles.map(bordersOf).some(isTriangle)) return true;
   const line = safe(el).closest("[role=tree], li li, li:has(li)");
-  return (
-    Boolean(line) && /^\s*[-+−]\s*$|\b(plus|minus|toggler?|switch(er)?|arrow)\b/.test(glyphs.trim() || markup)
-  );
+  return Boolean(line) && /^[-+−]$|\b(plus|minus|toggler?|switch(er)?|arrow)\b/.test(glyphs || markup);
 }
 
 // For a checkbox that is only drawn: true, false or "mixed". Null for anything else.
@@ -110,9 +117,10 @@ function drawnCheck(el) {
   const parts = partsOf(el);
   const markup = markupOf(parts);
   const styles = parts.flatMap(drawnStyles);
-  const square = styles.find(isSquare);
+  const isSwatch = parts.some((part) => part.style.backgroundColor);
+  const square = !isSwatch && styles.find(isSquare);
   const hasPicture = parts.some((part) => PICTURES.has(part.localName)) || /icon/.test(markup);
-  const glyph = (safe(el).textContent + styles.map((style) => quotedText(style.content)).join("")).trim();
+  const glyph = glyphsOf(el, styles);
   const isPlainSquare = square && /^[✓✔]?$/u.test(glyph) && (!hasPicture || /\bcheck\b/.test(markup));
   if (!isPlainSquare && !/check.?box/.test(markup) && !/^[☐☑☒]/u.test(glyph)) return null;
   if (/indeterminate|partial|mixed|half/.test(markup)) return "mixed";
@@ -155,7 +163,7 @@ function nameStars(signs) {
 function isUnnamedStar({ node, attrs }) {
   if (/\d/.test(`${attrs[":name"]} ${attrs["aria-label"]}`)) return false;
   const drawn = (isRestyled(node) && labelInSight(node)) || node;
-  const glyphs = safe(drawn).textContent + drawnStyles(drawn).map((style) => style.content);
+  const glyphs = glyphsOf(drawn, drawnStyles(drawn));
   const around = [...upFrom(drawn).take(3)];
   return (
     /[★☆⭐✩✭]/u.test(glyphs) || /\b(stars?|rate|rating)\b/.test(markupOf([...partsOf(drawn), ...around]))

@@ -37,12 +37,7 @@ class Walk {
   // Null if there is too much.
   run(root = document.documentElement) {
     if (!root) return []; // a load that was stopped can leave a document with nothing in it
-    listedLabels = new Map();
-    try {
-      return this.walk(root);
-    } finally {
-      listedLabels = null;
-    }
+    return withLabelsListed(() => this.walk(root));
   }
 
   walk(root) {
