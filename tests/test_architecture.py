@@ -56,18 +56,7 @@ def test_who_may_import(module, only_importers):
 
 
 # Each layer may import only those before it. The doors may import one another.
-LAYERS = [
-    "errors",
-    "page",
-    "targets",
-    "language",
-    "reading",
-    "extraction",
-    "ranker",
-    "browser",
-    "agent",
-    "tasks",
-]
+LAYERS = "errors page targets language ranker instructions reading extraction browser agent tasks".split()
 DOORS = ["api", "cli", "evals", "export", "mcp", "pytest_plugin", "record", "report"]
 
 

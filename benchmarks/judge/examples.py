@@ -12,12 +12,14 @@ from webagent.instructions.judge.inputs import Match, Pair, pair_of, pair_of_tex
 from webagent.instructions.judge.model import Encoded, encode
 from webagent.instructions.learned import shortlist, verbs_for
 from webagent.instructions.words import Word, Words, split_words, text_of
+from webagent.page.tree import Node
 from webagent.ranker.ranking import Ranker
-from webagent.targets.elements import element_of
+from webagent.targets.elements import Element, element_of
 
 QUOTING = 0.3  # the share of sentences whose data is put in quotation marks
 SPOILING = 0.12  # the share that also yield each kind of near miss
 _REFUSALS = ["Do not", "Don't", "Never", "Make sure you do not", "There is no need to", "Verify that you can"]
+_CLICKS = ["Click {}", "Click {}", "Press the {} button", "{}", "Hit {}"]
 _BYSTANDERS = [
     "Manager",
     "Reports to",
@@ -78,6 +80,9 @@ def _examples(
     value = _span(sentence.words, case.text) if right and not right.option and case.text else None
     if right is None or (case.text and not right.option and value is None):
         return
+    if case.text and rng.random() < SPOILING:  # a link that merely goes by the value
+        link = replace(right.element, role="link", names=(case.text,), control=None)
+        wrong.append(Candidate(sentence, link, [Fact("name", case.text)]))
     yield Example([_option(right, _right_verbs(right, case)), *map(_option, wrong)], value)
     if spoiled := [_option(one) for one in _spoiled(right, sample, rng)]:
         yield Example(spoiled)
@@ -131,7 +136,7 @@ def _option(candidate: Candidate, right: tuple[str, ...] = ()) -> Option:
 
 def _hardness(pair: Pair) -> float:
     worth = {Match.NONE: 0, Match.ALIKE: 1, Match.AROUND: 0.5, Match.OWN: 2}
-    return sum(worth[token.match] for token in pair.said if terms(token.text)) - 4
+    return sum(worth[token.match] for token in pair.said if terms(token.text)) - 3
 
 
 def _span(said: Words, text: str) -> tuple[int, int] | None:
@@ -153,6 +158,17 @@ def text_examples(question: str, answer: str, pairs: Iterable[tuple[str, str, bo
         yield Example(
             [Option(encode(pair_of_texts(question, first, second)), (answer,), (answer,) if is_so else ())]
         )
+
+
+def renamed_buttons(labels: Iterable[tuple[str, str, bool]], rng: random.Random) -> Iterator[Example]:
+    """`Click Save` may mean "Save changes", but not "Save draft"."""
+    for old, new, is_same in labels:
+        if not set(terms(old)).isdisjoint(terms(new)):
+            button = Element(Node("button"), (0, 0), rng.choice(["button", "button", "link"]), (new,))
+            sentence = Sentence(split_words(rng.choice(_CLICKS).format(rng.choice([old, old.lower()]))))
+            yield Example(
+                [_option(Candidate(sentence, button, [Fact("name", new)]), ("click",) if is_same else ())]
+            )
 
 
 def plain_statements(samples: Iterable[Sample], rng: random.Random) -> Iterator[tuple[str, str, bool]]:

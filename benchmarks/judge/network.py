@@ -10,9 +10,10 @@ from safetensors.torch import load_file
 from torch import Tensor, nn
 from torch.nn.functional import gelu
 
-from webagent.instructions.judge.model import ANSWERS, MARKS
+from webagent.instructions.judge.inputs import Match
+from webagent.instructions.judge.model import ANSWERS, MARKS, WORD_MARKS
 
-BASE = "sentence-transformers/all-MiniLM-L6-v2"
+BASE = "cross-encoder/ms-marco-MiniLM-L6-v2"
 WIDTH, HEADS, LAYERS, POSITIONS = 384, 12, 6, 256
 DROPOUT = 0.1
 
@@ -28,6 +29,14 @@ def _norm(weights: dict[str, Tensor], name: str) -> nn.LayerNorm:
     norm = nn.LayerNorm(WIDTH, 1e-12)
     norm.load_state_dict({part: weights[f"{name}.LayerNorm.{part}"] for part in ("weight", "bias")})
     return norm
+
+
+def _first_marks(sides: Tensor) -> Tensor:
+    """What they have in common starts alike: the side, the match and the capitals."""
+    matches, capitals = (0.03 * torch.randn(count, WIDTH) for count in (len(Match), 2))
+    matches[0] = capitals[0] = 0
+    words = sides[:, None, None] + capitals[None, :, None] / 2 + matches[None, None]
+    return torch.cat([words.flatten(0, 2), sides[0] + 0.03 * torch.randn(MARKS - WORD_MARKS, WIDTH)])
 
 
 class Layer(nn.Module):
@@ -66,8 +75,9 @@ class Judge(nn.Module):
         self.positions = nn.Embedding.from_pretrained(
             weights["embeddings.position_embeddings.weight"][:POSITIONS]
         )
-        sides = weights["embeddings.token_type_embeddings.weight"].repeat_interleave(MARKS // 2, 0)
-        self.marks = nn.Embedding.from_pretrained(sides.clone(), freeze=False)
+        self.marks = nn.Embedding.from_pretrained(
+            _first_marks(weights["embeddings.token_type_embeddings.weight"]), freeze=False
+        )
         self.norm, self.dropout = _norm(weights, "embeddings"), nn.Dropout(DROPOUT)
         self.layers = nn.ModuleList(Layer(weights, f"encoder.layer.{number}") for number in range(LAYERS))
         self.odds, self.bounds = nn.Linear(WIDTH, len(ANSWERS)), nn.Linear(WIDTH, 2)

@@ -15,13 +15,21 @@ from torch import Tensor
 from torch.nn.functional import cross_entropy
 
 from benchmarks.judge.corpus import is_kept_out, labelled_pairs, real_pages, written_pages
-from benchmarks.judge.examples import Example, Option, examples_of, plain_statements, text_examples
+from benchmarks.judge.examples import (
+    Example,
+    Option,
+    examples_of,
+    plain_statements,
+    renamed_buttons,
+    text_examples,
+)
 from benchmarks.judge.network import BASE, Judge, export
 from webagent.instructions.judge.model import ANSWERS, NETWORK, VOCABULARY, padded
 
 EPOCHS, BATCH = 3, 32
-RATE, NEW_RATE = 1.2e-4, 1e-3  # for pretrained weights, and for ours
+RATE, NEW_RATE = 2e-4, 1e-3  # for pretrained weights, and for ours
 RIVALS = 2  # wrong options that a right one is set against in each round: those that look most right
+EASY = -4.5  # log-odds, under which a wrong option has nothing to teach
 GROUP = 16  # pairs of like length, which are padded together
 REAL_TASKS = Path(__file__).parents[1] / "ranker/tasks/training.txt"
 
@@ -32,15 +40,18 @@ def training_examples(real: Path, rng: random.Random) -> list[Example]:
     labels = [pair for pair in labelled_pairs("labels") if not is_kept_out(pair[0])]
     messages = [pair for pair in labelled_pairs("messages") if not is_kept_out(pair[1])]
     found = [example for sample in samples for example in examples_of(sample, rng)]
+    found += renamed_buttons(labels, rng)
     found += text_examples("same", "same", [*labels, *((new, old, same) for old, new, same in labels)])
-    found += text_examples("true", "affirms", [*messages, *messages, *plain_statements(samples, rng)])
+    found += text_examples("true", "affirms", [*messages, *plain_statements(samples, rng)])
     return [example for example in found if example.options]
 
 
 def drawn(example: Example, rng: random.Random) -> list[Option]:
     right = [option for option in example.options if option.right]
     wrong = [option for option in example.options if not option.right]
-    return right + sorted(wrong, key=lambda option: -option.hardness - rng.gauss(0, 1.5))[:RIVALS]
+    looks = {id(option): option.hardness + rng.gauss(0, 1.5) for option in wrong}
+    rivals = sorted(wrong, key=lambda option: -looks[id(option)])[:RIVALS]
+    return right + [option for option in rivals if looks[id(option)] > EASY] or rivals[:1]
 
 
 def verdicts(judge: Judge, options: list[Option]) -> dict[int, tuple[Tensor, Tensor]]:

@@ -13,7 +13,7 @@ from webagent.evals.mind2web_files import Label, SavedStep, past_actions
 from webagent.page.controls import Control
 from webagent.page.layout import Layout, lay_out
 from webagent.page.mind2web import parse_mind2web
-from webagent.reading.brief import PastAction
+from webagent.targets.actions import PastAction
 
 SITE_CONTROLS = 35  # on a made-up page, from the site's other tasks
 REAL_CONTROLS = 35  # and from a real page, since most controls are ones that no task needs

@@ -1,5 +1,7 @@
 """Instructions that take several actions, in a browser."""
 
+import asyncio
+
 import pytest
 
 from tests.servers import choose
@@ -181,3 +183,63 @@ async def test_a_word_is_replaced_in_an_editor_in_a_frame(browser, site):
         await tab.do('In the description, replace "good" with "sharp"')
         assert await session.page.frames[1].inner_text("body") == "Very sharp."
         assert await session.page.input_value("#heading") == "Jug"
+
+
+ROWS = """<script>const hits = []</script><table>
+<tr><td>Ann<td><button onclick="hits.push('ann')">Delete</button>
+<tr><td>Bob<td><button id=bob onclick="hits.push('bob')">Delete</button></table>
+<ul><li>Ticket one<li onclick="this.className = 'open'"><span>Ticket two</span></ul>"""
+
+
+@pytest.fixture
+async def rows(browser, site):
+    async with browser.session(site.add("/", ROWS)) as session:
+        yield session.page
+
+
+async def test_a_chat_model_is_asked_only_where_the_local_rungs_are_unsure(rows, chat):
+    chat.script = [choose("click", "Delete")]
+    async with AsyncTab(rows, Settings(**chat.options, encoder="none"), wait=0) as tab:
+        await tab.do("Click Delete in the row of Bob")
+        assert tab.trajectory.usage.calls == 0
+        await tab.do("Delete whoever comes earliest in the alphabet")
+        assert tab.trajectory.usage.calls == 1
+    assert await rows.evaluate("hits") == ["bob", "ann"]
+
+
+async def test_a_person_picks_a_candidate_and_the_instruction_goes_on(rows):
+    asked = []
+
+    def ask(reason, choices):
+        asked.append((reason, choices))
+        return "2"
+
+    async with AsyncTab(rows, LEXICAL, wait=0, ask=ask) as tab:
+        await tab.do("Click Delete, then delete Ann")
+    offers = [f'button "Delete" (Click "Delete" in the row of "{name}")' for name in ("Ann", "Bob")]
+    assert asked == [("2 controls fit equally", offers)]
+    assert await rows.evaluate("hits") == ["bob", "ann"]
+
+
+async def test_a_persons_click_picks_an_element_and_is_not_a_second_click(rows):
+    async def click_when_asked():
+        await rows.wait_for_function("Object.getOwnPropertySymbols(window).some(one => window[one]?.abort)")
+        await rows.click("#bob")
+
+    async with AsyncTab(rows, LEXICAL, wait=0, ask=lambda *_: "c") as tab:
+        await asyncio.gather(tab.do("Click Delete"), click_when_asked())
+    assert await rows.evaluate("hits") == ["bob"]
+
+
+async def test_a_person_who_picks_nothing_stops_the_step(rows):
+    async with AsyncTab(rows, LEXICAL, wait=0, ask=lambda *_: "") as tab:
+        with pytest.raises(AgentError, match="2 controls fit equally"):
+            await tab.do("Click Delete")
+    assert await rows.evaluate("hits") == []
+
+
+async def test_a_click_on_plain_text_that_does_nothing_fails_its_own_step(rows):
+    async with AsyncTab(rows, LEXICAL, wait=0) as tab:
+        await tab.do("Open Ticket two")
+        with pytest.raises(AgentError, match="nothing happened"):
+            await tab.do("Open Ticket one")

@@ -11,8 +11,9 @@ from readagent.settings import Settings
 from tests.commands import run
 from webagent.agent.looking import decide, look_at
 from webagent.page.html import parse_html
-from webagent.reading.brief import Brief, PastAction
+from webagent.reading.brief import Brief
 from webagent.reading.look import web_engine
+from webagent.targets.actions import PastAction
 
 STORIES = "".join(f"<p><a href=/{n}>Story {n}</a> is about digging bed {n}</p>" for n in range(400))
 

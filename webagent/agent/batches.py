@@ -10,9 +10,9 @@ from webagent.agent.trajectory import Step
 from webagent.errors import Mismatch
 from webagent.page.changes import Changes, changes_between
 from webagent.page.layout import Layout, Line
-from webagent.ranker.matching.candidates import opens_something
 from webagent.reading.brief import DescribedAction
 from webagent.targets.actions import Action
+from webagent.targets.effects import opens_something
 
 FILLING_IN = frozenset(
     ["type", "append", "insert", "select_text", "select", "deselect", "check", "uncheck", "upload"]

@@ -11,16 +11,14 @@ from webagent.agent.agent import Watcher
 from webagent.browser.actions.identity import Identity
 from webagent.browser.actions.options import times_shown
 from webagent.errors import Stopped
-from webagent.language.labels import meaning, names_an_action
 from webagent.page.controls import CHECKED_ROLES, Control, describe
 from webagent.page.regions import region_of
 from webagent.page.tree import Node
 from webagent.targets.actions import Action
 from webagent.targets.data import same, says
+from webagent.targets.effects import backs_out, opens_something, submits
 
 _TICKING = ("check", "uncheck", "click")
-_SENDING_NOTHING = frozenset(["cancel", "clear", "discard", "close", "back", "undo"])  # meanings of labels
-_KEEPING_THE_FORM = frozenset(["refresh", "choose", "upload", "edit"])
 
 
 @dataclass(frozen=True)
@@ -59,7 +57,7 @@ class Entries(Watcher):
         self._path = urlsplit(self._url()).path
         self._entries = [entry for entry in self._entries if entry.path == self._path]
         sender = _sender(tree, action) if self._entries else None
-        if sender is None or not _SENDING_NOTHING.isdisjoint(meaning(describe(sender).label)[:1]):
+        if sender is None or backs_out(describe(sender).label):
             return
         form = _form_of(sender)
         for entry in self._entries:
@@ -102,7 +100,7 @@ def _is_overruled(entry: _Entry, field: Control) -> bool:
         return True
     if earlier.role == field.role == "radio":
         return earlier.node.attrs.get("name") == field.node.attrs.get("name")
-    is_for_all = (not box.named or "all" in meaning(box.label) for box in (earlier, field))
+    is_for_all = (not box.named or says(box.label, "all") for box in (earlier, field))
     return earlier.role == field.role == "checkbox" and any(is_for_all)
 
 
@@ -113,12 +111,8 @@ def _sender(tree: Node, action: Action) -> Node | None:
         return node or next((node for node in tree.walk() if ":focus" in node.attrs), None)
     if node is None or action.name != "click":
         return None
-    control = describe(node)
-    if control.is_field or not _KEEPING_THE_FORM.isdisjoint(meaning(control.label)[:1]):
-        return None
-    is_in_form = any(above.tag == "form" for above in node.ancestors())
-    submits = is_in_form and node.attrs.get("type", "submit" if node.tag == "button" else "") == "submit"
-    return node if submits or names_an_action(control.label) else None
+    is_a_command = describe(node).role == "button" and bool(node.text()) and not opens_something(node)
+    return node if submits(node) or is_a_command else None
 
 
 def _form_of(node: Node) -> Node:

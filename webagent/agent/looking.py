@@ -8,12 +8,13 @@ from readagent.loop import Reader, Reading
 from readagent.settings import DEFAULT_ENCODER
 from webagent.page.layout import Layout, lay_out
 from webagent.page.tree import Node, collector_paused
-from webagent.ranker import LocalReader, Ranker, Weights
+from webagent.ranker import Ranker, Weights
 from webagent.ranker.learned.network import load_network
 from webagent.ranker.vectors import load_table
 from webagent.ranker.weights import check_encoder
 from webagent.reading.brief import Brief, Decision
 from webagent.reading.chat_reader import ChatReader
+from webagent.reading.local_reader import LocalReader
 from webagent.reading.look import Look, WebEngine
 from webagent.reading.view import PageView
 

@@ -4,11 +4,11 @@ import re
 
 from webagent.agent.trajectory import Step
 from webagent.browser.actions.options import is_chosen, option_named, options_in
-from webagent.language.labels import is_decisive, meaning, names_an_action
 from webagent.page.controls import describe
 from webagent.page.tree import Node
 from webagent.targets.actions import Action
-from webagent.targets.data import same
+from webagent.targets.data import same, says
+from webagent.targets.effects import backs_out
 
 _CREATING = re.compile(r"""(?:add|create|new)\b[^"“']*["“'](.+)["”']""", re.IGNORECASE)
 
@@ -32,17 +32,12 @@ def _is_choosing(field: Node) -> bool:
     """A search box suggests too, but its own text is what counts."""
     control = describe(field)
     is_open = control.role == "combobox" and "expanded" in control.states and ":focus" in field.attrs
-    return is_open and "search" not in meaning(control.label)
+    return is_open and not says(control.label, "search")
 
 
 def _goes_on_with_the_form(target: Node, action: Action) -> bool:
     control = describe(target)
     if control.is_field:
         return action.name in ("type", "append", "select", "check", "uncheck")
-    sends = names_an_action(control.label) and not is_decisive(control.label)
-    return (
-        action.name == "click"
-        and control.role == "button"
-        and sends
-        and "search" not in meaning(control.label)
-    )
+    sends = control.role == "button" and bool(target.text()) and not backs_out(control.label)
+    return action.name == "click" and sends and not says(control.label, "search")

@@ -5,73 +5,45 @@ import re
 from webagent.agent.agent import Agent
 from webagent.browser.actions.identity import Identity
 from webagent.errors import ActionError, Mismatch
-from webagent.language.words import split_words
+from webagent.instructions.exact import find
+from webagent.instructions.words import split_words
 from webagent.page.controls import Control
 from webagent.page.layout import Layout, lay_out
 from webagent.page.structure import Structure
-from webagent.ranker.matching import moves
-from webagent.ranker.matching.candidates import Candidate
-from webagent.ranker.matching.matcher import Matcher
-from webagent.ranker.matching.names import Quality
 from webagent.reading.brief import DescribedAction
 from webagent.targets.actions import Action
-from webagent.targets.data import says
+from webagent.targets.elements import Element
 
 PATIENCE_SECONDS = 2.0  # the page has settled already, and a wrong guess at a label should cost little
 LISTED = 3
 
 _AGE = re.compile(r"^(?:(?:just )?now|\w+ ?\w* ago)$", re.IGNORECASE)
-_SHORTCUT = re.compile(r"\((?:ctrl|alt|shift|cmd|meta|⌘)[^()]*\)$", re.IGNORECASE)
-_WANTED = {
-    "click": moves.CLICKED,
-    **dict.fromkeys(["type", "append", "insert", "value"], moves.TYPED),
-    **dict.fromkeys(["check", "uncheck"], moves.TICKED),
-    **dict.fromkeys(["select", "deselect"], moves.DROPDOWN),
-    **dict.fromkeys(["expand", "collapse"], moves.UNFOLDED),
-    "upload": moves.UPLOAD,
-}
 
 
 async def find_described(agent: Agent, action: DescribedAction) -> tuple[Layout, Action]:
     """The page, and the action with its ref there. Raises a Mismatch unless just one thing is so called."""
 
-    def find(page: Structure) -> tuple[Layout, Candidate]:
-        layout = lay_out(page.root)
-        return layout, only_match(layout, action)
+    def only(page: Structure) -> tuple[Layout, Element]:
+        found = only_match(page, action)
+        return lay_out(page.root), found
 
-    layout, found = await agent.until(find, min(agent.wait, PATIENCE_SECONDS))
+    layout, found = await agent.until(only, min(agent.wait, PATIENCE_SECONDS))
     try:
-        ref = await agent.session.snapshots.ref_for(found.node, found.text)
+        ref = await agent.session.snapshots.ref_for(found.node, found.words)
     except ActionError as error:
         raise Mismatch(str(error)) from None
     return layout, Action(action.name, ref, action.text, action.enter)
 
 
-def only_match(layout: Layout, action: DescribedAction) -> Candidate:
-    """Stricter than an instruction, since the words may have been written before the page was seen."""
-    matcher, words = Matcher(layout), split_words(action.target)
-    found = matcher.find(words, _WANTED.get(action.name, moves.ANYTHING))
-    if found is None or (action.name == "click" and not moves.may_be_clicked(matcher, found, words)):
+def only_match(page: Structure, action: DescribedAction) -> Element:
+    """By the exact reading alone, since the words may have been written before the page was seen."""
+    found = find(page, split_words(action.target), "type" if action.name == "value" else action.name)
+    if len(found) > 1:
+        listed = ", ".join(one.node.ref or str(one) for one in found[:LISTED])
+        raise Mismatch(f'{len(found)} things fit "{action.target}", such as {listed}')
+    if not found:
         raise Mismatch(f'nothing to {action.name} is called "{action.target}"')
-    first, *others = found.candidates
-    is_exact = found.merit.quality >= Quality.REWORDED or _is_said_whole(first, action.target)
-    # As in "the search box". Other controls must not be taken by a name that no person sees.
-    is_by_kind = found.merit.quality <= (Quality.BY_MARKUP if first.is_field else Quality.BY_KIND)
-    if found.merit.understood < 0 or not (is_exact or is_by_kind):
-        raise Mismatch(f'nothing is called just "{action.target}"; the nearest is {first}')
-    if others:
-        listed = ", ".join(one.node.ref or str(one) for one in found.candidates[:LISTED])
-        raise Mismatch(f'{len(found.candidates)} things fit "{action.target}", such as {listed}')
-    if first.is_hidden:
-        raise Mismatch(f"there is only {first}")
-    return first
-
-
-def _is_said_whole(candidate: Candidate, said: str) -> bool:
-    """A count or a shortcut may be left out. An icon goes by what the view calls it."""
-    label = candidate.label or (candidate.control.label if candidate.control else "")
-    name = _SHORTCUT.sub("", label).rstrip("0123456789() ")
-    return bool(name) and says(said, name)
+    return found[0]
 
 
 def redrawn(ref: str, seen: Layout, now: Layout) -> str:

@@ -16,7 +16,7 @@ from pydantic import BeforeValidator, Field, model_validator
 from readagent.errors import InputError
 from readagent.evals.records import Record, Text, checked
 from webagent.page.mind2web import unshown_nodes
-from webagent.reading.brief import PastAction
+from webagent.targets.actions import PastAction
 
 log = logging.getLogger(__name__)
 

@@ -53,6 +53,8 @@ def splits(words: Words) -> Iterator[Split]:
         elif key in SEPARATORS and clause[-1].key not in SEPARATORS and not _is_a_place(clause):
             rest = imperative(words[at + 1 :])
             is_sequence = any(word.key in ("then", ";") for word in words[at : at + 2])
+            if "row with" in text_of(clause) and not is_sequence and rest[0].key not in VERBS:
+                continue  # in "the row with Ada and Open", one row must have both
             if not is_sequence:  # "Type A into B and C into D"
                 yield Split(clause, (*_verb_of(clause), *rest), is_certain=False)
             if is_sequence or (len(rest) > 1 and rest[0].key in VERBS):
@@ -66,7 +68,10 @@ def first_clause(words: Words, page_text: str) -> Split:
     whole, *others = list(splits(words)) or [Split(words)]
     for split in reversed(others):
         end = len(split.clause)
-        if split.is_certain and not says(page_text, text_of(whole.clause[end - 1 : end + 2])):
+        is_a_clause = split.is_certain or all(
+            any(one.target for one in readings(part) if one.value) for part in (split.clause, split.rest)
+        )
+        if is_a_clause and not says(page_text, text_of(whole.clause[end - 1 : end + 2])):
             return split
     return whole
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import combinations
 
 from webagent.instructions.grammar import ARTICLES, PREPOSITIONS
 from webagent.instructions.patterns import fits
@@ -11,6 +12,7 @@ from webagent.targets.elements import CELL, KINDS, TEXT
 from webagent.targets.target import Relation, Scope, Target, ordinal_of
 
 MAX_SCOPES = 3
+MAX_COMMAND = 12  # words
 
 # What people call each role or kind.
 _ROLES = {
@@ -54,6 +56,23 @@ def targets(words: Words) -> Iterator[Target]:
             for place in _places(words[end:], MAX_SCOPES):
                 for head in _heads(words[:end]):
                     yield replace(head, scope=head.scope + place.scope, ordinal=head.ordinal or place.ordinal)
+
+
+def commands(clause: Words) -> Iterator[Target]:
+    """A clause in a button's own words. First the whole, and then with the thing that it acts on among them.
+
+    "Add the kettle to the basket" is "Add to basket" for kettle. "Ship order 7" is "Ship" for 7 under Order.
+    """
+    yield Target("button", _name(clause))
+    words = tuple(word for word in clause if word.key not in ARTICLES)
+    yield Target("button", _name(words))
+    for start, end in combinations(range(1, min(len(words), MAX_COMMAND) + 1), 2):
+        name = _name(words[:start] + words[end:])
+        thing = words[start + 1 : end] if words[start].key in ("for", "of") else words[start:end]
+        owners = [(thing, ()), (thing[1:], thing[:1]), (thing[-1:], thing[:-1])]
+        for owner, column in owners if name else ():
+            if _name(owner):
+                yield Target("button", name, (Scope("of", _name(owner), text_of(column)),))
 
 
 def _heads(words: Words) -> Iterator[Target]:
@@ -101,7 +120,7 @@ def _places(words: Words, most: int, after: str = "") -> Iterator[Target]:
 def _scopes(words: Words) -> Iterator[Scope]:
     for relation, pattern in _SCOPES:
         for slots in fits(pattern, words):
-            name = _name(slots["NAME"])
+            name = (len(slots["NAME"]) == 1 and slots["NAME"][0].stands_for) or _name(slots["NAME"])
             if relation == "number":
                 number = int(name) if name.isdecimal() and "the" not in pattern else ordinal_of(name.lower())
                 name = str(number or "")

@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from readagent.lexical import stem, terms, words
+from webagent.instructions.moves import TITLE
 from webagent.instructions.ties import is_in_form_in_use
 from webagent.instructions.words import Words, text_of
 from webagent.page.regions import region_of
@@ -18,7 +19,6 @@ from webagent.targets.names import fit, neighbours_of
 from webagent.targets.scopes import beside, keys_of, number_of, regions_of, row_of, sections_of
 from webagent.targets.target import ordinal_of, ordinal_word
 
-TITLE = ":title"  # the root's attribute for the page's title
 OWN = ("name", "icon", "option")  # the kinds of fact that are about the control itself
 
 _PROSE = ("under", "dialog", "page")  # these may speak of a name among other words
@@ -34,8 +34,8 @@ class Fact(NamedTuple):
 
 
 class Sentence:
-    def __init__(self, clause: Words) -> None:
-        self.words = clause
+    def __init__(self, clause: Words, *, is_strict: bool = True) -> None:
+        self.words, self.is_strict = clause, is_strict
         prose = text_of(word for word in clause if word.source != "variable")
         self.terms = frozenset(terms(prose))
         self.stems = frozenset(map(stem, words(prose)))
@@ -67,7 +67,8 @@ class Candidate:
     @cached_property
     def missing(self) -> list[int]:
         """The places of the sentence's data that no fact bears out. Only a value to type may be such."""
-        return [at for run in self.sentence.data for at in self._missing_from(run)]
+        runs = self.sentence.data if self.sentence.is_strict else []
+        return [at for run in runs for at in self._missing_from(run)]
 
     def _missing_from(self, run: list[int]) -> list[int]:
         for end in reversed(range(1, len(run) + 1)):
@@ -86,7 +87,7 @@ class Candidate:
             return says(fact.text, name)
         is_command = fact.kind == "name" and (self.element.role == "button" or self.element.is_typed)
         if is_command and not is_grave(fact.text):  # "Save" for "Save Changes" is for the judge to say
-            return says(fact.text, name)
+            return any(True for _ in neighbours_of(name, fact.text))
         is_number = not any(map(str.isalpha, name))
         return any(
             is_number or self.sentence.stems.issuperset(stem(word.lower()) for word in touching)
@@ -115,13 +116,15 @@ def options_said(element: Element, sentence: Sentence) -> list[str]:
         )
         if has_its_words or any(fit(option, name) for name in names):
             said[option] = stems
-    return [option for option in said if not any(said[option] < other for other in said.values())]
+    longest = [option for option in said if not any(said[option] < other for other in said.values())]
+    in_order = " ".join(words(text_of(sentence.words)))
+    return [option for option in longest if " ".join(words(option)) in in_order] or longest
 
 
 def _facts(page: Structure, element: Element, sentence: Sentence) -> Iterator[Fact]:
     control = element.control
     assert control
-    yield from (Fact("name", name, at == 0) for at, name in enumerate(element.names))
+    yield from (Fact("name", name, at == 0 or name == control.icon) for at, name in enumerate(element.names))
     if control.icon not in element.names:
         yield Fact("icon", control.icon)
     if not control.named and not element.name:

@@ -2,16 +2,19 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import chain
 
-from webagent.instructions.descriptions import targets
+from webagent.instructions.descriptions import commands, targets
 from webagent.instructions.fields import adding, setting
 from webagent.instructions.grammar import Reading, readings
 from webagent.instructions.moves import Doubt, Move
 from webagent.instructions.ties import break_tie
 from webagent.instructions.words import Word, Words, text_of
+from webagent.page.controls import CHECKED_ROLES
 from webagent.page.structure import Structure
 from webagent.targets.data import says
-from webagent.targets.elements import CELL, TEXT, Element, elements_of
+from webagent.targets.dates import dates_of
+from webagent.targets.elements import CELL, KINDS, SEARCH, TEXT, Element, elements_of
 from webagent.targets.names import option_named
 from webagent.targets.resolve import is_in_reach, resolve
 from webagent.targets.scopes import keys_of, regions_of, row_of, rows_around
@@ -28,6 +31,7 @@ _ROLES = {
     "set": ("field", "box", CELL),
     "upload": ("field", ""),
 }
+_DATE_PARTS = 3
 _ANYTHING = ("", TEXT, CELL)
 
 Found = list[Move]  # one move, or several that fit equally
@@ -36,8 +40,9 @@ Found = list[Move]  # one move, or several that fit equally
 def exact_move(page: Structure, clause: Words) -> Move | Doubt | None:
     """None if no reading of the clause fits anything on the page."""
     reader = _Reader(page)
-    for reading in [*_as_a_label(clause), *readings(clause)]:
-        found = reader.moves(reading)
+    labelled, *owned = commands(clause)
+    tries = chain([reader.command(labelled)], map(reader.moves, readings(clause)), map(reader.command, owned))
+    for found in tries:
         if isinstance(found, Doubt):
             return found
         if len(found) > 1:
@@ -50,20 +55,19 @@ def exact_move(page: Structure, clause: Words) -> Move | Doubt | None:
 def find(page: Structure, description: Words, verb: str = "") -> list[Element]:
     """What the description names, of the things that `verb` can act on."""
     for role in _ROLES.get(verb, _ANYTHING):
-        able = set(resolve(page, Target(role, exact=role != "link"))) if role else None
         for target in targets(description):
             found = resolve(page, target if target.role or target.marks else replace(target, role=role))
-            if able is not None and not target.marks:
-                found = [one for one in found if one in able]
-            if found:
+            found = [one for one in found if target.marks or _is_a(one, role)]
+            is_a_label = target.ordinal and any(one.is_field for one in found)  # "the first name"
+            if found and not (is_a_label and len(resolve(page, replace(target, ordinal=0))) == 1):
                 return break_tie(page, found)
     return []
 
 
-def _as_a_label(clause: Words) -> list[Reading]:
-    """A clause may be just what a button says: "Sign in", "Check out"."""
-    is_plain = len(clause) == 1 or not any(word.source == "quotation" for word in clause)
-    return [Reading("label", (Word(text_of(clause), "quotation"),))] if is_plain else []
+def _is_a(element: Element, role: str) -> bool:
+    if role == "link":  # or anything else that may lead somewhere
+        return element.control is not None and not element.is_field
+    return not role or element.role in KINDS.get(role, [role])
 
 
 @dataclass
@@ -77,7 +81,6 @@ class _Reader:
             **dict.fromkeys(["set", "select", "deselect"], self._set),
             **dict.fromkeys(["check", "uncheck"], self._tick),
             **dict.fromkeys(["drag", "drag_above", "drag_below"], self._drag),
-            "label": self._label,
             "back": self._back,
             "choose": self._choose,
             "dismiss": self._dismiss,
@@ -97,11 +100,25 @@ class _Reader:
     def _named(self, reading: Reading) -> list[Element]:
         return find(self.page, reading.target, reading.verb)
 
+    def _fields(self, reading: Reading) -> list[Element]:
+        """Those of that name, or else those in the group of that name, if they take one value."""
+        named = self._named(reading)
+        scopes = ((Scope("section", one.name), *one.scope) for one in targets(reading.target) if one.name)
+        groups = (resolve(self.page, Target("field", scope=scope)) for scope in scopes)
+        fields = named or next(filter(None, groups), [])
+        is_one_row = len({row_of(self.page, one.node) for one in fields}) == 1
+        if len(fields) == _DATE_PARTS and is_one_row and dates_of(reading.value):
+            return fields[:1]  # which spreads the date over day, month and year
+        is_in_a_fieldset = len(fields) == 1 and any(
+            one.tag == "fieldset" for one in fields[0].node.ancestors()
+        )
+        return fields if named or is_in_a_fieldset else []
+
     def _all(self, role: str) -> list[Element]:
         return resolve(self.page, Target(role))
 
-    def _label(self, reading: Reading) -> Found:
-        found = resolve(self.page, Target("button", reading.target[0].text))
+    def command(self, target: Target) -> Found:
+        found = resolve(self.page, target) if target.name else []
         return [Move("click", one) for one in break_tie(self.page, found)]
 
     def _back(self, _: Reading) -> Found:
@@ -134,20 +151,21 @@ class _Reader:
 
     def _type(self, reading: Reading) -> Found | Doubt:
         if reading.target:
-            fields = [one for one in self._named(reading) if one.is_typed or one.role in (CELL, "combobox")]
+            takes_text = (CELL, "combobox", *(["select"] if dates_of(reading.value) else []))
+            fields = [one for one in self._fields(reading) if one.is_typed or one.role in takes_text]
         else:
             typed = [one for one in self._all("field") if one.is_typed]
             fields = [one for one in typed if ":focus" in one.node.attrs] or typed
-            if len(fields) > 1 or (" " in reading.value and not reading.is_quoted):
+            if len(fields) > 1 or len(reading.said) > 1:
                 return []  # the words may name their field: "Enter 2.5 hours"
             if fields and fields[0].control and (fields[0].control.value or fields[0].node.tag != "input"):
                 reading = replace(reading, verb="insert")  # at the caret, or over what is selected
-        if reading.verb == "add" and len(fields) == 1:
-            return _found(adding(fields[0], reading.value))
+        if reading.verb == "add":  # "Add 2 more hours to the total" gives no text
+            return _found(adding(fields[0], reading.value)) if len(fields) == len(reading.said) == 1 else []
         return [Move(reading.verb, one, reading.value) for one in fields]
 
     def _set(self, reading: Reading) -> Found | Doubt:
-        outcomes = [setting(self.page, one, reading.verb, reading.value) for one in self._named(reading)]
+        outcomes = [setting(self.page, one, reading.verb, reading.value) for one in self._fields(reading)]
         if moves := [move for move in outcomes if isinstance(move, Move)]:
             return moves
         if reading.verb != "deselect":  # a radio button, under the caption that is named
@@ -168,6 +186,8 @@ class _Reader:
         return [box for box in dict.fromkeys(found) if row_of(self.page, box.node)]
 
     def _choose(self, reading: Reading) -> Found:
+        if len(reading.target) > 1 and reading.target[0].text == "all":  # not the link "All files"
+            return []
         named = find(self.page, reading.target, "click")
         choices = [one for one in named if one.role != "link" or "menu" in regions_of(self.page, one.node)]
         if in_front := [one for one in choices if one.is_field or "menu" in regions_of(self.page, one.node)]:
@@ -235,7 +255,7 @@ class _Reader:
         return [Move("scroll", areas[0] if areas else None, reading.value)]
 
     def _search(self, reading: Reading) -> Found:
-        boxes = [one for one in self._all("field") if one.is_typed and _searches(self.page, one)]
+        boxes = [one for one in self._all("field") if one.is_typed and SEARCH in one.names]
         boxes = [one for one in boxes if "main" in regions_of(self.page, one.node)] or boxes
         return [Move("type", one, reading.value, enter=True) for one in break_tie(self.page, boxes)]
 
@@ -245,7 +265,7 @@ class _Reader:
         if not named and not reading.target:
             named = inputs or [one for one in self._all("button") if says(one.name, "upload")]
         elif not named:  # a drop zone's input is often nameless, under its caption
-            captions = (Scope("of", one.name) for one in targets(reading.target) if one.name)
+            captions = (Scope("near", one.name) for one in targets(reading.target) if one.name)
             named = [one for scope in captions for one in resolve(self.page, Target("field", scope=(scope,)))]
             named = [one for one in dict.fromkeys(named) if one in inputs]
         return [Move("upload", one, reading.value) for one in named]
@@ -260,14 +280,4 @@ def _is_bare(target: Target) -> bool:
 
 
 def _choosing(element: Element) -> Move:
-    return Move("check" if element.role in ("checkbox", "switch") else "click", element)
-
-
-def _searches(page: Structure, field: Element) -> bool:
-    said = [
-        field.role,
-        *field.names,
-        *regions_of(page, field.node),
-        field.control.hint if field.control else "",
-    ]
-    return "search" in " ".join(said).casefold()
+    return Move("check" if element.role in CHECKED_ROLES else "click", element)

@@ -25,6 +25,8 @@ def setting(page: Structure, field: Element, verb: str, value: str) -> Move | Do
     if field.control and field.control.options:
         if option := option_named(field.control.options, value, several="multiple" in field.states):
             return Move(choosing, field, option)
+        if dates_of(value) and not any(map(dates_of, field.control.options)):
+            return Move("type", field, value)  # it is the first part of a date
         if verb == "set" and (text_field := _sharing_caption(page, field)):
             return Move("type", text_field, value)
         return Doubt(f'{field} has no option "{value}"')
@@ -32,7 +34,8 @@ def setting(page: Structure, field: Element, verb: str, value: str) -> Move | Do
         return Move(_SWITCHES[value.lower()], field) if value.lower() in _SWITCHES else None
     if field.role == CELL or (field.is_typed and dates_of(value)):
         return Move("type", field, value)
-    if field.role == "combobox" or opens_something(field.node) or (verb != "set" and field.role == "textbox"):
+    may_open_a_list = verb != "set" and field.role in ("textbox", "clickable", "button")
+    if may_open_a_list or opens_something(field.node):
         return Move(choosing, field, value)
     return Move("type", field, value) if field.is_typed else None
 

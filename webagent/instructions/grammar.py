@@ -31,6 +31,7 @@ _VARIANTS = {
     **dict.fromkeys(["disappears", "disappear", "gone"], "wait_gone"),
     **dict.fromkeys(["above", "before"], "drag_above"),
     **dict.fromkeys(["below", "after"], "drag_below"),
+    "end": "append",
     **{verb: verb for verb in ("forward", "collapse", "append", "add", "insert")},
 }
 FORMS = [
@@ -71,8 +72,8 @@ FORMS = [
     Form("search", "search for VALUE", "Search for green tea"),
     Form("set", "(set|change) TARGET to VALUE [PLACE]", "Set Size to Large"),
     Form("set", "TARGET : VALUE", "Size: Large"),
-    Form("select", "(select|choose|pick|deselect) VALUE (from|in|as|for|under) TARGET", "Pick Large as Size"),
     Form("choose", "(select|choose|pick) TARGET", "Choose Large"),
+    Form("select", "(select|choose|pick|deselect) VALUE (from|in|as|for|under) TARGET", "Pick Large as Size"),
     Form("press", "(press|hit) VALUE [in|on] [TARGET]", "Press Escape"),
 ]
 VERBS = frozenset(verb for form in FORMS for verb in first_words(form.pattern)) - {"double", "right", "mouse"}
@@ -123,7 +124,7 @@ def _readings(clause: Words) -> Iterator[Reading]:
                 continue
             value = _value(form.verb, said, fixed, is_last=not said or said[-1] is clause[-1])
             if value is not None:
-                verb = next((_VARIANTS[key] for key in fixed if key in _VARIANTS), form.verb)
+                verb = next((_VARIANTS[key] for key in reversed(fixed) if key in _VARIANTS), form.verb)
                 verb = "deselect" if (form.verb, verb) == ("select", "uncheck") else verb
                 yield Reading(verb, target + place, value, said, slots.get("OTHER", ()))
 
@@ -140,6 +141,8 @@ def _value(verb: str, said: Words, fixed: list[str], *, is_last: bool) -> str | 
             return _WAYS.get(text.lower() if said else next((key for key in fixed if key in _WAYS), "down"))
         case "goto":
             return text if len(said) == 1 and re.match(r"https?://|/", text) else None
+        case "wait_for" if not said[0].is_data:
+            return None
         case "wait" if bool(said) != fixed[-1].startswith("second"):
             return None
         case "wait" | "switch_tab" | "close_tab":
@@ -153,6 +156,8 @@ def _is_plain(value: Words, is_last: bool) -> bool:
     """Whether words are surely the value itself, unlike "your name" or "30 and save"."""
     keys = {word.key for word in value}
     if len(value) > 1 and any(word.source == "quotation" for word in value):
+        return False
+    if value and value[-1].key in PREPOSITIONS:
         return False
     if is_last and (keys & PREPOSITIONS or (keys & SEPARATORS and not value[-1].is_data)):
         return False

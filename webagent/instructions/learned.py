@@ -47,12 +47,18 @@ def learned_move(ranker: Ranker, clause: Words) -> Move | Doubt:
     meant = [alike[one] for one in break_tie(page, sorted(alike, key=lambda one: one.span))]
     confidence = sum(move.confidence or 0 for move in alike.values())
     if confidence < _least_confidence(best):
-        return Doubt("no control surely fits the instruction", moves, is_absent=True)
+        return Doubt("no control fits the instruction", is_absent=True)
     if len(meant) > 1:
         return Doubt(f"{len(meant)} controls fit equally", meant)
     if best.verb == "type" and clause[0].key == "add":
         return adding(best.element, best.text)
     return replace(meant[0], confidence=confidence)
+
+
+def likeliest_moves(ranker: Ranker, clause: Words) -> list[Move]:
+    """The best on each control, whether or not the page bears out the data."""
+    moves = _weighed(shortlist(ranker, Sentence(clause, is_strict=False)))
+    return list({move.element: move for move in reversed(moves)}.values())[::-1]
 
 
 def shortlist(ranker: Ranker, sentence: Sentence) -> list[Candidate]:
@@ -116,7 +122,8 @@ def _weighed(candidates: list[Candidate]) -> list[Move]:
 def _move(candidate: Candidate, verb: str, verdict: Verdict, chance: float) -> Move | None:
     element = candidate.element
     if candidate.option or verb not in (*_TAKING_TEXT, "select"):
-        return Move("type" if verb == "clear" else verb, element, candidate.option, confidence=chance)
+        name = "check" if element.role == "radio" else "type" if verb == "clear" else verb
+        return Move(name, element, candidate.option, confidence=chance)
     said, missing = candidate.sentence.words, candidate.missing
     starts, ends = softmax(verdict.bounds[:, 0]), softmax(verdict.bounds[:, 1])
     chances = {

@@ -1,6 +1,6 @@
 """The next move of an instruction, by the rungs that need no chat model."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
@@ -10,14 +10,14 @@ from webagent.instructions.exact import exact_move
 from webagent.instructions.grammar import Reading, readings
 from webagent.instructions.moves import Doubt, Move
 from webagent.instructions.uncovering import opening_a_menu
-from webagent.instructions.words import Words
+from webagent.instructions.words import Word, Words
 from webagent.page.layout import Layout, lay_out
 from webagent.page.structure import Structure
 
 if TYPE_CHECKING:
     from webagent.ranker.ranking import Ranker
 
-Rung = Callable[[Words], Move | Doubt | None]
+_NOTHING = Doubt("no control fits the instruction", is_absent=True)
 
 
 class LocalRungs:
@@ -43,26 +43,33 @@ class LocalRungs:
         # The judge reads one action, so it is not given a clause that surely holds another.
         single = min((len(cut.clause) for cut in cuts if cut.is_certain), default=0)
         tries = [(self._exact, cut) for cut in cuts]
-        tries += [(self._learned, cut) for cut in cuts if len(cut.clause) <= single]
+        tries += [(self.judged, cut) for cut in cuts if len(cut.clause) <= single]
         for rung, cut in tries:
             outcome = rung(cut.clause)
             if isinstance(outcome, Move) and (cut.is_certain or self._may_go_on(outcome, cut)):
-                return _checked(_with_rest(outcome, cut.rest))
+                return _checked(with_rest(outcome, cut.rest))
             if isinstance(outcome, Doubt) and cut.is_certain:
                 doubts.append(outcome)
                 if outcome.candidates and not outcome.is_absent:  # no model can tell equals apart
                     break
-        return doubts[0] if doubts else Doubt("no control fits the instruction", is_absent=True)
+        return doubts[0] if doubts else _NOTHING
 
     def _exact(self, clause: Words) -> Move | Doubt | None:
         return exact_move(self.page, clause) or opening_a_menu(self.layout, clause)
 
-    def _learned(self, clause: Words) -> Move | Doubt | None:
+    def judged(self, clause: Words) -> Move | Doubt:
         from webagent.instructions.learned import learned_move
 
-        if any(word.source == "selector" or (word.is_literal and not word.text.strip()) for word in clause):
-            return None
+        if all(word.is_literal for word in clause) or any(map(_names_nothing, clause)):
+            return _NOTHING
         return learned_move(self.ranker, clause)
+
+    def nearest(self, words: Words) -> list[Move]:
+        """What the first clause may mean, if its data was misspelt or said in part."""
+        from webagent.instructions.learned import likeliest_moves
+
+        clause = min((cut.clause for cut in splits(words) if cut.is_certain), key=len, default=())
+        return likeliest_moves(self.ranker, clause) if clause else []
 
     def _may_go_on(self, move: Move, cut: Split) -> bool:
         """Whether a cut that only the page can confirm is right. "Type salt and pepper" has none."""
@@ -70,7 +77,12 @@ class LocalRungs:
         return not (is_at_cursor and move.confidence is None) and isinstance(self.next_move(cut.rest), Move)
 
 
-def _with_rest(move: Move, rest: Words) -> Move:
+def _names_nothing(word: Word) -> bool:
+    """A selector that the exact reading has not found, or an empty variable."""
+    return word.source == "selector" or not word.text.strip()
+
+
+def with_rest(move: Move, rest: Words) -> Move:
     """A text and the Enter that follows it are one action, since some fields react when they are left."""
     if move.verb in ("type", "append", "insert") and not move.then:
         for after in _after_enter(rest):

@@ -7,6 +7,8 @@ from webagent.instructions.words import Words
 from webagent.targets.actions import Action
 from webagent.targets.elements import Element
 
+TITLE = ":title"  # the root's attribute for the page's title
+
 
 @dataclass(frozen=True)
 class Move:
@@ -16,12 +18,14 @@ class Move:
     enter: bool = False
     then: Words = ()  # what is left to do after it
     is_on_the_way: bool = False  # it only uncovers what the instruction is about
+    is_compared: bool = False  # see `Action`
     confidence: float | None = None  # the judge's; None for an exact reading
 
     @property
     def action(self) -> Action:
         """Plain text has no ref until the browser lends it one."""
-        return Action(self.verb, self.element.node.ref if self.element else "", self.text, self.enter)
+        ref = self.element.node.ref if self.element else ""
+        return Action(self.verb, ref, self.text, self.enter, is_compared=self.is_compared)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,7 @@ def break_tie(page: Structure, tied: Sequence[Element]) -> list[Element]:
     if len(found) < 2 or _are_boxes_of_one_code(found):
         return found[:1]
     found = _preferring(found, lambda one: not {"menu", "dialog"}.isdisjoint(regions_of(page, one.node)))
+    found = _preferring(found, lambda one: not (one.control and one.control.shows_on_hover))
     if len({row_of(page, one.node) for one in found} - {None}) < 2:  # no state tells which row is meant
         found = _preferring(found, lambda one: "disabled" not in one.states)
         found = _preferring(found, is_in_form_in_use)
@@ -58,8 +59,6 @@ def _effect(page: Structure, element: Element) -> object:
 
 def _stand_round_one_table(page: Structure, upper: Element, lower: Element) -> bool:
     """A long table often has the same bar of controls above and below it."""
-    if row_of(page, upper.node) or row_of(page, lower.node):
-        return False
     between = (
         node for node, span in page.spans.items() if upper.span[1] <= span[0] < span[1] <= lower.span[0]
     )

@@ -57,7 +57,24 @@ def opening_a_rows_menu(page: Structure, clause: Words) -> Move | None:
     openers = [one for one in openers if _is_shut(one) and not one.is_field]
     commands = (target.name for verb, target in _named(clause) if verb in _CLICKING and target.scope)
     command = next(commands, clause[0].text if not readings(clause) else "")
-    return _opening(openers[0], "click", command, clause) if len(openers) == 1 and command else None
+    is_shown_in_others = any(row_of(page, one.node) for one in resolve(page, Target(name=command)))
+    return (
+        _opening(openers[0], "click", command, clause)
+        if len(openers) == 1 and not is_shown_in_others
+        else None
+    )
+
+
+def scrolling_on(page: Structure, clause: Words, exhausted: set[str]) -> Move | None:
+    """Down a list that has more than it shows, in search of data that is nowhere on the page yet."""
+    shown = page.root.text()
+    lists = (node for node in (page.modal or page.root).walk() if ":more" in node.attrs)
+    node = next((node for node in lists if node.ref not in exhausted), None)
+    if node is None or all(says(shown, word.text) for word in clause[1:] if word.is_data):
+        return None
+    return Move(
+        "scroll", element_of(page, node) if node.ref else None, "down", then=clause, is_on_the_way=True
+    )
 
 
 def _named(clause: Words) -> Iterator[tuple[str, Target]]:

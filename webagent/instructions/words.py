@@ -23,6 +23,7 @@ class Word(NamedTuple):
     source: Source = "prose"
     gap: str = " "  # the space before it
     mark: tuple[str, str] | None = None  # by which a selector, or "it", is found on the page in hand
+    stands_for: str = ""  # the name of what "it" is
 
     @property
     def is_literal(self) -> bool:

@@ -1,7 +1,6 @@
 """The local model: it ranks a page's controls for a task, scores their chunks, and picks an action."""
 
 from webagent.ranker.ranking import Ranker
-from webagent.ranker.reader import LocalReader
 from webagent.ranker.weights import Weights
 
-__all__ = ["LocalReader", "Ranker", "Weights"]
+__all__ = ["Ranker", "Weights"]

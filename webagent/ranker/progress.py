@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 
 from readagent.lexical import STOPWORDS, stem
-from webagent.language.words import QUOTED
 from webagent.ranker.evidence import Evidence, Signals, column
 from webagent.ranker.vectors import Matrix, Texts, split, unit, word_vectors
-from webagent.reading.brief import PastAction
+from webagent.targets.actions import PastAction
+from webagent.targets.quotations import QUOTED
 
 OPENING_WORDS = 4  # of a task, which mostly say what to do, while the rest says to what
 

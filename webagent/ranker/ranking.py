@@ -10,8 +10,6 @@ import numpy as np
 
 from readagent.pages import Page
 from readagent.scorers import Embed
-from webagent.language.instruction import readings, without_openers
-from webagent.language.words import Words, split_words
 from webagent.page.controls import Control
 from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
@@ -19,17 +17,13 @@ from webagent.page.tree import collector_paused
 from webagent.ranker import signals
 from webagent.ranker.evidence import Evidence, Signals, Subject
 from webagent.ranker.learned.controls import ControlScores
-from webagent.ranker.matching.matcher import Matcher
-from webagent.ranker.matching.moves import Proposal
-from webagent.ranker.matching.planner import next_move
 from webagent.ranker.progress import Progress
 from webagent.ranker.values import likeliest_option
 from webagent.ranker.vectors import Matrix
 from webagent.ranker.weights import Model, Weights, default_weights
-from webagent.reading.brief import PastAction
+from webagent.targets.actions import PastAction
 
 ENCODED_LABELS = 48  # the encoder reads no more, so that its cost does not grow with the page
-STORY_WORDS = 8
 TEXT_SHARE = 0.1  # of the probability goes to chunks by their words alone: a task may only need to read
 
 _LETTER = re.compile(r"[^\W\d]")
@@ -41,10 +35,6 @@ class Ranking:
     signals: Signals
     model: Model
     probabilities: Matrix  # the model's, for each control
-
-    def cosine(self, index: int) -> float:
-        """How close a control's label is to the task in meaning; 0 without the encoder."""
-        return float(self.signals["meaning"][index]) if "meaning" in self.signals else 0.0
 
     @cached_property
     def chances(self) -> dict[str, float]:
@@ -64,24 +54,10 @@ class Ranker:
         self.weights = weights or default_weights()
         self.past = past
         self._rankings: dict[str, Ranking] = {}
-        self._moves: dict[Words, Proposal | None] = {}
 
     @cached_property
     def subject(self) -> Subject:
         return Subject(self.layout)
-
-    @cached_property
-    def matcher(self) -> Matcher:
-        return Matcher(self.layout)
-
-    @collector_paused()
-    def move_for(self, instruction: Words) -> Proposal | None:
-        """What the instruction names outright. A task that is under way no longer says what is next."""
-        if self.past:
-            return None
-        if instruction not in self._moves:
-            self._moves[instruction] = next_move(self.matcher, instruction) if instruction else None
-        return self._moves[instruction]
 
     @collector_paused()
     def rank(self, task: str) -> Ranking:
@@ -93,12 +69,7 @@ class Ranker:
     def score(self, query: str, pages: Sequence[Page]) -> list[float]:
         """The chance that a page holds what is needed, for each token that it costs."""
         ranking = self.rank(query)
-        chances = dict(ranking.chances)
-        words = split_words(query)
-        move = None if _is_a_story(words) else self.move_for(words)
-        for place, named in enumerate(move.found.candidates if move and move.found else ()):
-            if named.node.ref in chances:
-                chances[named.node.ref] += 10 + 10 / (place + 1)
+        chances = ranking.chances
         evidence = ranking.evidence
         matches = evidence.find([page.content for page in pages]) @ evidence.rarity
         costs = np.array([page.tokens + 10 for page in pages], np.float32)
@@ -138,11 +109,6 @@ class Ranker:
     def _offers(control: Control, page: Page, query: str) -> bool:
         option, share = likeliest_option(control, query) if control.options else ("", 0)
         return share > 0 and option in page.text
-
-
-def _is_a_story(words: Words) -> bool:
-    """A long task that starts with no command seldom names a control, and the search for one is slow."""
-    return len(words) > STORY_WORDS and readings(without_openers(words))[0].intent in ("aim", "search")
 
 
 def softmax(scores: Matrix) -> Matrix:

@@ -3,17 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from webagent.language.words import Words
-from webagent.page.tree import Node
-from webagent.targets.actions import Action, Signature
-
-
-@dataclass(frozen=True)
-class PastAction:
-    label: str  # of the control that it was done to
-    value: str = ""  # that was typed or chosen
-    verb: str = ""
-    role: str = ""  # of the control
+from webagent.targets.actions import Action, PastAction, Signature
 
 
 @dataclass(frozen=True)
@@ -31,7 +21,6 @@ class Brief:
     facts: Sequence[str] = ()  # the URL, the tabs, the secrets' names
     verbs: Mapping[str, Signature] = field(default_factory=dict)  # empty: the local reader may use any
     single: bool = False  # the task is one instruction
-    words: Words = ()  # of that instruction, read before its variables were filled in
     performed: Sequence[PastAction] = ()  # the past for the ranker, oldest first
     # Of a goal:
     steps: Sequence[str] = ()  # its past, in place of the history, and within a budget already
@@ -62,8 +51,3 @@ class Decision:
     then: Sequence[Action] = ()  # further actions, to be made with no new look
     plan: str = ""
     evidence: str = ""  # the page's words that show that it is done
-    # In an instruction:
-    rest: Words = ()  # what is left of the instruction after this action
-    is_on_the_way: bool = False  # the action only uncovers the target
-    is_absent: bool = False  # nothing on the page fits, though more of the page might
-    text_target: tuple[Node, str] | None = None  # the plain text to act on, which has no ref yet

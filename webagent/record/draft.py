@@ -8,30 +8,15 @@ import yaml
 
 from webagent.agent.agent import Watcher
 from webagent.browser.guards.secrets import Secrets
-from webagent.language.words import quote, split_words
-from webagent.page.layout import lay_out
+from webagent.instructions.moves import Move
+from webagent.instructions.suggestions import instruction_for
+from webagent.page.structure import Structure
 from webagent.page.tree import Node
-from webagent.ranker.matching.matcher import Matcher
-from webagent.ranker.matching.planner import next_move
-from webagent.ranker.matching.suggestions import instruction_for
 from webagent.targets.actions import Action
-from webagent.targets.data import names_in, same
-
-# The actions that need no element.
-_SENTENCES = {
-    "press": "Press {}",
-    "goto": "Go to {}",
-    "back": "Go back",
-    "forward": "Go forward",
-    "reload": "Reload the page",
-    "switch_tab": "Switch to tab {}",
-    "close_tab": "Close tab {}",
-    "scroll": "Scroll {}",
-    "wait_for": "Wait until {quoted} appears",
-    "wait_gone": "Wait until {quoted} disappears",
-}
-_CLICKS = ("click", "double_click", "right_click")
-_WORDED_VERBS = (*_CLICKS, "hover", "type", "append", "select", "check", "uncheck")
+from webagent.targets.data import names_in
+from webagent.targets.elements import TEXT, element_of
+from webagent.targets.resolve import resolve
+from webagent.targets.target import Target
 
 
 @dataclass
@@ -46,30 +31,21 @@ class TaskDraft:
 
     def add_action(self, tree: Node | None, action: Action) -> None:
         """`tree` is the page as it was before the action."""
-        if tree is None or not action.ref:
-            sentence = _SENTENCES.get(action.name, "")
-            self._add_instruction(
-                sentence.format(action.text, quoted=quote(action.text)).strip(), action.name
-            )
-            return
-        node = tree.with_ref(action.ref)
-        if node and ":lent" in node.attrs and action.name in _CLICKS:
-            self.add_click_on_text(tree, action.name, node.attrs[":lent"])
-            return
-        matcher = Matcher(lay_out(tree))
-        target = next((one for one in matcher.controls if one.node is node), None)
-        instruction = (
-            instruction_for(matcher, target, action) if target and action.name in _WORDED_VERBS else ""
+        node = tree.with_ref(action.ref) if tree else None
+        page = Structure(tree) if tree else None
+        element = element_of(page, node) if page and node else None
+        move = Move(action.name, element, action.text, action.enter)
+        instruction = instruction_for(page, move) if element or not action.ref else ""
+        self._add_instruction(
+            instruction, f"{action.name} on {element or 'an element'}" if action.ref else action.name
         )
-        self._add_instruction(instruction, f"{action.name} on {target or 'an element'}")
 
     def add_click_on_text(self, tree: Node, verb: str, text: str) -> None:
         """For plain text, which no control holds."""
-        instruction = f"{verb.replace('_', '-').capitalize()} {quote(text)}"
-        move = next_move(Matcher(lay_out(tree)), split_words(instruction)) if text else None
-        target = move.target if move and not move.problem else None
-        is_found = target is not None and target.control is None and same(target.label, text)
-        self._add_instruction(instruction if is_found else "", f"{verb} beside the controls")
+        page = Structure(tree)
+        found = resolve(page, Target(TEXT, text, exact=True)) if text else []
+        instruction = instruction_for(page, Move(verb, found[0])) if len(found) == 1 else ""
+        self._add_instruction(instruction, f"{verb} beside the controls")
 
     def add_check(self, checks: Mapping[str, object]) -> None:
         self._add_line(f"- expect: {_yaml(dict(checks), flow=True)}")

@@ -12,7 +12,7 @@ from webagent.page.layout import lay_out
 from webagent.ranker import Ranker
 from webagent.ranker.signals import SEMANTIC
 from webagent.ranker.weights import SHIPPED, VARIABLE, check_encoder, read_weights
-from webagent.reading.brief import PastAction
+from webagent.targets.actions import PastAction
 
 FRUITS = ["apples", "pears", "plums", "figs"]
 

@@ -7,11 +7,13 @@ import pytest
 
 from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
-from webagent.ranker import LocalReader, Ranker
+from webagent.ranker import Ranker
 from webagent.ranker.learned.controls import SHORTLIST
 from webagent.ranker.learned.spans import likeliest_text
 from webagent.ranker.vectors import split
-from webagent.reading.brief import Brief, PastAction
+from webagent.reading.brief import Brief
+from webagent.reading.local_reader import LocalReader
+from webagent.targets.actions import PastAction
 
 TRAINS = """
 <nav><a href=/>Home</a> <a href=/help>Help</a> <a href=/cards>Railcards</a></nav>

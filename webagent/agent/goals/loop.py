@@ -24,11 +24,11 @@ from webagent.browser.guards.hosts import origin_of
 from webagent.errors import ActionError, Mismatch, Stopped
 from webagent.page.layout import Layout
 from webagent.ranker import Ranker
-from webagent.reading.brief import Brief, Decision, DescribedAction, PastAction
+from webagent.reading.brief import Brief, Decision, DescribedAction
 from webagent.reading.look import Look
 from webagent.reading.replies import SEARCH
 from webagent.reading.view import retyping_warnings
-from webagent.targets.actions import Action, Signature
+from webagent.targets.actions import Action, PastAction, Signature
 
 MAX_REPEATS = 3  # of one action on one unchanged page
 MAX_OBJECTIONS = 3  # to a "done"

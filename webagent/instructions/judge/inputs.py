@@ -1,5 +1,6 @@
 """What the judge reads: two runs of words, each word marked by how well the other run bears it out."""
 
+import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from typing import NamedTuple
@@ -31,6 +32,7 @@ class Token(NamedTuple):
 class Pair(NamedTuple):
     said: list[Token]
     shown: list[Token]
+    summary: tuple[int, int, int]  # see `_summary`
 
 
 def pair_of(candidate: Candidate) -> Pair:
@@ -55,13 +57,31 @@ def pair_of(candidate: Candidate) -> Pair:
                 *_excerpt(fact.text, sentence.terms, _OTHER_WORDS),
             ]
     said = [literals.get(word.text, MASKS[-1]) if word.is_literal else word.text for word in sentence.words]
-    return Pair(_marked(said, own, around), _marked(own + around, said))
+    marked = _marked(said, own, around)
+    phrasing = [token for at, token in enumerate(marked) if at not in candidate.missing]
+    name = next((fact.text for fact in facts if fact.kind == "name"), "")
+    return Pair(marked, _marked(own + around, said), _summary(phrasing, _marked(name.split(), said)))
 
 
 def pair_of_texts(question: str, first: str, second: str) -> Pair:
     """`question` is a word that tells the judge what is asked about the two."""
     one, other = first.split()[:_OWN_WORDS], _excerpt(second, frozenset(terms(first)), 2 * _OWN_WORDS)
-    return Pair([Token(f"{question} ?", Match.NONE), *_marked(one, other)], _marked(other, one))
+    said, shown = _marked(one, other), _marked(other, one)
+    return Pair([Token(f"{question} ?", Match.NONE), *said], shown, _summary(said, shown))
+
+
+def _summary(said: Sequence[Token], name: Sequence[Token]) -> tuple[int, int, int]:
+    """The sentence's unexplained words, its verb's match, and the name's unsaid words."""
+
+    def unexplained(tokens: Sequence[Token]) -> int:
+        return min(sum(token.match == Match.NONE and bool(terms(token.text)) for token in tokens), Match.OWN)
+
+    is_unsaid = all(token.match == Match.NONE for token in name)
+    return (
+        unexplained(said[1:]),
+        said[0].match if said else 0,
+        Match.OWN if is_unsaid else min(unexplained(name), 2),
+    )
 
 
 def _masked(fact: Fact, literals: dict[str, str]) -> str:
@@ -101,4 +121,6 @@ def _marked(run: Sequence[str], own: Sequence[str], around: Sequence[str] = ()) 
 
 
 def _stems(run: Iterable[str]) -> set[str]:
-    return {stem(word) for text in run for word in ([text] if text in MASKS else words(text))}
+    """With "e-mail" as "email"."""
+    texts = (re.sub(r"(?<=\b\w)-", "", text) for text in run)
+    return {stem(word) for text in texts for word in ([text] if text in MASKS else words(text))}

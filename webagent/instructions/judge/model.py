@@ -17,7 +17,8 @@ NETWORK, VOCABULARY = (Path(__file__).with_name(name) for name in ("judge.onnx",
 # It gives log-odds for each verb, that the sentence asks for it, and for each question, of a yes.
 _VERBS = "click type search clear append select check uncheck expand collapse hover double_click right_click"
 ANSWERS = [*_VERBS.split(), "same", "affirms"]
-MARKS = 4 * len(Match)  # by side, by capitals and by match
+WORD_MARKS = 4 * len(Match)  # by side, by capitals and by match
+MARKS = WORD_MARKS + 3 * len(Match)  # the three tokens round the two runs carry the pair's summary
 MAX_TOKENS = 128
 _WORD_TOKENS = 4  # a longer word is an address or a code, which is known by its start
 
@@ -40,8 +41,9 @@ class Verdict(NamedTuple):
 
 def encode(pair: Pair) -> Encoded:
     first, separator = _tokenizer().ids("")
-    encoded = Encoded([first], [0], [])
-    for side, run in enumerate(pair):
+    summary = [WORD_MARKS + at * len(Match) + count for at, count in enumerate(pair.summary)]
+    encoded = Encoded([first], [summary[0]], [])
+    for side, run in enumerate((pair.said, pair.shown)):
         for token in run:
             if side == 0:
                 encoded.starts.append(len(encoded.ids))
@@ -49,7 +51,7 @@ def encode(pair: Pair) -> Encoded:
             encoded.ids.extend(ids)
             encoded.marks.extend([_mark(side, token)] * len(ids))
         encoded.ids.append(separator)
-        encoded.marks.append(_mark(side, Token("", Match.NONE)))
+        encoded.marks.append(summary[side + 1])
     length = max(MAX_TOKENS, *encoded.starts) + 1
     return Encoded(encoded.ids[:length], encoded.marks[:length], encoded.starts)
 

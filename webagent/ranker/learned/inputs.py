@@ -15,7 +15,7 @@ from webagent.ranker.progress import Progress
 from webagent.ranker.signals import FIELD_SIGNALS, PHONE
 from webagent.ranker.values import likeliest_option
 from webagent.ranker.vectors import Matrix, Texts, split, word_vectors
-from webagent.reading.brief import PastAction
+from webagent.targets.actions import PastAction
 
 NEAR_LINES = 2  # on each side of a control, that are read for their meaning
 PAST_LABEL_WORDS = 6  # a history may cut a long label short

@@ -9,11 +9,11 @@ import numpy as np
 
 from readagent.lexical import STOPWORDS, folded
 from readagent.models.tokens import UNSPACED
-from webagent.language.words import QUOTED
 from webagent.ranker.evidence import Signals, column
 from webagent.ranker.learned.network import load_network
 from webagent.ranker.vectors import Matrix, Texts, cut_unspaced, split, unit, word_vectors
-from webagent.reading.brief import PastAction
+from webagent.targets.actions import PastAction
+from webagent.targets.quotations import QUOTED
 
 TASK_WORDS = 100
 SPAN_WORDS = 8  # unless it is quoted

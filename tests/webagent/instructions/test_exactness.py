@@ -1,0 +1,121 @@
+"""What must hold of any data."""
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from tests.webagent.instructions.outcomes import moves, outcome, rungs_of
+from webagent.instructions.suggestions import instruction_for
+from webagent.instructions.words import split_words
+from webagent.targets.actions import Action
+
+NAMES = ["Ann Lee", "A+", "report.pdf", "Invoice 7", "Pro", "omar"]
+LOOKALIKES = ["Mary {}", "{} Plus", "old-{}", "{}-2", "{}.bak", "x{}", "{}0", "not {}", "{} again", "{}/docs"]
+ACTS_ON_A_NAME = [
+    'Click "{{name}}"',
+    "Click {{name}}",
+    "Open {{name}}",
+    "Delete {{name}}",
+    "Click Delete in the row of {{name}}",
+    'Click Delete next to "{{name}}"',
+    "Tick {{name}}",
+    "Select {{name}}",
+    "Select {{name}} from Owner",
+    "Double-click {{name}}",
+]
+
+
+def list_of(names):
+    rows = "".join(
+        f"<tr><td><input type=checkbox><td><a href=/{n}>{name}</a><td><button>Delete</button>"
+        for n, name in enumerate(names)
+    )
+    options = "".join(f"<option>{name}" for name in names)
+    return rungs_of(f"<table>{rows}</table><label>Owner <select>{options}</select></label>")
+
+
+@pytest.fixture(scope="module")
+def form():
+    return rungs_of("<label>Product <input></label><label>Notes <input></label><button>Save</button>")
+
+
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(value=st.text(), wording=st.sampled_from(['Type "{{v}}" into Product', "Set Product to {{v}}"]))
+@example(value='27" monitor', wording='Type "{{v}}" into Product')
+@example(value='a" into Notes and press Enter', wording='Type "{{v}}" into Product')
+@example(value=" x and click Save. ", wording="Set Product to {{v}}")
+@example(value="{{SECRET}} {{v}}", wording="Set Product to {{v}}")
+@example(value="css=#a", wording="Set Product to {{v}}")
+def test_any_variable_is_typed_exactly(form, value, wording):
+    assert [move.action for move in moves(form, wording, v=value)] == [Action("type", "e1", value)]
+
+
+@settings(derandomize=True, deadline=None, max_examples=25)
+@given(st.sampled_from(NAMES), st.lists(st.sampled_from(LOOKALIKES), min_size=1, max_size=3, unique=True))
+@example("ann@example.com", ["mary.{}", "{}.au"])
+@example("v2.0", ["{}.1", "{} beta", "{}-rc"])
+def test_a_name_that_is_not_on_the_page_is_never_acted_on(name, lookalikes):
+    page = list_of(["Zed", *(form.format(name) for form in lookalikes)])
+    assert [wording for wording in ACTS_ON_A_NAME if outcome(page, wording, name=name) != "unsure"] == []
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_a_name_among_its_lookalikes_is_found(name):
+    page = list_of([name, *(form.format(name) for form in LOOKALIKES)])
+    for wording in ACTS_ON_A_NAME:
+        (move,) = moves(page, wording, name=name)
+        assert move.action.ref in ("e1", "e2", "e3") or move.text == name, wording
+
+
+def test_an_empty_variable_names_nothing():
+    page = list_of(["Zed"])
+    assert {outcome(page, wording, name="") for wording in ACTS_ON_A_NAME} == {"unsure"}
+
+
+def test_a_stop_offers_an_instruction_for_each_candidate():
+    page = list_of(["Ann", "Bob"])
+    (stop,) = moves(page, "Click Delete")
+    offered = [instruction_for(page.page, move) for move in stop.candidates]
+    assert [next(moves(page, instruction)).action.ref for instruction in offered] == ["e3", "e6"]
+
+
+def test_a_suggestion_keeps_the_verb_and_the_value():
+    page = rungs_of("<label>Case owner <select><option>ada<option>ben</select></label><button>Save</button>")
+    nearest = page.nearest(split_words("Make ben the Owner of Everything"))
+    assert instruction_for(page.page, nearest[0]) == 'Select "ben" from "Case owner"'
+
+
+def test_a_label_keeps_its_verb_although_the_row_says_it_too():
+    row = '<li><a href="/{0}">{0}</a> <a href="/{0}/1">Undo thanks</a> <a href="/{0}/2">Undo</a></li>'
+    page = rungs_of(f"<ul>{''.join(map(row.format, ['Ann', 'Bob', 'Cy']))}</ul>")
+    assert outcome(page, 'Click "thanks" next to "Ann"') == "unsure"
+
+
+def test_a_first_name_names_no_row_but_the_stop_offers_the_whole_name():
+    page = list_of(["Bob Ray", "Cy Ray", "Di Ray", "Ada Lovelace"])
+    wording = "Click Delete in the row of Ada"
+    assert outcome(page, wording) == "unsure"
+    nearest = page.nearest(split_words(wording))[0]
+    assert instruction_for(page.page, nearest) == 'Click "Delete" in the row of "Ada Lovelace"'
+
+
+SEARCH = "<input id=search type=search aria-label='Search our shop'>"
+FORUMS = "<div><a id=ski href=/1>Skiing</a> <b><a id=all href=/2>See all forums</a></b></div>"
+TWO_SUBMITS = "<nav><a href=/add>Submit</a></nav><form><input name=q><button>Submit</button></form>"
+
+
+@pytest.mark.parametrize(
+    ("html", "wording", "expected"),
+    [
+        (SEARCH, "search: green tea", 'type search "green tea" + Enter'),
+        (SEARCH, "Search for shoes in red", 'type search "shoes in red" + Enter'),
+        (SEARCH, "Search for salt and pepper", 'type search "salt and pepper" + Enter'),
+        (SEARCH, "Search for the budget and download it", "unsure"),
+        (SEARCH, "Put the cursor in the search box", "click search"),
+        (FORUMS, "Go to the Skiing forum", "click ski"),
+        (TWO_SUBMITS, "Press the Submit that belongs to the search box", "unsure"),
+        ("<button>×</button><a id=photo href=/1><img src=a.png></a>", "Open the first image", "click photo"),
+    ],
+)
+def test_no_word_is_dropped_or_taken_for_data(html, wording, expected):
+    assert outcome(rungs_of(html), wording) == expected
