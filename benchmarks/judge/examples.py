@@ -1,7 +1,7 @@
 """Cases as lists of pairs to choose from, with the near misses that can be made of them."""
 
 import random
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from benchmarks.judge.corpus import Case, Sample
@@ -14,12 +14,16 @@ from webagent.instructions.learned import shortlist, verbs_for
 from webagent.instructions.words import Word, Words, split_words, text_of
 from webagent.page.tree import Node
 from webagent.ranker.ranking import Ranker
-from webagent.targets.elements import Element, element_of
+from webagent.targets.effects import submits
+from webagent.targets.elements import SEARCH, Element, element_of, elements_of
+from webagent.targets.resolve import is_in_reach
 
-QUOTING = 0.3  # the share of sentences whose data is put in quotation marks
-SPOILING = 0.12  # the share that also yield each kind of near miss
+QUOTING = 0.25  # the share of sentences whose data is put in quotation marks
+FAR_FETCHED = 0.35  # the share that is kept of those with no word like their control's, which teach guessing
+RARELY = 0.1
 _REFUSALS = ["Do not", "Don't", "Never", "Make sure you do not", "There is no need to", "Verify that you can"]
 _CLICKS = ["Click {}", "Click {}", "Press the {} button", "{}", "Hit {}"]
+_OPPOSITES = ["Do not {}", "No {}", "Undo {}", "Un{}", "Stop {}", "Opt out of {}"]
 _BYSTANDERS = [
     "Manager",
     "Reports to",
@@ -30,6 +34,9 @@ _BYSTANDERS = [
     "Related to",
     "Blocked by",
 ]
+
+
+Labels = Mapping[str, Sequence[str]]  # of all pages, by role
 
 
 @dataclass
@@ -44,6 +51,7 @@ class Option:
 class Example:
     options: list[Option]
     value: tuple[int, int] | None = None  # its first and last word
+    is_far_fetched: bool = False
 
 
 def clause_of(sentence: str) -> Words:
@@ -52,7 +60,7 @@ def clause_of(sentence: str) -> Words:
     return min((cut.clause for cut in splits(whole) if cut.is_certain), key=len, default=whole)
 
 
-def examples_of(sample: Sample, rng: random.Random) -> Iterator[Example]:
+def examples_of(sample: Sample, labels: Labels, rng: random.Random) -> Iterator[Example]:
     ranker = Ranker(sample.layout, None)
     for case in sample.cases:
         whole, clause = split_words(case.sentence), clause_of(case.sentence)
@@ -60,32 +68,50 @@ def examples_of(sample: Sample, rng: random.Random) -> Iterator[Example]:
             if not case.enter:
                 continue
             case = replace(case, enter=False) if "search" not in terms(text_of(clause)) else case
-        if rng.random() < QUOTING:
-            clause = _quoted(clause, case, sample)
-        yield from _examples(ranker, Sentence(clause), case, sample, rng)
+        sentence = Sentence(_quoted(clause, case, sample) if rng.random() < QUOTING else clause)
+        example = _example(sentence, case, sample, shortlist(ranker, sentence), labels, rng)
+        if example and not (example.is_far_fetched and rng.random() > FAR_FETCHED):
+            yield example
 
 
-def _examples(
-    ranker: Ranker, sentence: Sentence, case: Case, sample: Sample, rng: random.Random
-) -> Iterator[Example]:
-    page, listed = sample.layout.structure, shortlist(ranker, sentence)
-    wrong = [one for one in listed if one.element.node.ref not in case.refs]
-    if not case.verb:
-        yield Example([_option(one) for one in wrong])
-        return
-    rights = (
-        candidates_of(page, element_of(page, sample.layout.controls[ref].node), sentence) for ref in case.refs
+def made_example(
+    sample: Sample, element: Element, case: Case, labels: Labels, rng: random.Random
+) -> Example | None:
+    """Its rivals are the controls that share most words with it."""
+    page, clause = sample.layout.structure, clause_of(case.sentence)
+    unvalued = case if case.verb == "select" else replace(case, text="")
+    sentence = Sentence(_quoted(clause, unvalued, sample) if rng.random() < QUOTING / 2 else clause)
+    others = [one for one in elements_of(page) if one != element and is_in_reach(page, one)]
+    others.sort(key=lambda one: -len(sentence.terms.intersection(terms(one.name))) - 1.5 * rng.random())
+    listed = (
+        one
+        for other in (others[:3] if case.verb else [element])
+        for one in candidates_of(page, other, sentence)
     )
+    return _example(sentence, case, sample, list(filter(verbs_for, listed)), labels, rng)
+
+
+def _example(
+    sentence: Sentence,
+    case: Case,
+    sample: Sample,
+    listed: list[Candidate],
+    labels: Labels,
+    rng: random.Random,
+) -> Example | None:
+    if not case.verb:
+        return Example([_option(one) for one in listed])
+    page, controls = sample.layout.structure, sample.layout.controls
+    rights = (candidates_of(page, element_of(page, controls[ref].node), sentence) for ref in case.refs)
     right = next((one for found in rights for one in found if _right_verbs(one, case)), None)
     value = _span(sentence.words, case.text) if right and not right.option and case.text else None
     if right is None or (case.text and not right.option and value is None):
-        return
-    if case.text and rng.random() < SPOILING:  # a link that merely goes by the value
-        link = replace(right.element, role="link", names=(case.text,), control=None)
-        wrong.append(Candidate(sentence, link, [Fact("name", case.text)]))
-    yield Example([_option(right, _right_verbs(right, case)), *map(_option, wrong)], value)
-    if spoiled := [_option(one) for one in _spoiled(right, sample, rng)]:
-        yield Example(spoiled)
+        return None
+    wrong = [one for one in listed if one.element.node.ref not in case.refs]
+    wrong += filter(verbs_for, _spoiled(right, case, sample, labels, rng))
+    is_unsaid = all(token.match in (Match.NONE, Match.AROUND) for token in pair_of(right).said)
+    is_far_fetched = is_unsaid and bool(right.element.name) and not submits(right.element.node)
+    return Example([_option(right, _right_verbs(right, case)), *map(_option, wrong)], value, is_far_fetched)
 
 
 def _right_verbs(candidate: Candidate, case: Case) -> tuple[str, ...]:
@@ -104,24 +130,41 @@ def _right_verbs(candidate: Candidate, case: Case) -> tuple[str, ...]:
     return tuple(verb for verb in wanted if verb in verbs_for(candidate))
 
 
-def _spoiled(right: Candidate, sample: Sample, rng: random.Random) -> Iterator[Candidate]:
+def _spoiled(
+    right: Candidate, case: Case, sample: Sample, labels: Labels, rng: random.Random
+) -> Iterator[Candidate]:
     """The right control, after the sentence or the page has changed so that it is wrong."""
-    sentence, facts = right.sentence, right.facts
+    sentence, facts, element = right.sentence, right.facts, right.element
     said = sentence.words
-    if rng.random() < SPOILING / 3 and said[0].text.isalpha():
+
+    def renamed(name: str) -> Candidate:
+        return replace(
+            right, facts=[Fact("name", name), *(fact for fact in facts if fact.kind not in ("name", "icon"))]
+        )
+
+    if rng.random() < RARELY / 2 and said[0].text.isalpha():
         refusal = (*split_words(rng.choice(_REFUSALS)), Word(said[0].text.lower()), *said[1:])
         yield replace(right, sentence=Sentence(refusal))
+    if case.text and rng.random() < RARELY:  # a link that merely goes by the value
+        link = replace(element, role="link", names=(case.text,), control=None)
+        yield Candidate(sentence, link, [Fact("name", case.text)])
+    name, other = element.name.split(), rng.choice(labels[element.role] or [""])
+    shared = [word for word in name if sentence.terms.intersection(terms(word))]
+    if shared and terms(other) and sentence.terms.isdisjoint(terms(other)) and SEARCH not in element.names:
+        yield renamed(other)
+        if len(shared) > 1:  # "New order" for "new customer"
+            swapped = rng.choice(shared)
+            yield renamed(" ".join(other.split()[-1].lower() if word is swapped else word for word in name))
+        if rng.random() < RARELY:
+            yield renamed(rng.choice(_OPPOSITES).format(element.name.lower()))
     key = next((fact for fact in facts if fact.kind == "row" and _is_said(fact, sentence)), None)
-    if key and right.element.role != "link" and rng.random() < 4 * SPOILING:
-        other = rng.choice(sample.layout.structure.pieces).text
-        aside = rng.choice(
-            [Fact("with", key.text, False, rng.choice(_BYSTANDERS)), Fact("page", key.text, False), None]
-        )
-        if not _is_said(Fact("row", other), sentence):
-            kept = [
-                fact._replace(text=other) if fact is key else fact for fact in facts if fact.kind != "with"
-            ]
-            yield replace(right, facts=[*kept, *filter(None, [aside])])
+    stranger = Fact("row", rng.choice(sample.layout.structure.pieces).text)
+    if key and element.role != "link" and not _is_said(stranger, sentence) and rng.random() < 6 * RARELY:
+        asides = [Fact("with", key.text, False, rng.choice(_BYSTANDERS)), Fact("page", key.text, False)]
+        kept = [
+            key._replace(text=stranger.text) if fact is key else fact for fact in facts if fact.kind != "with"
+        ]
+        yield replace(right, facts=[*kept, rng.choice(asides)])
 
 
 def _is_said(fact: Fact, sentence: Sentence) -> bool:
@@ -163,7 +206,7 @@ def text_examples(question: str, answer: str, pairs: Iterable[tuple[str, str, bo
 def renamed_buttons(labels: Iterable[tuple[str, str, bool]], rng: random.Random) -> Iterator[Example]:
     """`Click Save` may mean "Save changes", but not "Save draft"."""
     for old, new, is_same in labels:
-        if not set(terms(old)).isdisjoint(terms(new)):
+        if len(old.split()) < 4:
             button = Element(Node("button"), (0, 0), rng.choice(["button", "button", "link"]), (new,))
             sentence = Sentence(split_words(rng.choice(_CLICKS).format(rng.choice([old, old.lower()]))))
             yield Example(

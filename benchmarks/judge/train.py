@@ -7,6 +7,9 @@ import random
 import shutil
 import sys
 import time
+from collections import defaultdict
+from itertools import islice
+from math import ceil
 from pathlib import Path
 
 import torch
@@ -19,14 +22,16 @@ from benchmarks.judge.examples import (
     Example,
     Option,
     examples_of,
+    made_example,
     plain_statements,
     renamed_buttons,
     text_examples,
 )
+from benchmarks.judge.made import Maker
 from benchmarks.judge.network import BASE, Judge, export
 from webagent.instructions.judge.model import ANSWERS, NETWORK, VOCABULARY, padded
 
-EPOCHS, BATCH = 3, 32
+ROUNDS, MADE, BATCH = 3, 6000, 32
 RATE, NEW_RATE = 2e-4, 1e-3  # for pretrained weights, and for ours
 RIVALS = 2  # wrong options that a right one is set against in each round: those that look most right
 EASY = -4.5  # log-odds, under which a wrong option has nothing to teach
@@ -34,16 +39,21 @@ GROUP = 16  # pairs of like length, which are padded together
 REAL_TASKS = Path(__file__).parents[1] / "ranker/tasks/training.txt"
 
 
-def training_examples(real: Path, rng: random.Random) -> list[Example]:
-    samples = [*written_pages(), *real_pages(REAL_TASKS, real, ("command", "named", "context", "form"))]
-    samples = [sample for sample in samples if not sample.is_kept_out]
-    labels = [pair for pair in labelled_pairs("labels") if not is_kept_out(pair[0])]
+def training_rounds(real: Path, rng: random.Random) -> list[list[Example]]:
+    """Each round has all the written examples, and made ones of its own."""
+    written = [sample for sample in written_pages() if not sample.is_kept_out]
+    samples = [*written, *(one for one in real_pages(REAL_TASKS, real, ("command",)) if not one.is_kept_out)]
+    labels = defaultdict(list)
+    for control in (control for sample in written for control in sample.layout.controls.values()):
+        labels[control.role].append(control.label)
+    renamings = [pair for pair in labelled_pairs("labels") if not is_kept_out(pair[0])]
     messages = [pair for pair in labelled_pairs("messages") if not is_kept_out(pair[1])]
-    found = [example for sample in samples for example in examples_of(sample, rng)]
-    found += renamed_buttons(labels, rng)
-    found += text_examples("same", "same", [*labels, *((new, old, same) for old, new, same in labels)])
+    found = [example for sample in samples for example in examples_of(sample, labels, rng)]
+    found += renamed_buttons(renamings, rng)
+    found += text_examples("same", "same", [*renamings, *((new, old, same) for old, new, same in renamings)])
     found += text_examples("true", "affirms", [*messages, *plain_statements(samples, rng)])
-    return [example for example in found if example.options]
+    made = filter(None, (made_example(*case, labels, rng) for case in Maker(written, rng).cases()))
+    return [[example for example in (*found, *islice(made, MADE)) if example.options] for _ in range(ROUNDS)]
 
 
 def drawn(example: Example, rng: random.Random) -> list[Option]:
@@ -83,15 +93,15 @@ def loss_of(example: Example, options: list[Option], said: dict[int, tuple[Tenso
     return loss
 
 
-def train(judge: Judge, examples: list[Example], rng: random.Random, epochs: int = EPOCHS) -> None:
+def train(judge: Judge, rounds: list[list[Example]], rng: random.Random) -> None:
     ours = [*judge.marks.parameters(), *judge.odds.parameters(), *judge.bounds.parameters()]
     groups = [{"params": judge.layers.parameters()}, {"params": ours}]
     optimiser = torch.optim.AdamW(groups, fused=True)
-    steps = epochs * -(-len(examples) // BATCH)
+    steps = sum(ceil(len(examples) / BATCH) for examples in rounds)
     schedule = torch.optim.lr_scheduler.OneCycleLR(
         optimiser, [RATE, NEW_RATE], steps, pct_start=0.08, anneal_strategy="linear", cycle_momentum=False
     )
-    for epoch in range(1, epochs + 1):
+    for number, examples in enumerate(rounds, 1):
         rng.shuffle(examples)
         started, total = time.process_time(), 0.0
         for start in range(0, len(examples), BATCH):
@@ -105,7 +115,7 @@ def train(judge: Judge, examples: list[Example], rng: random.Random, epochs: int
             schedule.step()
             total += loss.item() * len(batch)
         print(
-            f"epoch {epoch}: loss {total / len(examples):.3f}, {time.process_time() - started:.0f} s",
+            f"round {number}: loss {total / len(examples):.3f}, {time.process_time() - started:.0f} s",
             flush=True,
         )
 
@@ -116,7 +126,7 @@ def main(real: Path) -> None:
     rng = random.Random(0)
     shutil.copyfile(hf_hub_download(BASE, "tokenizer.json"), VOCABULARY)
     judge = Judge()
-    train(judge, training_examples(real, rng), rng)
+    train(judge, training_rounds(real, rng), rng)
     export(judge, NETWORK)
 
 

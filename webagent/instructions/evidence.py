@@ -12,6 +12,7 @@ from webagent.instructions.ties import is_in_form_in_use
 from webagent.instructions.words import Words, text_of
 from webagent.page.regions import region_of
 from webagent.page.structure import Structure
+from webagent.page.tables import is_header_row, is_row
 from webagent.targets.data import says
 from webagent.targets.effects import is_grave, submits
 from webagent.targets.elements import Element, elements_of
@@ -131,12 +132,22 @@ def _facts(page: Structure, element: Element, sentence: Sentence) -> Iterator[Fa
         yield Fact("name", " ".join(words(control.hint)))
     yield Fact("value", control.value, control.typed)
     yield from (Fact("is", state) for state in _TOLD_STATES if state in control.states)
-    if submits(element.node) and is_in_form_in_use(element):
+    if submits(element.node) and _is_at_hand(page, element):
         yield Fact("is", "submit")
+    if control.role == "checkbox" and any(
+        is_row(row) and is_header_row(row) for row in element.node.ancestors()
+    ):
+        yield Fact("is", "for all rows")
     yield from _place(page, element)
     for ordinal in filter(None, (ordinal_of(word.key) for word in sentence.words)):
         if ordinal in (number_of(page, element) or ()) or ordinal in _rank(page, element):
             yield Fact("place", ordinal_word(ordinal))
+
+
+def _is_at_hand(page: Structure, button: Element) -> bool:
+    """Whether "the form" may be its own: no other is being filled in."""
+    buttons = (one for one in elements_of(page) if submits(one.node))
+    return is_in_form_in_use(button) or not any(map(is_in_form_in_use, buttons))
 
 
 def _place(page: Structure, element: Element) -> Iterator[Fact]:

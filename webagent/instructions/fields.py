@@ -29,7 +29,7 @@ def setting(page: Structure, field: Element, verb: str, value: str) -> Move | Do
             return Move("type", field, value)  # it is the first part of a date
         if verb == "set" and (text_field := _sharing_caption(page, field)):
             return Move("type", text_field, value)
-        return Doubt(f'{field} has no option "{value}"')
+        return Doubt(f'{field} has no option "{value}"', is_absent=True)
     if field.role in ("checkbox", "switch"):
         return Move(_SWITCHES[value.lower()], field) if value.lower() in _SWITCHES else None
     if field.role == CELL or (field.is_typed and dates_of(value)):

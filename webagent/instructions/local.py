@@ -50,9 +50,9 @@ class LocalRungs:
                 return _checked(with_rest(outcome, cut.rest))
             if isinstance(outcome, Doubt) and cut.is_certain:
                 doubts.append(outcome)
-                if outcome.candidates and not outcome.is_absent:  # no model can tell equals apart
+                if not outcome.is_absent:  # no model can tell equals apart
                     break
-        return doubts[0] if doubts else _NOTHING
+        return next((doubt for doubt in doubts if not doubt.is_absent), doubts[0] if doubts else _NOTHING)
 
     def _exact(self, clause: Words) -> Move | Doubt | None:
         return exact_move(self.page, clause) or opening_a_menu(self.layout, clause)
@@ -74,7 +74,10 @@ class LocalRungs:
     def _may_go_on(self, move: Move, cut: Split) -> bool:
         """Whether a cut that only the page can confirm is right. "Type salt and pepper" has none."""
         is_at_cursor = move.text and not any(one.target or one.is_quoted for one in readings(cut.clause))
-        return not (is_at_cursor and move.confidence is None) and isinstance(self.next_move(cut.rest), Move)
+        if is_at_cursor and move.confidence is None:
+            return False
+        following = self.next_move(cut.rest)
+        return isinstance(following, Move) and following.confidence is None
 
 
 def _names_nothing(word: Word) -> bool:

@@ -56,11 +56,11 @@ def opening_a_rows_menu(page: Structure, clause: Words) -> Move | None:
     openers = [element_of(page, node) for node in row.below() if node.ref] if row else []
     openers = [one for one in openers if _is_shut(one) and not one.is_field]
     commands = (target.name for verb, target in _named(clause) if verb in _CLICKING and target.scope)
-    command = next(commands, clause[0].text if not readings(clause) else "")
+    command = min(commands, key=len, default=clause[0].text if not readings(clause) else "")
     is_shown_in_others = any(row_of(page, one.node) for one in resolve(page, Target(name=command)))
     return (
         _opening(openers[0], "click", command, clause)
-        if len(openers) == 1 and not is_shown_in_others
+        if len(openers) == 1 and command and not is_shown_in_others
         else None
     )
 

@@ -9,6 +9,7 @@ from readagent.lexical import STOPWORDS, stem, terms, words
 from webagent.instructions.evidence import OWN, Candidate, Fact
 from webagent.ranker.vectors import word_vectors
 from webagent.targets.data import phrase
+from webagent.targets.elements import Element
 from webagent.targets.names import fit
 
 MASKS = "¶§†"  # these stand for quotations and variables, whose words must not sway the judge
@@ -39,7 +40,7 @@ def pair_of(candidate: Candidate) -> Pair:
     """A sentence, word for word, beside what the page says of a control."""
     sentence = candidate.sentence
     literals = dict(zip((word.text for word in sentence.words if word.is_literal), MASKS, strict=False))
-    own, around = [candidate.element.role], list[str]()
+    own, around = [_look_of(candidate.element)], list[str]()
     facts = [fact._replace(text=_masked(fact, literals)) for fact in candidate.facts if fact.text]
     told = [fact for fact in facts if fact.is_essential or _is_spoken_of(fact, sentence.terms)]
     for fact in list({fact.text: fact for fact in reversed(told)}.values())[::-1][:_MAX_FACTS]:
@@ -82,6 +83,13 @@ def _summary(said: Sequence[Token], name: Sequence[Token]) -> tuple[int, int, in
         said[0].match if said else 0,
         Match.OWN if is_unsaid else min(unexplained(name), 2),
     )
+
+
+def _look_of(element: Element) -> str:
+    if element.is_typed and element.node.tag != "input":
+        return "editor"
+    is_wordless = element.control and not element.is_field and not any(map(str.isalpha, element.node.text()))
+    return "icon" if is_wordless and element.role != "link" and element.node.tag != "input" else element.role
 
 
 def _masked(fact: Fact, literals: dict[str, str]) -> str:
