@@ -16,8 +16,8 @@ from webagent.targets.resolve import is_in_reach
 from webagent.targets.scopes import keys_of, number_of, row_of, sections_of
 from webagent.targets.target import ordinal_word
 
-_THINGS = """order ticket project issue invoice comment report payment task page user file booking customer query
-cookie quote attachment product account note article event message team board category""".split()
+_THINGS = """order ticket project issue invoice comment report payment task page user file booking
+customer query cookie quote attachment product account note article event message team board category""".split()
 _ADJECTIVES = "overdue unpaid old failed cheapest oldest empty other unread expired large duplicate".split()
 _SAVING = ("save", "submit", "create", "update", "apply")
 # What people call the pictures that stand for each use.
@@ -135,7 +135,7 @@ class Maker:
         }
 
     def _in_part(self, page: Structure, name: str) -> str:
-        """People often say only the words of a label that no other has: "the terms" for "I accept the terms"."""
+        """People may say only a word that no other label has: "the terms" for "I accept the terms"."""
         words = name.lower().split()
         labels = [set(terms(one.name)) for one in elements_of(page)]
         own = [
