@@ -17,7 +17,7 @@ from webagent.targets.scopes import keys_of, number_of, row_of, sections_of
 from webagent.targets.target import ordinal_word
 
 _THINGS = """order ticket project issue invoice comment report payment task page user file booking
-customer query cookie quote attachment product account note article event message team board category""".split()
+customer query cookie quote attachment product account note article event message team board""".split()
 _ADJECTIVES = "overdue unpaid old failed cheapest oldest empty other unread expired large duplicate".split()
 _SAVING = ("save", "submit", "create", "update", "apply")
 # What people call the pictures that stand for each use.

@@ -39,10 +39,10 @@ def row_of(page: Structure, node: Node) -> Node | None:
 
 
 def _holds_several(page: Structure, item: Node) -> bool:
+    """Whether it has more than one text or wordless control."""
     start, stop = page.spans.get(item, (0, 0))
-    return (
-        stop - start > 1 or stop - start + sum(bool(one.ref) and not one.text() for one in item.below()) > 1
-    )
+    wordless = (node for node in item.below() if node.ref and not page.inside(node))
+    return stop - start > 1 or stop - start + sum(1 for _ in wordless) > 1
 
 
 def keys_of(page: Structure, row: Node) -> list[Piece]:
