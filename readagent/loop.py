@@ -1,11 +1,13 @@
 """The one reading loop. Each look-up of the paper, and each baseline, is a configuration of it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Generic, Literal, Protocol, TypeVar
 
 from readagent.errors import InputError
-from readagent.memory import Entry, Memory
+from readagent.gists import Entry
+from readagent.lexical import terms
+from readagent.memory import Memory
 from readagent.pages import Gister, Scorer
 from readagent.view import View
 
@@ -13,13 +15,16 @@ R = TypeVar("R")
 R_co = TypeVar("R_co", covariant=True)
 
 DEFAULT_MAX_PAGES = 5
+_MISSES = (
+    5  # pages that do not fit, after which the room is better spent on gists than on ever smaller scraps
+)
 
 
 @dataclass(frozen=True, kw_only=True)
 class Lookup:
     """How pages come to be opened."""
 
-    gist_share: float = 0.0  # the most of the budget that gists may take; 0 shows none
+    gist_share: float = 0.0  # of the budget, kept for gists in the first view; 0 shows none
     # What opens pages before the reader is asked: "best" is the medium's own scorer, "start" reading order.
     scorer: Scorer | Literal["best", "bm25", "neural", "start"] | None = None
     # What the reader may ask for: pages in one call, one page a call, or pages and searches as it needs.
@@ -28,9 +33,8 @@ class Lookup:
     bounded: bool = True
 
     def __post_init__(self) -> None:
-        opens_pages = self.scorer is not None or self.asks is not None
-        if self.gist_share and not 0.15 <= self.gist_share <= (0.5 if opens_pages else 1):
-            raise InputError("gist_share must be 0, or from 0.15 to 0.5 (to 1 if no page is ever opened)")
+        if self.gist_share and not 0.15 <= self.gist_share <= (0.5 if self.scorer else 1):
+            raise InputError("gist_share must be 0, or from 0.15 to 0.5 (to 1 if no scorer opens pages)")
 
     @property
     def needs_chat(self) -> bool:
@@ -39,8 +43,8 @@ class Lookup:
 
 LOOKUPS = {
     "auto": Lookup(gist_share=0.2, scorer="best", asks="freely"),
-    "parallel": Lookup(gist_share=0.5, asks="together"),
-    "sequential": Lookup(gist_share=0.5, asks="one by one"),
+    "parallel": Lookup(gist_share=1.0, asks="together"),
+    "sequential": Lookup(gist_share=1.0, asks="one by one"),
     "gists": Lookup(gist_share=1.0),
     "bm25": Lookup(scorer="bm25", top_k=True),
     "neural": Lookup(scorer="neural", top_k=True),
@@ -55,10 +59,7 @@ class Turn:
 
     may_respond: bool = True
     max_pages: int = 0  # how many pages it may ask for
-
-    @property
-    def may_search(self) -> bool:
-        return self.may_respond and self.max_pages > 0
+    may_search: bool = False
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,8 @@ class Loop:
         view = await self.first_view(memory, query)
         requests: list[Request] = []
         rounds, turn = self._rounds()
-        # Opening a section costs none of the reader's look-ups, for two trips from the top to a page.
-        descents = 2 * max((entry.depth for entry in view.outline), default=0)
+        # A look-up that could not give all that was asked is followed by one more, a few times at most.
+        retries = len(memory.leaves).bit_length()
         while rounds and not view.complete:
             reply = await reader.read(view, turn)
             if not isinstance(reply, Request):
@@ -100,10 +101,12 @@ class Loop:
             requests.append(reply)
             if not self.grant(view, reply, turn.max_pages):
                 break
-            if view.opened[0].children and descents:
-                descents -= 1
-            else:
+            if not (view.shut and retries):
                 rounds -= 1
+                continue
+            retries -= 1
+            if self.lookup.asks == "together":  # what did fit may be enough
+                turn = replace(turn, may_respond=not view.zoomed)
         response = await reader.read(view, Turn())
         if isinstance(response, Request):
             raise TypeError(f"{type(reader).__name__} asked for pages on its last turn")
@@ -115,17 +118,18 @@ class Loop:
         fits = memory.tokens <= memory.budget and len(memory.leaves) <= cap
         if not lookup.bounded or (lookup.scorer and fits):
             return View.whole(memory, self._ranked(memory, query))
-        view = View(memory, await memory.outline(self.gister, lookup.gist_share) if lookup.gist_share else ())
+        gists = await memory.gists(self.gister, lookup.gist_share) if lookup.gist_share else None
+        view = View(memory, gists)
         if lookup.scorer:
-            self._fill(view, self._ranked(memory, query), cap)
+            self._fill(view, self._ranked(memory, query), cap, gists.tokens if gists else 0)
         return view
 
     def grant(self, view: View, request: Request, max_pages: int = DEFAULT_MAX_PAGES) -> bool:
         """Open what `request` names or finds; False if that shows nothing new."""
-        wanted = [entry for name in request.pages if (entry := view.find(name))]
-        if request.search:
-            wanted += self._ranked(view.memory, request.search)[:max_pages]
-        return view.open(list(dict.fromkeys(wanted))[:max_pages])
+        named = list(filter(None, map(view.memory.named, dict.fromkeys(request.pages))))[:max_pages]
+        ranked = self._ranked(view.memory, request.search) if request.search else []
+        matching = [leaf for leaf in ranked if matching_lines(leaf.page.content.splitlines(), request.search)]
+        return view.open(named, matching or ranked[:max_pages])
 
     def _rounds(self) -> tuple[int, Turn]:
         pages = self.max_pages or DEFAULT_MAX_PAGES
@@ -133,7 +137,7 @@ class Loop:
             None: (0, Turn()),
             "together": (1, Turn(may_respond=False, max_pages=pages)),
             "one by one": (pages, Turn(may_respond=False, max_pages=1)),
-            "freely": (3, Turn(max_pages=pages)),
+            "freely": (3, Turn(max_pages=pages, may_search=True)),
         }[self.lookup.asks]
 
     def _ranked(self, memory: Memory, query: str) -> list[Entry]:
@@ -142,14 +146,18 @@ class Loop:
         scores = self.scorer.score(query, memory.pages)
         return sorted(memory.leaves, key=lambda leaf: -scores[leaf.first - 1])
 
-    def _fill(self, view: View, ranked: list[Entry], cap: int) -> None:
+    def _fill(self, view: View, ranked: list[Entry], cap: int, spare: int) -> None:
         if self.lookup.scorer == "best":
             ranked = sorted(ranked, key=lambda leaf: not leaf.page.pinned)
+        misses = 1 if self.lookup.scorer == "start" else _MISSES
         for leaf in ranked:
-            if len(view.opened) == cap or (not view.add(leaf) and self.lookup.scorer == "start"):
+            if not view.add([leaf], spare):
+                misses -= 1
+            if not misses or len(view.pages) == cap:
                 break
-        # Room that is left goes to finer gists, where the next best pages are.
-        for leaf in ranked[:50]:
-            for section in list(view.closed_sections()):
-                if section.first <= leaf.first <= section.last:
-                    view.add(section)
+
+
+def matching_lines(lines: Sequence[str], words: str) -> list[str]:
+    """Those that hold all the words, in any order and form."""
+    wanted = set(terms(words))
+    return [line for line in lines if wanted and wanted <= set(terms(line))]

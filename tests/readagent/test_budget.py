@@ -16,6 +16,7 @@ from readagent.models.tokens import count_tokens, count_words
 from readagent.safe_text import as_data
 from readagent.scorers import HybridScorer
 from tests.readagent.texts import any_text, covering, shown
+from webagent.page.outline import OutlineGister
 
 BOUNDED = [name for name, lookup in LOOKUPS.items() if lookup.bounded]
 NAVIGABLE = ["auto", "parallel", "sequential"]
@@ -34,7 +35,7 @@ class Always:
         return [self.text] * len(pages)
 
 
-gisters = st.builds(Always, any_text) | st.just(ExtractiveGister())
+gisters = st.builds(Always, any_text) | st.sampled_from([ExtractiveGister(), OutlineGister()])
 
 
 def loop_for(name, gister, max_pages=None):
@@ -49,8 +50,8 @@ def check(view, budget):
     assert "</pages>" not in context
     if view.outline:
         spans = [name.split("-") for name in shown("gist", context) + shown("page", context)]
-        covered = {number for ends in spans for number in range(int(ends[0]), int(ends[-1]) + 1)}
-        assert covered == set(range(1, len(view.memory.leaves) + 1))
+        covered = [number for ends in spans for number in range(int(ends[0]), int(ends[-1]) + 1)]
+        assert sorted(covered) == list(range(1, len(view.memory.leaves) + 1))
 
 
 @given(any_pages, budgets)
@@ -67,7 +68,9 @@ def test_the_budget_holds_through_any_requests(name, pages, gister, budget, max_
     view = asyncio.run(loop.first_view(memory, "short sentence"))
     for _ in range(8):
         check(view, budget)
-        names = random.choices([*memory.entries, *shown("gist", view.context) * 3, "0", "x"], k=4)
+        names = random.choices(
+            [*(leaf.id for leaf in memory.leaves), "2-5", *shown("gist", view.context) * 3, "0", "x"], k=4
+        )
         loop.grant(view, Request(names[: random.randrange(5)], random.choice(["", "", "word"])))
 
 
@@ -120,6 +123,29 @@ async def test_the_page_opened_longest_ago_folds_back():
     assert shown("page", view.context) == ["1", "2"]
     assert "4" in shown("gist", view.context)
     assert not loop.grant(view, Request(["2", "77"]))
+
+
+async def test_a_run_opens_whole_and_what_has_no_room_is_named():
+    loop = loop_for("parallel", Always("a long gist " * 9))
+    view = await loop.first_view(Memory([Page("word " * 100)] * 40, 1000), "")
+    loop.grant(view, Request(["11-15", "30-33"]))
+    assert shown("page", view.context) == ["11", "12", "13", "14", "15", "30", "31", "32"]
+    assert view.context.endswith("(No room to open all of 30-33)")
+
+
+async def test_a_run_that_is_too_long_to_open_is_told_more_finely():
+    loop = loop_for("parallel", OutlineGister())
+    view = await loop.first_view(Memory([Page(f"Topic{n} " * 30) for n in range(400)], 1000), "")
+    loop.grant(view, Request(["101-118"]))
+    assert sum(101 <= int(name.partition("-")[0]) <= 118 for name in shown("gist", view.context)) == 18
+
+
+async def test_a_search_opens_every_page_that_has_its_words():
+    pages = [Page("Red apples" if n % 9 == 0 else "word " * 100) for n in range(90)]
+    loop = loop_for("auto", Always("gist"))
+    view = await loop.first_view(Memory(pages, 1000), "word")
+    loop.grant(view, Request(search="apple, red"))
+    assert view.context.count("Red apples") == 10
 
 
 async def test_a_gister_that_skips_pages_is_named():

@@ -74,6 +74,7 @@ def test_baselines(chat, document, lookup, pages, gists):
     [prompt] = chat.prompts
     assert shown("page", prompt) == [str(page) for page in pages]
     assert len(shown("gist", prompt)) == gists
+    assert ("gist" in prompt) == bool(gists)
 
 
 def test_compression_is_the_share_of_words_saved(chat, document):

@@ -6,17 +6,21 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 from pydantic import BaseModel
 
+from readagent.loop import Turn
+from readagent.models.tokens import count_tokens
 from tests.servers import choose, json_reply, ref_of
 from webagent import AgentError, AsyncTab, Limits, Settings
 from webagent.agent.goals.claims import ClaimChecker
 from webagent.agent.goals.forecasts import has_come_true
 from webagent.agent.goals.past import Past
 from webagent.agent.targets import only_match
+from webagent.agent.verbs import VERBS
 from webagent.errors import Mismatch
 from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.reading.brief import DescribedAction
 from webagent.reading.look import web_engine
+from webagent.reading.replies import reply_form
 from webagent.reading.view import retyping_warnings
 
 DONE = {"action": "done"}
@@ -232,12 +236,50 @@ async def test_one_reply_can_read_several_pages_in_passing(tab_on, site, chat):
     assert "Other" not in chat.prompts[1]
 
 
-async def test_a_number_that_went_unseen_is_not_taken_for_its_opposite():
+def test_a_long_past_is_told_within_its_budget_and_the_rest_is_recalled():
     past = Past()
-    past.add_step("click", "/", "click")
-    past.add_news(["-1"])
-    past.tell_lost_news(parse_html("<p>1"))
-    assert await past.steps(400) == ["1. click (it then said: -1)"]
+    for number in range(1, 101):
+        past.add_step(f'click link "Report {number}"', f"/folder{number // 60}")
+    first, *latest = past.steps(400)
+    assert count_tokens("\n".join([first, *latest])) <= 400
+    assert first == f"(1-{100 - len(latest)}, which recall shows) on /folder0, /folder1"
+    assert latest[-1] == '100. click link "Report 100"'
+    assert past.recall("7", 400) == '1 found, 1 shown:\n7. click link "Report 7"'
+
+
+def test_a_banner_is_proof_as_the_view_shows_it():
+    form = "<label>Subject <input value='Leaking tap'></label>"
+    banner = "<div>Issue <a href=/131 title='Leaking tap'>#131</a> created.</div>"
+    after = lay_out(parse_html(banner + form))
+    claims = ClaimChecker("Report the tap")
+    claims.saw(lay_out(parse_html(form)))
+    claims.acted()
+    claims.had_effect = True
+    claims.saw(after)
+    assert "#131 (Leaking tap)" in after.lines[0].text
+    for evidence in (after.lines[0].text, "Issue #131 (Leaking tap) created", "Issue #131 created"):
+        assert claims.objection("", evidence) is None
+
+
+async def test_a_goal_has_a_token_limit_by_default(tab_on, chat):
+    dear = {"choices": [{"message": {"content": '{"action": "reload"}'}}]}
+    chat.default = json_reply(dear | {"usage": {"prompt_tokens": 900, "completion_tokens": 300_000}})
+    async with tab_on("Hello") as tab:
+        with pytest.raises(AgentError, match="300,000 tokens"):
+            await tab.goal("Greet")
+    assert (len(chat.requests), tab.trajectory.ending) == (1, "out_of_budget")
+
+
+def test_a_move_that_was_chosen_by_comparing_is_marked():
+    form = reply_form((VERBS["click"],), Turn(), is_goal=True)
+    then = [
+        {"action": "click", "ref": "Buy in the row of Elm", "compared": True},
+        {"action": "click", "ref": "e2"},
+    ]
+    reply = form(action="click", ref="e1", compared=True, then=then)
+    decision = reply.decision(reply.meaning())
+    assert [one.is_compared for one in (decision.action, *decision.then)] == [True, True, False]
+    assert next(iter(form.model_json_schema()["properties"])) == "reason"
 
 
 async def test_a_search_counts_links_that_share_a_line_of_the_view(tab_on, chat):

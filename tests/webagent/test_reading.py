@@ -9,13 +9,23 @@ from readagent.files import MAX_BYTES
 from readagent.loop import Request
 from readagent.settings import Settings
 from tests.commands import run
+from tests.readagent.texts import covering
+from tests.servers import choose
 from webagent.agent.looking import decide, look_at
+from webagent.agent.verbs import VERBS
+from webagent.page.chunks import Chunk
 from webagent.page.html import parse_html
 from webagent.reading.brief import Brief
 from webagent.reading.look import web_engine
 from webagent.targets.actions import PastAction
 
 STORIES = "".join(f"<p><a href=/{n}>Story {n}</a> is about digging bed {n}</p>" for n in range(400))
+CLICK = {"click": VERBS["click"]}
+
+
+class OneLineEach:
+    async def paginate(self, source, limit):
+        return [Chunk.of([line]) for line in source.lines]
 
 
 async def look_at_html(html, task="Open story 7", before=None, performed=(), **settings):
@@ -78,18 +88,49 @@ async def test_a_control_that_was_just_used_gives_way():
 @pytest.mark.parametrize("budget", [300, 2000])
 async def test_every_chunk_is_reached_through_the_ids_that_views_show(budget):
     look = await look_at_html(STORIES * 3, budget=budget)
-    seen, paths = set(), [[]]
-    while paths:
-        path = paths.pop()
+    for leaf in look.memory.leaves[::97]:
         view = await look.view()
-        for id in path:
-            view.open([view.find(id)])
-        for kind, name in re.findall(r"^<(page|gist) ([\d-]+)>", view.context, re.M):
-            if kind == "gist" and name not in seen:
-                paths.append([*path, name])
-            seen.add(name)
-        assert not path or "-" in path[-1] or f"<page {path[-1]}>" in view.context
-    assert {leaf.id for leaf in look.memory.leaves} <= seen
+        for _ in range(len(look.memory.leaves).bit_length()):
+            if leaf not in view.pages:
+                look.loop.grant(view, Request([covering(leaf.first, view.context)]))
+        assert leaf.page.text in view.context
+
+
+async def test_the_options_of_a_select_yield_to_the_rows_that_the_task_is_about():
+    options = "".join(f"<option>Story shelf number {n + 500}" for n in range(200))
+    text = await opened(f"<select aria-label=Shelf>{options}</select>{STORIES}", "Which story digs?")
+    assert "more options of" not in text
+
+
+async def test_a_control_with_no_words_is_not_opened_alone():
+    page = f"{STORIES}<aside><button>«</button></aside>"
+    look = await look_at_html(page, "Go on", paginator=OneLineEach())
+    assert "«" not in "".join(leaf.page.text for leaf in (await look.view()).pages)
+
+
+@pytest.mark.parametrize("lookup", ["bm25", "truncate", "full"])
+async def test_a_prompt_explains_no_mark_that_its_view_lacks(chat, lookup):
+    chat.script = [{"action": "click", "ref": "e1"}]
+    engine = web_engine(Settings(**chat.options, encoder="none", lookup=lookup))
+    await decide(await look_at(engine, parse_html(STORIES), Brief("Open story 7", verbs=CLICK)))
+    assert not re.search("gist|matches inside", chat.prompts[0])
+
+
+async def test_one_look_up_is_enough_for_a_row_that_its_gist_names(chat):
+    fruits = [f"{kind}{colour}" for kind in ("Plum", "Pear", "Fig", "Lime") for colour in "abcdefghijklmno"]
+    rows = "".join(
+        f"<tr><td>Support<td>Bug<td><a href=/>{name} jam</a><td>New<td>Normal<td><button>Actions</button>"
+        for name in fruits
+    )
+    chat.script = [
+        lambda prompt: {"open": re.findall(r"<gist ([\d-]+)> .*Figk jam", prompt)},
+        choose("click", "Figk jam"),
+    ]
+    engine = web_engine(Settings(**chat.options, encoder="none", lookup="parallel", budget=1000))
+    look = await look_at(engine, parse_html(f"<table>{rows}</table>"), Brief("Open it", verbs=CLICK))
+    action = (await decide(look)).response.action
+    assert (look.layout.controls[action.ref].label, len(chat.prompts)) == ("Figk jam", 2)
+    assert all(f"{name} jam" in chat.prompts[0] for name in fruits)
 
 
 async def test_a_search_opens_what_it_names():

@@ -63,4 +63,4 @@ async def decide(look: Look[Ranker]) -> Reading[Decision]:
         reader = ChatReader(engine.chat, engine.prompts, look.brief)
     else:
         reader = LocalReader(look.scorer, look.brief)
-    return await engine.read(look.memory, look.brief.task, reader, look.scorer)
+    return await look.read(reader)

@@ -21,27 +21,19 @@ class ListedChunk:
 
 
 async def listed_chunks(view: View) -> list[ListedChunk]:
-    """Every chunk with its text, however many there are."""
-    opened = set(view.pages)
+    """Every chunk with its text, however many there are. One with no stored gist gets an outline."""
+    opened, leaves = set(view.pages), view.memory.leaves
+    outlines = iter(await OutlineGister().gist([one.page for one in leaves if not one.gist], _GIST_TOKENS))
     return [
-        ListedChunk(leaf.id, gist, leaf.page.text, refs_in(leaf.page.text), leaf in opened)
-        for leaf, gist in zip(view.memory.leaves, await _gists(view), strict=True)
+        ListedChunk(one.id, one.gist or next(outlines), one.page.text, refs_in(one.page.text), one in opened)
+        for one in leaves
     ]
 
 
-async def _gists(view: View) -> list[str]:
-    """Each chunk's gist. A page that fitted whole has none, so it gets outlines, which cost nothing."""
-    if view.outline:
-        return [leaf.gist for leaf in view.memory.leaves]
-    return list(await OutlineGister().gist(view.memory.pages, _GIST_TOKENS))
-
-
 async def seen_chunks(view: View) -> list[SeenChunk]:
-    """Every chunk; of a page with too many to list, the opened ones and the sections around them."""
-    leaves, opened = view.memory.leaves, set(view.pages)
-    if len(leaves) > MAX_LISTED:
-        shown = sorted(
-            {*view.outline, *view.pages[:MAX_LISTED]}, key=lambda entry: (entry.first, -entry.last)
-        )
-        return [SeenChunk(entry.id, entry.gist, entry in opened) for entry in shown]
-    return [SeenChunk(chunk.id, chunk.gist, chunk.open) for chunk in await listed_chunks(view)]
+    """The open chunks and the gists between them, as the reader saw them."""
+    opened = view.pages
+    gists = await OutlineGister().gist([leaf.page for leaf in opened[:MAX_LISTED]], _GIST_TOKENS)
+    seen = {one.first: SeenChunk(one.id, one.gist, False) for one in view.outline}
+    seen |= {one.first: SeenChunk(one.id, gist, True) for one, gist in zip(opened, gists, strict=False)}
+    return [seen[first] for first in sorted(seen)]

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from readagent.memory import Entry
+from readagent.gists import Entry
 from readagent.models.tokens import clip, count_tokens
 from webagent.page.changes import changes_between
 from webagent.page.markup import plain, refs_in
@@ -19,11 +19,8 @@ def whole_view(view: PageView, result: str = "") -> str:
 
 def opened_parts(view: PageView, entries: Collection[Entry], result: str = "") -> str:
     """Only what was looked up, since the client has the rest."""
-    shown = set(view.shown.opened)
-    parts = {part for entry in entries if entry in shown for part in entry.children or [entry]}
-    ordered = sorted(parts, key=lambda part: (part.first, -part.last))
-    body = "".join(part.opened if part in shown and not part.children else part.closed for part in ordered)
-    return _reply(result, (), body.rstrip()) if body else result or "Nothing new was opened."
+    body = view.shown.text_of(entries)
+    return _reply(result, (), body) if body else result or "Nothing new was opened."
 
 
 def what_changed(before: PageView, after: PageView, result: str) -> str:

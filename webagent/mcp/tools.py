@@ -72,18 +72,19 @@ class Tools:
             return await self._see(tab)
 
     async def look_up(self, ids: list[Text]) -> str:
-        """Open gists of the last view by id, such as ["7", "12-40"]. A range opens to finer gists."""
+        """Open gists of the last view by id, such as ["7", "12-40"]. A very long range gives finer gists."""
         async with self._tab():
             view = self._last_view().open(*ids)
-            return opened_parts(view, [entry for id in ids if (entry := view.shown.find(id))])
+            return opened_parts(view, [leaf for id in ids for leaf in view.shown.memory.named(id)])
 
     async def search(self, words: Text) -> str:
-        """Open the parts of the page that best match `words`, wherever they are."""
+        """Open the parts in which one line has all the `words`, in any form; or else the nearest."""
         async with self._tab():
             view = self._last_view()
-            before = set(view.shown.opened)
+            before = set(view.shown.pages)
             shown = view.search(words).shown
-            found = matching_chunks(shown, words) or set(shown.opened) - before
+            opened = set(shown.pages)
+            found = opened.intersection(matching_chunks(shown, words)) or opened - before
             return opened_parts(view, found, search_report(shown, words))
 
     async def address(self, ref: Text) -> str:

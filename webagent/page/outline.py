@@ -1,260 +1,238 @@
-"""Gists that need no model: a region's name, then its headings, fields, lists and links in its own words."""
+"""Gists that need no model: the phrases that set a part of a page apart, in the page's own words."""
 
 import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import lru_cache
-from itertools import groupby, pairwise
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from readagent.lexical import STOPWORDS
-from readagent.models.tokens import clip, count_tokens, fitting_prefix, is_unspaced
+from readagent.models.tokens import clip, count_tokens, count_words
 from readagent.pages import Page
 from webagent.page.chunks import Chunk, without_echo
 from webagent.page.controls import Control
 from webagent.page.layout import MORE_OPTIONS, Line
-from webagent.page.markup import REMEMBERED, plain, render, without_refs
+from webagent.page.markup import plain, render, without_refs
 from webagent.page.tree import collector_paused
 
-GIST_TOKENS = 20  # for a full chunk; a section gets 4 more for each doubling
-PHRASE_TOKENS = 6
-_UNSPACED_TOKENS = 14  # of a run with no spaces: about six Han characters
-_SHORT_LIST, _LONG_LIST = 5, 12  # items; a short one is told item by item, a long one by its length
-_SAMPLED_LINES = 150  # of a longer section, besides its headings
+_SAMPLED_PAGES = 160  # for all the gists of a view, so that their cost does not grow with the page
+_WHOLE_WORDS = 10  # a longer text is told by its clauses, and a longer clause by its names and terms
+_PHRASE_TOKENS = 40
+_LONG_LIST = 12  # items; it is told by its length and its ends
 
-# What a phrase is worth, beside a link's 1.
-_HEADING, _FIELD, _LIST, _REPEATED, _TITLE, _TEXT = 2.6, 2.6, 3.2, 1.8, 1.3, 0.7
-_CROWDING = 0.4  # what it loses for each better phrase in its region
-_WORDED = re.compile(r"[^\W\d]{2}|[^\W\x00-\x7f]")
-_SHORTCUT = re.compile(r"(?:skip|jump) to ", re.I)
-_MARKUP = re.compile(r"\[(?:\w+: |button])?|[]|]|^[#-] ")
-_UNFINISHED = re.compile(r" ?[(\[][^)\]]*$| like$|[\s,:;&/|–—-]+$")
+# What a phrase is worth, beside the label of a link.
+_LIST, _HEADING, _FIELD, _LABEL, _CELL, _PROSE = 3.0, 1.8, 1.8, 1.0, 0.55, 0.4
+_KEYS = (1.8, 1.3)  # the factors for the phrases of a row that are richest in rare words
+_FADING = 0.75  # the factor for each better phrase in the same line of text
+_OVERHEAD = 20  # characters that any phrase costs besides its own, so that scraps do not win
+_CROWDING = 0.03  # what a phrase loses for each better one in its gist
+
+_PUNCTUATION = re.compile(r"(?<=\w{4})\.\s|[,;:!?]\s|\s[-–—]\s|[][()“”\"|。，、；：！？]")
+_TERM = re.compile(r"\w+(?:[-./:]\d+)*")  # a date or a code is one
+_TELLING = re.compile(r"[^\W\d]{2}|[^\W\x00-\x7f]|\d.{3,}\d")  # a small number alone says nothing
+_MARKS = re.compile(r"^[#-] |(?:^|(?<=\| ))options: |\[\w+: |[][]")
 
 
 class _Phrase(NamedTuple):
     text: str
     worth: float
-    region: str
-    limit: int = PHRASE_TOKENS
+    region: str = ""
+    rivals: object = None  # what it shares with the others of its text
+    row: object = None
+
+    @property
+    def terms(self) -> set[str]:
+        return set(_TERM.findall(self.text.casefold()))
 
 
 class OutlineGister:
-    def __init__(self) -> None:
-        self._made: dict[tuple[object, ...], str] = {}  # most chunks outlive a step
-
     async def gist(self, pages: Sequence[Page], limit: int) -> list[str]:
-        if len(self._made) > REMEMBERED:
-            self._made.clear()
-        with collector_paused():
-            return [self._gist(page, limit) for page in pages]
+        return [self.sketch([page.parts or [page]], limit)[0] for page in pages]
 
-    def _gist(self, page: Page, limit: int) -> str:
-        parts = page.parts or (page,)
-        earned = GIST_TOKENS + int(4 * math.log2(len(parts)))
-        limit = min(limit, earned, GIST_TOKENS // 2 + sum(part.tokens for part in parts) // 10)
-        if (key := (limit, *(part.text for part in parts))) not in self._made:
-            lines = [line for part in parts if isinstance(part, Chunk) for line in part.lines]
-            if lines:
-                phrases, texts = _phrases(lines), [line.text for line in lines]
-            else:  # the pages of the user's own paginator are text alone
-                texts = [text for part in parts for text in part.text.splitlines()]
-                phrases = _text_phrases(texts)
-            outline = _outline(phrases, limit)
-            self._made[key] = outline or clip(" ".join(map(_words, texts[:limit])), limit) or "icons"
-        return self._made[key]
-
-
-def _outline(found: Iterator[_Phrase], limit: int) -> str:
-    """The phrases of most worth that fit, told in page order."""
-    phrases = _distinct(found)
-    chosen: dict[int, str] = {}
-    regions = {""}
-    for index in _by_worth(phrases):
-        if limit < 3:
-            break
-        phrase = phrases[index]
-        text = _short(phrase.text, limit - 4 if len(phrases) == 1 else phrase.limit)
-        cost = count_tokens(f", {text}" if phrase.region in regions else f"; {phrase.region}: {text}")
-        if cost <= limit and text not in chosen.values():
-            chosen[index], limit = text, limit - cost
-            regions.add(phrase.region)
-    parts = []
-    for region, indexes in groupby(sorted(chosen), lambda index: phrases[index].region):
-        told = ", ".join(chosen[index] for index in indexes)
-        parts.append(f"{region}: {told}" if region else told)
-    return plain("; ".join(parts))
-
-
-def _distinct(found: Iterator[_Phrase]) -> list[_Phrase]:
-    phrases: dict[str, _Phrase] = {}
-    for phrase in found:
-        key = phrase.text.casefold()
-        if _WORDED.search(key) and (key not in phrases or phrase.worth > phrases[key].worth):
-            phrases[key] = phrase
-    return list(phrases.values())
-
-
-def _by_worth(phrases: Sequence[_Phrase]) -> list[int]:
-    """Regions take turns, and among equals `n & -n` picks evenly: every 8th, then every 4th..."""
-    equals: Counter[tuple[str, float]] = Counter()
-    worths = []
-    for phrase in phrases:
-        n = equals[phrase.region, phrase.worth]
-        equals[phrase.region, phrase.worth] += 1
-        worths.append(phrase.worth + (n & -n or 128).bit_length() / 100)
-    order = sorted(range(len(phrases)), key=lambda index: -worths[index])
-    better: Counter[str] = Counter()
-    for index in order:
-        region = phrases[index].region
-        worths[index] -= _CROWDING * better[region] - 2 * (not better[region])
-        better[region] += 1
-    return sorted(order, key=lambda index: -worths[index])
-
-
-def _phrases(lines: Sequence[Line]) -> Iterator[_Phrase]:
-    stride = len(lines) // _SAMPLED_LINES + 1
-    for _, group in groupby(lines, lambda line: line.list_start):
-        run = list(group)
-        items = [
-            list(item) for _, item in groupby(run, lambda line: line.place.item and line.place.item.number)
+    @collector_paused()
+    def sketch(self, sections: Sequence[Sequence[Page]], limit: int) -> list[str]:
+        """All sections draw on one limit, so that a menu of links gets more of it than a paragraph."""
+        sample = max(_SAMPLED_PAGES // len(sections), 2)
+        found = [[list(_phrases(page)) for page in pages[:: len(pages) // sample + 1]] for pages in sections]
+        rarity = _rarities([page for pages in found for page in pages])
+        share = limit // len(sections)
+        offered = [
+            _with_a_short_one([*_lists(pages), *chain(*phrases)], share)
+            for pages, phrases in zip(sections, found, strict=True)
         ]
-        if len(items) > _SHORT_LIST:
-            listed = list(_list(items, stride))
+        queue = [
+            (priority, number, index)
+            for number, phrases in enumerate(offered)
+            for priority, index in _priorities(phrases, rarity, share)
+        ]
+        chosen: list[list[int]] = [[] for _ in sections]
+        told: list[set[str]] = [set() for _ in sections]
+        gists = [""] * len(sections)
+        for _, number, index in sorted(queue, key=lambda entry: -entry[0]):
+            phrases = offered[number]
+            if told[number].issuperset(phrases[index].terms):
+                continue
+            longer = _written([phrases[at] for at in sorted([*chosen[number], index])])
+            if (cost := count_tokens(longer) - count_tokens(gists[number])) <= limit:
+                chosen[number].append(index)
+                told[number].update(phrases[index].terms)
+                gists[number], limit = longer, limit - cost
+            if limit < 2:
+                break
+        return gists
+
+
+def _with_a_short_one(phrases: list[_Phrase], share: int) -> list[_Phrase]:
+    """Where no phrase fits whole, the start of one is better than nothing."""
+    if any(count_tokens(_written([phrase])) <= share for phrase in phrases):
+        return phrases
+    best = max(phrases, key=lambda phrase: phrase.worth, default=_Phrase("icons", _PROSE))
+    return [_Phrase(clip(best.text, max(share, 3)), best.worth)]
+
+
+def _rarities(pages: Sequence[Sequence[_Phrase]]) -> dict[str, float]:
+    """For each word: 1 if one chunk has it, and towards 0 as all do."""
+    spread = Counter(word for page in pages for word in {w for phrase in page for w in phrase.terms})
+    scale = math.log(len(pages) + 1)
+    return {word: 1 - math.log(count) / scale for word, count in spread.items()}
+
+
+def _priorities(phrases: Sequence[_Phrase], rarity: dict[str, float], share: int) -> list[tuple[float, int]]:
+    """What each phrase tells for its length. Before all others comes the best that fits `share` tokens."""
+
+    def telling(phrase: _Phrase) -> float:
+        rare = [1.0 if phrase.worth == _LIST else rarity.get(term, 0) for term in phrase.terms]
+        return phrase.worth * math.sqrt(sum(rare) * max(rare, default=0)) / (len(phrase.text) + _OVERHEAD)
+
+    def naming(phrase: _Phrase) -> float:
+        return phrase.worth * sum(rarity.get(term, 0) for term in phrase.terms if term.isalpha())
+
+    values = list(map(telling, phrases))
+    better: Counter[object] = Counter()
+    for index in sorted(range(len(phrases)), key=lambda index: -naming(phrases[index])):
+        rivals, row = phrases[index].rivals, phrases[index].row
+        if row and better[row] < len(_KEYS):
+            values[index] *= _KEYS[better[row]]
+        elif rivals:
+            values[index] *= _FADING ** better[rivals]
+        better.update([rivals, row])
+    # Among equals `n & -n` picks evenly: every 8th, then every 4th...
+    order = sorted(range(len(phrases)), key=lambda index: (-round(values[index], 3), -(index & -index)))
+    first = next((index for index in order if count_tokens(_written([phrases[index]])) <= share), None)
+    return [
+        (math.inf if index == first else values[index] / (1 + _CROWDING * rank), index)
+        for rank, index in enumerate(order)
+    ]
+
+
+def _written(phrases: Sequence[_Phrase]) -> str:
+    """In page order. A phrase that starts as the one before it does leaves those words out."""
+    text, region, previous = "", "", [""]
+    for phrase in phrases:
+        own = phrase.text.split()
+        shared = next((n for n, pair in enumerate(zip(own, previous, strict=False)) if pair[0] != pair[1]), 0)
+        said = f"… {' '.join(own[shared:])}" if shared > 1 else phrase.text
+        if phrase.region == region:
+            text += f", {said}"
         else:
-            listed = list(_rows(items)) if run[0].place.item else []
-        yield from listed
-        for index, line in enumerate(run):
-            if line.heading:
-                worth = _TITLE if line.place.item and line.heading > 2 else _HEADING - line.heading / 10
-                yield _Phrase(line.place.headings[-1].text, worth, _region(line))
-            elif (index % stride == 0 and not listed) or any(map(_is_field, line.controls)):
-                yield from _parts(line)
+            text += f"; {phrase.region}: {said}" if phrase.region else f"; {said}"
+        region, previous = phrase.region, own
+    return plain(text[2:])
 
 
-def _text_phrases(texts: Sequence[str]) -> Iterator[_Phrase]:
-    for text in texts[:: len(texts) // _SAMPLED_LINES + 1]:
-        yield _Phrase(_words(text), _HEADING if text.startswith("# ") else _TEXT, "")
+def _lists(pages: Sequence[Page]) -> Iterator[_Phrase]:
+    """A long list cannot be told item by item. Its ends say where an item is, if it is in order."""
+    lines = [line for page in pages if isinstance(page, Chunk) for line in page.lines]
+    for start, run in groupby(lines, lambda line: line.list_start):
+        items = [next(item) for _, item in groupby(run, _row)]
+        if start and len(items) > _LONG_LIST:
+            yield _span(f"{len(items)} items", [*_parts(items[0])][:1] + [*_parts(items[-1])][:1])
+    for select, run in groupby(lines, _select_of):
+        if select:
+            options = list(run)
+            yield _span(select, [*_parts(options[0])][:1] + [*_parts(options[-1])][-1:])
 
 
-def _rows(items: Sequence[Sequence[Line]]) -> Iterator[_Phrase]:
-    """A few rows that repeat their controls are told by what sets each apart."""
-    shared = _shared_labels(items, len(items) - 1)
-    if len(items) == 1:  # with no other to compare, only a label that echoes the title is known to repeat
-        shared = [label for label in shared if "…" in label]
-    if shared:
-        region = _region(items[0][0])
-        yield from (_Phrase(_title(item, shared), _LIST, region, PHRASE_TOKENS + 2) for item in items)
-        yield from _each_with(shared, region, _TEXT)
+def _span(name: str, ends: Sequence[_Phrase]) -> _Phrase:
+    texts = dict.fromkeys(end.text for end in ends)
+    return _Phrase(f"{name} ({' to '.join(texts)})", _LIST, ends[0].region) if ends else _Phrase(name, _LIST)
 
 
-def _shared_labels(items: Sequence[Sequence[Line]], more_than: float) -> list[str]:
-    counts: Counter[str] = Counter()
-    for item in items:
-        controls = [control for line in item for control in line.controls if _tells(control)]
-        counts.update(dict.fromkeys((without_echo(_label(control), controls) for control in controls), 1))
-    return [label for label, count in counts.items() if count > more_than]
+def _select_of(line: Line) -> str:
+    """Such as "Country options", for a line that continues a long select."""
+    columns = line.place.columns
+    return f"{columns.partition('] ')[2]} options".strip() if columns.startswith(MORE_OPTIONS) else ""
 
 
-def _each_with(shared: Sequence[str], region: str, worth: float) -> Iterator[_Phrase]:
-    if each := [_short(label, 4) for label in shared if _WORDED.search(label)]:
-        yield _Phrase(f"each with {'/'.join(each[:3])}", worth, region, GIST_TOKENS)
-
-
-def _list(items: Sequence[Sequence[Line]], stride: int) -> Iterator[_Phrase]:
-    """How long a list is, what is in it and what each item offers. Nothing for a few unlike items."""
-    start = items[0][0]
-    region, sample = _region(start), [item[:12] for item in (*items[: -1 : len(items) // 12 + 1], items[-1])]
-    shared = _shared_labels(sample, max(2, len(sample) / 3))
-    if len(items) <= _LONG_LIST and not shared and not start.place.columns:
+def _phrases(page: Page) -> Iterator[_Phrase]:
+    if not isinstance(page, Chunk):  # the pages of the user's own paginator are text alone
+        for line in without_refs(page.text).splitlines():
+            worth = _HEADING if line.startswith("# ") else _LABEL
+            yield from (_Phrase(text, worth) for text in _split(_MARKS.sub(" ", line)))
         return
-    texts = Counter(line.content for item in sample for line in item)
-    titles = [_title([line for line in item if texts[line.content] < 3], shared) for item in sample]
-    first, last = _short(titles[0], PHRASE_TOKENS), _short(titles[-1], PHRASE_TOKENS)
-    rising = sum(a.casefold() <= b.casefold() for a, b in pairwise(titles)) / (len(titles) - 1)
-    is_sorted = rising > 0.75 and first.casefold() < last.casefold()
-    examples = f" ({first} to {last})" if is_sorted else f" like {first}"
-    if not first:
-        examples = ""
-    kind = "links" if all(len(item) == 1 and item[0].is_controls for item in sample) else "items"
-    worth = _LIST if stride == 1 and len(items) > _LONG_LIST else _LIST - 0.8
-    yield _Phrase(f"{len(items)} {kind}{examples}", worth, region, GIST_TOKENS)
-    if start.place.columns:
-        yield _Phrase(f"columns {start.place.columns.replace(' | ', '/')}", _REPEATED, region, 12)
-    yield from _each_with(shared, region, _REPEATED)
-    yield from (_Phrase(title, 1.0, region) for title in titles[1:] if title != titles[0])
+    for _, item in groupby(page.lines, _row):
+        lines = list(item)
+        phrases = [phrase for line in lines for phrase in _parts(line)]
+        is_row = lines[0].place.item and not all(line.is_controls for line in lines)
+        yield from (phrase._replace(row=_row(lines[0])) if is_row else phrase for phrase in phrases)
 
 
 def _parts(line: Line) -> Iterator[_Phrase]:
     region = _region(line)
-    fields = list(filter(_is_field, line.controls))
-    yield from (_Phrase(_field(control), _FIELD, region, GIST_TOKENS) for control in fields)
-    if line.place.columns.startswith(MORE_OPTIONS):
-        yield _Phrase(f"options like {line.text.partition(' | ')[0]}", _TEXT / 2, region)
-    elif not line.is_controls and not fields and not line.text.startswith("options: "):
-        yield _Phrase(_words(line.text), _TITLE if line.text[0] == "-" else _TEXT, region, PHRASE_TOKENS + 2)
+    if line.heading:
+        title = line.place.headings[-1].text
+        yield from (_Phrase(text, _HEADING, region, title) for text in _split(title))
+        return
+    rest = line.text
     for control in line.controls:
-        if _tells(control) and control not in fields:
+        rest = rest.replace(render(control), "|")
+        if control.typed or control.options:
+            yield _Phrase(_field(control), _FIELD, region)
+        elif control.named and not (control.wraps and control.node.text()):
             label = _label(control)
-            # A short label is told whole, and leaves room for another.
-            yield _Phrase(label, (1.0 if line.is_controls else _TEXT) + 0.1 * (len(label) < 20), region)
+            if without_echo(label, line.controls) == label:  # else it only repeats the title of its row
+                yield from (_Phrase(text, _LABEL, region, control) for text in _split(label))
+    for cell in _MARKS.sub(" ", without_refs(rest)).split("|"):
+        worth = _CELL if line.place.item else _PROSE
+        yield from (_Phrase(text, worth, region, line) for text in _split(cell))
+
+
+def _split(text: str) -> list[str]:
+    """Phrases that stand by themselves."""
+    pieces = [text] if count_words(text) <= _WHOLE_WORDS else _PUNCTUATION.split(text)
+    phrases = (phrase.strip(" .,:") for piece in pieces for phrase in _names_in(piece))
+    return [clip(phrase, _PHRASE_TOKENS) for phrase in phrases if _TELLING.search(phrase)]
+
+
+def _names_in(clause: str) -> list[str]:
+    """A short clause whole. Of a long one, the runs between its small words, unless one is a common word."""
+    words = clause.split()
+    if len(words) <= _WHOLE_WORDS:
+        return [clause]
+    runs = (" ".join(run) for is_small, run in groupby(words, _is_small) if not is_small)
+    return [run for run in runs if " " in run or not run.islower()]
+
+
+def _is_small(word: str) -> bool:
+    return word in STOPWORDS or (len(word) < 3 and word.islower())
+
+
+def _row(line: Line) -> object:
+    return line.place.item and (line.list_start, line.place.item.number)
 
 
 def _region(line: Line) -> str:
     return line.place.region.partition(" ")[0].replace("main", "")
 
 
-def _tells(control: Control) -> bool:
-    return bool(control.role) and control.named and not _SHORTCUT.match(control.label)
-
-
 def _label(control: Control) -> str:
     """What the eye sees, without what is added for screen readers."""
     shown = control.node.text() if " " in control.label and not control.is_field else ""
-    return shown if _WORDED.search(shown) else control.label
-
-
-def _is_field(control: Control) -> bool:
-    return control.typed or bool(control.options)
+    return shown if any(map(str.isalpha, shown)) else control.label
 
 
 def _field(control: Control) -> str:
-    """A name that only the page's author sees is often code; a select's options then say more."""
-    if control.options and not control.named:
-        return (
-            f"select of {'/'.join(_short(option, 3) for option in control.options[1:3] or control.options)}"
-        )
-    name = control.label if control.named or control.label.isalpha() else "text"
-    return f"{_short(name, 4)} {'select' if control.options else 'field'}"
-
-
-def _words(text: str) -> str:
-    return " ".join(_MARKUP.sub(" ", without_refs(text)[:120]).split())
-
-
-def _title(item: Sequence[Line], shared: Sequence[str]) -> str:
-    """An item's heading, or else its first words that the other items lack."""
-    controls = [control for line in item[:6] for control in line.controls]
-    for line in sorted(item[:6], key=lambda line: not line.heading):
-        text = line.text
-        for control in line.controls:
-            if control.role == "checkbox" or without_echo(_label(control), controls) in shared:
-                text = text.replace(render(control), "")
-        if title := next(filter(_WORDED.search, map(_words, text.split(" | "))), ""):
-            return title
-    return ""
-
-
-@lru_cache(REMEMBERED)
-def _short(text: str, limit: int) -> str:
-    """The first whole words within `limit` tokens. An ellipsis would cost more than it tells."""
-    if count_tokens(text) <= limit:
-        return text.rstrip(":")
-    kept: list[str] = []
-    for word in text.split():
-        if (limit := limit - count_tokens(f" {word}")) < 0 and kept:
-            break
-        kept.append(fitting_prefix(word, _UNSPACED_TOKENS) if is_unspaced(word) else word[:30])
-    while len(kept) > 1 and kept[-1].lower() in STOPWORDS:
-        kept.pop()
-    return _UNFINISHED.sub("", start := " ".join(kept)) or start
+    """A name that only the page's author sees is often code."""
+    name = clip(control.label.rstrip(" :"), 10) if control.named or control.label.isalpha() else ""
+    return f"{name} {'select' if control.options else 'field'}".strip()

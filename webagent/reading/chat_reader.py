@@ -45,7 +45,7 @@ class ChatReader:
         if not turn.may_respond:
             return await choose_pages(self.chat, prompt, rules)
         brief = self.brief
-        form = reply_form(tuple(brief.verbs.values()), may_search=turn.may_search, is_goal=brief.is_goal)
+        form = reply_form(tuple(brief.verbs.values()), turn, is_goal=brief.is_goal)
         try:
             cap = 1500 if brief.is_goal else 500
             reply = await self.chat.fill(form, prompt, system=rules, cap=cap, jpeg=brief.picture)
@@ -62,10 +62,13 @@ class ChatReader:
         return self._decided(reply.decision(meaning))
 
     def render(self, view: View, turn: Turn) -> tuple[str, str]:
-        """The fixed rules, which servers can cache, and the prompt of this step."""
+        """The rules, which seldom change, and the prompt of this step."""
         brief = self.brief
         history = _latest(brief.history, HISTORY_TOKENS)
-        rules = self.prompts.render("rules", turn=turn, verbs=brief.verbs, is_goal=brief.is_goal)
+        context = short_text(view) if brief.is_goal else view.context
+        rules = self.prompts.render(
+            "rules", turn=turn, verbs=brief.verbs, is_goal=brief.is_goal, context=context
+        )
         return rules, self.prompts.render(
             "step",
             task=brief.task,
@@ -78,7 +81,7 @@ class ChatReader:
             omitted=len(brief.history) - len(history),
             recalled=brief.recalled,
             facts=clipped_facts(brief.facts) + ([search_report(view, self._search)] if self._search else []),
-            context=short_text(view) if brief.is_goal else view.context,
+            context=context,
         )
 
     def _decided(self, decision: Decision) -> Decision:

@@ -1,5 +1,6 @@
 """One look at one page: from a tree, through readagent's loop, to a view or a decision."""
 
+import math
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,19 +9,20 @@ from typing import Generic, TypeVar
 from readagent.cache import Cache
 from readagent.engine import Engine, Medium
 from readagent.lexical import terms
-from readagent.loop import Loop
+from readagent.loop import Loop, Reader, Reading
 from readagent.memory import MIN_BUDGET, Memory, page_limit
 from readagent.pages import Page, Scorer
 from readagent.settings import Settings
 from readagent.view import View
 from webagent.page.chunks import Chunk, DepthPaginator, DomPaginator
-from webagent.page.layout import Layout, Line
+from webagent.page.layout import MORE_OPTIONS, Layout, Line
 from webagent.page.markup import render, without_refs
 from webagent.page.outline import OutlineGister
 from webagent.page.pager import is_next
 from webagent.reading.brief import Brief
 
 S = TypeVar("S", bound=Scorer, covariant=True)
+R = TypeVar("R")
 T = TypeVar("T", bound=Scorer)
 WebEngine = Engine[Layout]
 
@@ -69,7 +71,7 @@ class Look(Generic[S]):
 
     @property
     def loop(self) -> Loop:
-        return self.engine.loop(self.scorer)
+        return self.engine.loop(_Sparing(self.scorer))
 
     def within(self, budget: int) -> "Look[S]":
         """The same page with less room, where something else takes a part of the budget."""
@@ -77,6 +79,34 @@ class Look(Generic[S]):
 
     async def view(self) -> View:
         return await self.loop.first_view(self.memory, self.brief.task)
+
+    async def read(self, reader: Reader[R]) -> Reading[R]:
+        return await self.engine.read(self.memory, self.brief.task, reader, _Sparing(self.scorer))
+
+
+@dataclass(frozen=True)
+class _Sparing:
+    """Puts last the chunks that would spend tokens and tell nothing."""
+
+    scorer: Scorer
+
+    def score(self, query: str, pages: Sequence[Page]) -> list[float]:
+        wanted, scores = set(terms(query)), self.scorer.score(query, pages)
+        return [
+            -math.inf if _is_idle(one, wanted) else score for one, score in zip(pages, scores, strict=True)
+        ]
+
+
+def _is_idle(chunk: Page, wanted: set[str]) -> bool:
+    """A lone control with no words, or more options of a select of which the task names none."""
+    lines = _lines(chunk)
+    if len(lines) == 1 and lines[0].is_controls and len(lines[0].controls) == 1:
+        [control] = lines[0].controls
+        return not control.is_field and not any(map(str.isalnum, control.label))
+    if not lines or not all(line.place.columns.startswith(MORE_OPTIONS) for line in lines):
+        return False
+    options = (set(terms(option)) for line in lines for option in line.text.split(" | "))
+    return not any(len(option & wanted) > len(option) / 2 for option in options)
 
 
 def _lines(chunk: Page) -> Sequence[Line]:

@@ -3,12 +3,13 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import replace
 from functools import lru_cache
 from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, WithJsonSchema, create_model, field_validator, model_validator
+from pydantic import BaseModel, ConfigDict, WithJsonSchema, create_model, model_validator
 
-from readagent.loop import Request
+from readagent.loop import Request, Turn
 from webagent.errors import ActionError
 from webagent.reading.brief import Decision, DescribedAction
 from webagent.targets.actions import Action, Signature
@@ -26,38 +27,38 @@ def action_of(verb: Signature, ref: str, text: str, enter: bool) -> Action:
     return DescribedAction(checked.name, text=checked.text, enter=checked.enter, target=ref.strip())
 
 
-class _Form(BaseModel):
+class _Move(BaseModel):
     model_config = ConfigDict(coerce_numbers_to_str=True)
 
-    @field_validator("text", mode="before", check_fields=False)
-    @classmethod
-    def _json_as_text(cls, text: object) -> object:
-        """Where the text is to hold JSON, models often write it in place."""
-        return json.dumps(text, ensure_ascii=False) if isinstance(text, dict | list | bool) else text
-
-
-class _Further(_Form):
     action: str
     ref: str = ""
     text: str = ""
     enter: bool = False
+    compared: bool = False
 
     @model_validator(mode="before")
     @classmethod
-    def _without_nulls(cls, given: object) -> object:
-        if isinstance(given, dict):
-            return {key: value for key, value in given.items() if value is not None}
-        return given
+    def _as_models_write_it(cls, given: object) -> object:
+        """They give null for an unused field, and where the text is to hold JSON, write that in place."""
+        if not isinstance(given, dict):
+            return given
+        fields = {key: value for key, value in given.items() if value is not None}
+        if isinstance(fields.get("text"), dict | list | bool):
+            fields["text"] = json.dumps(fields["text"], ensure_ascii=False)
+        return fields
+
+    def as_action(self, verb: Signature, *, by_label: bool) -> Action:
+        read = action_of if by_label else Signature.action
+        return replace(read(verb, self.ref, self.text, self.enter), is_compared=self.compared)
 
 
-class Reply(_Form):
+class _Reasoned(BaseModel):
+    reason: str = ""
+
+
+class Reply(_Move, _Reasoned):  # in this order, the reason comes first in the schema
     verbs: ClassVar[Mapping[str, Signature]]
 
-    reason: str = ""
-    action: str
-    ref: str = ""
-    text: str = ""
-    enter: bool = False
     note: str = ""
 
     @model_validator(mode="after")
@@ -77,19 +78,19 @@ class Reply(_Form):
         return self._action()
 
     def _action(self) -> Action:
-        return self.verbs[self.action].action(self.ref, self.text, self.enter)
+        return self.as_action(self.verbs[self.action], by_label=False)
 
     def decision(self, action: Action) -> Decision:
         return Decision(action, self.reason)
 
 
 class _GoalReply(Reply):
-    then: list[_Further] = []
+    then: list[_Move] = []
     plan: str = ""
     evidence: str = ""
 
     def _action(self) -> Action:
-        return action_of(self.verbs[self.action], self.ref, self.text, self.enter)
+        return self.as_action(self.verbs[self.action], by_label=True)
 
     def decision(self, action: Action) -> Decision:
         verbs, then = {**self.verbs, SEARCH.name: SEARCH}, []
@@ -98,13 +99,15 @@ class _GoalReply(Reply):
                 raise ActionError(f'"then" cannot hold {further.action!r}')
             if further.ref.strip().isdecimal():  # a ref without its "e", or the label of a pager's link?
                 raise ActionError(f"write the ref as e{further.ref}, or put quotes round a label")
-            then.append(action_of(verbs[further.action], further.ref, further.text, further.enter))
+            then.append(further.as_action(verbs[further.action], by_label=True))
         return Decision(action, self.reason, then=then, plan=self.plan, evidence=self.evidence)
 
 
 @lru_cache(16)
-def reply_form(verbs: tuple[Signature, ...], *, may_search: bool, is_goal: bool) -> type[Reply]:
-    names = [verb.name for verb in verbs] + (["open", "search"] if may_search else [])
+def reply_form(verbs: tuple[Signature, ...], turn: Turn, *, is_goal: bool) -> type[Reply]:
+    names = [verb.name for verb in verbs]
+    names += ["open"] if turn.max_pages else []
+    names += [SEARCH.name] if turn.may_search else []
     choice: Any = Literal[tuple(names)]
     if is_goal:  # servers charge for the schema, and the prompt lists the names already
         choice = Annotated[choice, WithJsonSchema({"type": "string"})]

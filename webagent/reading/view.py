@@ -93,17 +93,17 @@ class PageView:
         return list(dict.fromkeys(refs_in(self.text)))
 
     def open(self, *ids: str | int) -> "PageView":
-        """Open gists, such as 7 or "4-9". What was opened longest ago folds back to make room."""
+        """Open gists, such as 7 or "4-9". Other gists shrink to make room, then the oldest chunks close."""
         names = [str(id) for id in ids]
         for name in names:
-            if self.shown.find(name) is None:
+            if not self.shown.memory.named(name):
                 count = len(self.shown.memory.leaves)
                 raise InputError(f"there is no gist {name} on this page; it has chunks 1 to {count}")
         self.look.loop.grant(self.shown, Request(names), len(names))
         return self
 
     def search(self, words: str) -> "PageView":
-        """Open the chunks that best match `words`, wherever they are."""
+        """Open the chunks in which a line has all the words, or else the nearest."""
         pages = self.look.engine.settings.max_pages or DEFAULT_MAX_PAGES
         self.look.loop.grant(self.shown, Request(search=words), pages)
         return self

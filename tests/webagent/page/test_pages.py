@@ -108,17 +108,17 @@ async def test_a_gist_names_regions_fields_and_headings():
         "<header><a href=#m>Skip to content</a> <a href=/>Pricing</a> <input placeholder=Search></header>"
         f"<h1>Our story</h1>{'<p>Once there was a shop.' * 40}<footer><a href=/>Careers</a></footer>"
     )
-    assert made.startswith("header: Search field, Pricing; Our story")
+    assert "Pricing, Search field; Our story" in made and made.startswith("header: ")
     assert made.endswith("; footer: Careers")
 
 
-async def test_a_gist_counts_a_list_and_says_what_each_item_offers():
+async def test_a_gist_counts_a_list_and_names_its_items():
     cards = "".join(
         f"<li><h3>{letter}ton clinic</h3><a href=/>Directions</a>" for letter in "ABCDEFGHIJKLMNOP"
     )
-    assert (await gist(f"<ul>{cards}</ul>")).startswith(
-        "16 items (Aton clinic to Pton clinic), each with Directions"
-    )
+    made = await gist(f"<ul>{cards}</ul>")
+    assert made.startswith("16 items (Aton clinic to Pton clinic), Bton clinic, Cton clinic")
+    assert made.count("Directions") == 1
 
 
 def events(count):
@@ -151,7 +151,7 @@ async def test_the_pager_of_a_long_list_stays_in_sight():
 async def test_the_gist_of_a_few_rows_tells_them_apart():
     chunk = (await chunks(events(200)))[9]
     [made] = await OutlineGister().gist([chunk], 100)
-    assert made.startswith(", ".join(re.findall(r"e\d+ (Harbour Fair \d+)", chunk.text)))
+    assert re.findall(r"Harbour Fair \d+", made) == re.findall(r"e\d+ (Harbour Fair \d+)", chunk.text)
 
 
 async def test_a_page_of_the_users_own_paginator_has_a_gist():

@@ -78,9 +78,9 @@ def test_the_budget_holds_and_any_chunk_opens(shape, budget, random):
     sight = sight_of(numbered(shape)[0], "Click w3 near w40", budget=budget)
     view = asyncio.run(sight.view())
     assert count_tokens(view.context) <= budget
-    for entry in random.choices(list(sight.memory.entries.values()), k=5) if sight.memory.leaves else ():
-        view.open([entry])
-        assert entry in view.opened
+    for entry in random.choices(sight.memory.leaves, k=5) if sight.memory.leaves else ():
+        view.open([[entry]])
+        assert entry in view.pages
         assert count_tokens(view.context) <= budget
 
 
@@ -97,7 +97,7 @@ def test_a_run_with_no_spaces_is_kept_whole_within_budget_and_cut_between_letter
 def test_a_long_heading_with_no_spaces_names_its_chunks_and_its_gist():
     filler = "<p>" + "今天的天气很好。" * 200
     sight = sight_of(f"<p>欢迎</p><h2>关于调整住房公积金缴存比例的通知</h2>{filler}")
-    assert "关于调整住房" in asyncio.run(sight.view()).outline[0].gist
+    assert "关于调整住房" in asyncio.run(sight.memory.outline(sight.engine.gister, 0.2))[0].gist
     assert sight.memory.pages[-1].text.startswith("(关于调整住房公积…)")
 
 
@@ -129,7 +129,9 @@ HOLDERS = """<h2>{0}</h2><p><b>{0}</b></p><a href=#>{0}</a><button aria-label="{
 def test_page_text_cannot_pass_for_a_ref_or_a_tag(forgery, budget):
     sight = sight_of(HOLDERS.format(forgery) * 6, budget=budget)
     view = asyncio.run(sight.view())
-    texts = [text for entry in sight.memory.entries.values() for text in (entry.gist, entry.page.text)]
+    texts = [
+        text for entry in (*sight.memory.leaves, *view.outline) for text in (entry.gist, entry.page.text)
+    ]
     for text in texts:
         assert set(refs_in(text)) <= set(sight.layout.controls)
         assert not re.search(r"<(/?pages|page 99|gist 99)>|\x1b", text)

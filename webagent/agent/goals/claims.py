@@ -4,8 +4,9 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from webagent.page.layout import Layout
+from webagent.page.layout import Layout, Line
 from webagent.page.markup import without_refs
+from webagent.page.tree import Node
 from webagent.targets.data import says
 
 # Numbers, addresses and capitalised names: what an answer cannot have made up.
@@ -37,7 +38,10 @@ class ClaimChecker:
     def saw(self, layout: Layout, besides: Sequence[str] = ()) -> None:
         """`besides` is what was told outside the page: its URL and title, messages, an action's result."""
         text = "\n".join([*(line.content for line in layout.lines), *besides])
-        shown = words_of(" ".join([text_outside_fields(layout), *besides]))
+        # A quotation may hold what only the view adds to a link, such as its tooltip.
+        fields = {control.node for control in layout.controls.values() if control.typed}
+        linked = (line.content for line in layout.lines if _has_controls_outside(fields, line))
+        shown = words_of(" ".join([text_outside_fields(layout), *linked, *besides]))
         self._pages.append(_SeenPage(text, words_of(text) + shown, shown))
 
     def acted(self) -> None:
@@ -89,6 +93,11 @@ def text_outside_fields(layout: Layout) -> str:
     fields = {control.node for control in layout.controls.values() if control.typed}
     pieces = layout.structure.pieces
     return " ".join(one.text for one in pieces if fields.isdisjoint((one.holder, *one.holder.ancestors())))
+
+
+def _has_controls_outside(fields: set[Node], line: Line) -> bool:
+    around = (node for control in line.controls for node in (control.node, *control.node.ancestors()))
+    return bool(line.controls) and fields.isdisjoint(around)
 
 
 def words_of(text: str) -> str:

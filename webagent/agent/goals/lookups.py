@@ -50,8 +50,8 @@ class Lookups:
         if action.name == RECALL.name:
             self.found.append(self.past.recall(action.text, self._room_left()))
             return self.found[-1].partition(":")[0]
-        part = look.memory.entries.get(action.text.strip())
-        refs = [action.ref] if action.ref or not part else refs_in(look.memory.pages[part.first - 1].text)
+        part = [] if action.ref else look.memory.named(action.text)
+        refs = refs_in(part[0].page.text) if part else [action.ref]
         shot = await labelled_picture(self.session, next(iter(refs), ""))
         self.picture = shot.jpeg
         return f"a picture of {shot.size[0]} by {shot.size[1]} pixels"

@@ -6,7 +6,8 @@ from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
-from readagent.models.tokens import count_tokens
+from readagent.models.tokens import clip, count_tokens
+from readagent.models.usage import metered
 from webagent.agent.agent import Agent
 from webagent.agent.batches import EXPECTING, Batch, dropped
 from webagent.agent.goals.answers import typed_answer
@@ -33,6 +34,7 @@ from webagent.targets.actions import Action, PastAction, Signature
 MAX_REPEATS = 3  # of one action on one unchanged page
 MAX_OBJECTIONS = 3  # to a "done"
 FEW_TEXTS = 2  # so small a change is the page's reply to an action
+REPLY_TOKENS = 40  # of such a reply
 # Shares of the budget. What they take is taken from the page's view.
 STEPS_SHARE = 0.2
 NOTES_SHARE = 0.12
@@ -42,7 +44,8 @@ LOOKUPS_SHARE = 0.4
 async def run_goal(agent: Agent, goal: str, answer_form: TypeAdapter[Any] | None = None) -> str | None:
     """The answer, if the goal asked for one. With `answer_form`, it is JSON that fits."""
     agent.engine.require_chat("a goal")
-    with counting_requests(agent.session.page) as traffic:
+    limit = agent.limits.tokens_for_a_goal(agent.engine.budget)
+    with metered(limit), counting_requests(agent.session.page) as traffic:
         return await _Goal(agent, agent.session.secrets.redact(goal), answer_form, traffic).run()
 
 
@@ -89,15 +92,13 @@ class _Goal:
 
     async def _look(self) -> Look[Ranker]:
         agent, budget = self.agent, self.agent.engine.budget
-        facts, tree = await agent.session.facts(), await agent.snapshot()
-        self.past.tell_lost_news(tree)
-        lookups = self.lookups
+        facts, lookups = await agent.session.facts(), self.lookups
         brief = Brief(
             self.goal,
             notes=self.past.notes(int(NOTES_SHARE * budget)),
             facts=facts,
             verbs=self._verbs(),
-            steps=await self.past.steps(int(STEPS_SHARE * budget)),
+            steps=self.past.steps(int(STEPS_SHARE * budget)),
             performed=tuple(self.performed),
             plan=self.plan,
             hints=self.hints,
@@ -106,7 +107,7 @@ class _Goal:
             picture=lookups.picture,
             answer_schema=json.dumps(self.answer_form.json_schema()) if self.answer_form else "",
         )
-        look = await agent.look(brief, tree)
+        look = await agent.look(brief)
         self.past.add_page(look, _path(agent.session.url))
         self.claims.saw(look.layout, [*facts, *self.results, lookups.quotable])
         self.claims.sees_picture = lookups.picture is not None
@@ -207,8 +208,8 @@ class _Goal:
             return
         messages = session.status.messages()
         self.results += messages
-        if not batch.has_only_prepared or step.action == "hover":
-            self.past.add_news(messages or _reply_to(batch))
+        if (not batch.has_only_prepared or step.action == "hover") and (said := messages or _reply_to(batch)):
+            self.past.amend_step(f"it then said: {clip('; '.join(said), REPLY_TOKENS)}")
         has_changed = session.url != step.url or batch.changes
         if self.traffic.requests > earlier.requests or any(self.results) or has_changed:
             self.claims.had_effect = True
@@ -222,8 +223,8 @@ class _Goal:
         if step.ref in layout.controls and not step.error:
             control = layout.controls[step.ref]
             self.performed.append(PastAction(control.label, step.text, step.action, control.role))
-        told = replace(step, target=_with_its_row(step, layout), text=step.text.replace("\n", "\\n"))
-        self.past.add_step(str(told), _path(step.url), step.action)
+        told = replace(step, text=step.text.replace("\n", "\\n"))
+        self.past.add_step(str(told), _path(step.url))
         if repeats.ever > 1:
             self.past.amend_step("you did this before on this same page: is there another way?")
         elif url != step.url and step.action != "goto":  # it tells one "Add" link from another
@@ -263,20 +264,6 @@ def _reply_to(batch: Batch) -> list[str]:
     known = {piece.text for piece in batch.before.structure.pieces}
     new = [piece.text for piece in batch.now.structure.pieces if piece.text not in known]
     return new if len(new) <= FEW_TEXTS else []
-
-
-def _with_its_row(step: Step, layout: Layout) -> str:
-    """A link or a field with a label of its own needs none. The only "Delete" in a list still does."""
-    control = layout.controls.get(step.ref)
-    row = control and layout.structure.row_of(control.node)
-    if not (control and row):
-        return step.target
-    is_unique = sum(one.label == control.label for one in layout.controls.values()) == 1
-    if is_unique and (control.is_field or control.role == "link"):
-        return step.target
-    texts = (piece.text for piece in layout.structure.inside(row) if piece.text != control.label)
-    name = next(texts, "")
-    return f'{step.target} in the row of "{name[:60]}"' if name else step.target
 
 
 def _path(url: str) -> str:
