@@ -8,23 +8,23 @@ import pytest
 from readagent.models.replies import strict_schema
 from webagent.cli.extract import formatted
 from webagent.extraction.fields import WantedField, WantedList
-from webagent.extraction.formats import as_datetime, as_number
+from webagent.extraction.formats import as_datetime
+from webagent.extraction.pager import pager_of
 from webagent.extraction.reader import StructureReader
+from webagent.extraction.subject import Subject
 from webagent.page.html import parse_html
-from webagent.page.pager import pager_of
 from webagent.page.structure import Structure
-from webagent.reading.look import web_engine
 
 
-def reader_of(html, engine=None):
-    return StructureReader(Structure(parse_html(html)), engine)
+def reader_of(html):
+    return StructureReader(Structure(parse_html(html)))
 
 
-def rows(html, about="", engine=None, **fields):
-    reader = reader_of(html, engine)
+def rows(html, about="", **fields):
+    reader = reader_of(html)
     wanted = WantedList("items", WantedField.all_of({"properties": fields}, {}), about, is_plain=False)
     mapping = reader.find_list(wanted)
-    return mapping and [tuple(row.values()) for row in reader.rows(wanted, mapping, reader.records(mapping))]
+    return mapping and [tuple(row.values()) for row in reader.settled(wanted, reader.rows(wanted, mapping))]
 
 
 def table(header, *body):
@@ -98,22 +98,45 @@ def test_a_sites_menu_is_not_the_list():
     ],
 )
 def test_labelled_values(html, value):
-    assert reader_of(html).single_value(WantedField("total", {})) == value
+    assert Subject(reader_of(html)).value(WantedField("total", {})) == value
 
 
 @pytest.mark.parametrize(
-    ("text", "number"),
+    ("language", "texts", "numbers"),
     [
-        ("$1,019.90", 1019.9),
-        ("1 234,5 €", 1234.5),
-        ("-$5", -5),
-        ("1.2k", 1200),
-        ("4.6 out of 5", 4.6),
-        ("2 to 3", None),
+        ("", "$1,019.90|-$5|1.2k|4.6 out of 5|2 to 3", [1019.9, -5, 1200, 4.6, None]),
+        ("", "1 234,5 €|2.750|0,125|1.200.000", [1234.5, 2750, 0.125, 1200000]),
+        ("de", "2.750|12", [2750, 12]),
+        ("de", "2.750|0.5", [2.75, 0.5]),
+        ("en", "2.750|1,200", [2.75, 1200]),
+        ("", "1.5|1,5|2.750", [1.5, 1.5, None]),
+        ("", "(1,200.50)|$1.5M|500.25-|2 million|(30)", [-1200.5, 1500000, -500.25, 2000000, -30]),
+        ("de", "1,5 Mio. €|19,- €", [1500000, 19]),
+        ("", "5 m|$5m|512 B|1,00,000", [5, 5000000, 512, 100000]),
+        ("", "1½|&lt;5|10<sup>6</sup>|12.03.2020|7", [None, None, None, None, 7]),
+        ("", "<s>$30</s> $25|$12", [25, 12]),
     ],
 )
-def test_numbers(text, number):
-    assert as_number(text) == number
+def test_a_number_is_read_by_its_column_and_its_language_or_not_at_all(language, texts, numbers):
+    html = f"<html lang='{language}'>" + table("Name|Amount", *(f"A|{text}" for text in texts.split("|")))
+    assert [amount for _, amount in rows(html, name=TEXT, amount=NUMBER)] == numbers
+
+
+def test_counts_in_brackets_are_not_losses():
+    found = rows(table("Folder|Files", "Acts|(14)", "Codes|(3)"), folder=TEXT, files={"type": "integer"})
+    assert found == [("Acts", 14), ("Codes", 3)]
+
+
+def test_a_cell_counts_in_every_row_and_column_that_it_spans():
+    html = """<table><tr><th>Region<th>Depot<th>Vans<th>Cars
+        <tr><td rowspan=2>North<td>Leeds<td>1<td>2<tr><td>York<td colspan=2>0</table>"""
+    found = rows(html, region=TEXT, depot=TEXT, vans=NUMBER, cars=NUMBER)
+    assert found == [("North", "Leeds", 1, 2), ("North", "York", 0, 0)]
+
+
+def test_a_column_that_one_row_in_many_fills_is_found():
+    html = table("Order|Note", *(f"A-{n}|{'Fragile' if n == 41 else ''}" for n in range(100)))
+    assert [row for row in rows(html, order=TEXT, note=TEXT) if row[1]] == [("A-41", "Fragile")]
 
 
 def test_a_date_with_two_readings_has_none():
@@ -127,13 +150,19 @@ def test_a_date_with_two_readings_has_none():
         ("<a href=/>Previous</a> <a href=/>Next ›</a>", "Next ›"),
         ("<p><a href=/>1</a> <b>2</b> <a href=/>3</a> <a href=/>4</a>", "3"),
         ("<button>Load more</button>", "Load more"),
+        ("<a href=/>Newer Articles</a> <a href=/>Older Articles</a>", "Older Articles"),
+        ("<a href=/>More Upcoming Events</a>", "More Upcoming Events"),
+        ("<a href=/>Zurück</a> <a href=/>Nächste Seite</a>", "Nächste Seite"),
+        ("<a href=/>«</a> <a href=/>»</a>", "»"),
+        ("<p><b>1</b> <a href=/>2</a> <a href=/>3</a> <a href=/last>»</a>", "2"),
+        ("<a href=/ title='Go to previous page'>‹</a> <a href=/>More information</a>", None),
         ("<button disabled>Next</button>", None),
         ("<a href=/>Next steps</a><aside><button>Show more</button></aside>", None),
     ],
 )
 def test_the_pager_of_a_list(after, label):
     page = Structure(parse_html(f"<ul><li>A <a href=/>More</a><li>B <a href=/>More</a></ul>{after}"))
-    pager = pager_of(page, page.lists_in(page.root)[0])
+    pager = pager_of(page, [[item] for item in page.lists_in(page.root)[0]])
     assert (pager and pager.label) == label
 
 
@@ -205,14 +234,14 @@ def test_the_same_cards_in_another_part_of_the_page_are_more_of_the_list():
     assert len(rows(f"{html}<aside>{part('Eve')}</aside>", name=TEXT, room=TEXT)) == 3
 
 
-def test_the_encoder_tells_a_field_by_its_values_and_leaves_an_absent_one_null():
+def test_a_field_is_told_by_its_values_and_an_absent_one_is_left_null():
     html = cards(
         "<h3>{}</h3><p>{}</p><p>{}</p>",
         ("Ada King", "Germany", "Dark blue"),
         ("Bo Lund", "Brazil", "Red"),
         ("Cy Hart", "Kenya", "Green"),
     )
-    found = rows(html, engine=web_engine(None), name=TEXT, color=TEXT, country=TEXT, employer=TEXT)
+    found = rows(html, name=TEXT, color=TEXT, country=TEXT, employer=TEXT)
     assert found[0] == ("Ada King", "Dark blue", "Germany", None)
 
 

@@ -7,17 +7,21 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from readagent.errors import InputError
+from readagent.pages import Scorer
 from webagent.agent.agent import POLL_SECONDS, Agent
 from webagent.agent.paging import ListPage, Pager
 from webagent.agent.trajectory import Step
-from webagent.errors import Mismatch
+from webagent.browser.snapshot.statements import statements_of
+from webagent.errors import Mismatch, Stopped
 from webagent.extraction.extract import extract
 from webagent.extraction.fields import WantedField, WantedList
 from webagent.extraction.lists import ListMapping
 from webagent.extraction.reader import StructureReader
 from webagent.extraction.schemas import Schema, check_values
+from webagent.extraction.subject import Subject
 from webagent.page.structure import Structure
 from webagent.reading.brief import Brief
+from webagent.reading.look import Look
 
 
 @dataclass
@@ -68,100 +72,95 @@ class _Extractor:
         self.done = Extraction(dict.fromkeys(schema["properties"]))
 
     async def run(self, pages: int, limit: int | None) -> Extraction:
-        reader = await (self._first_page_by_model() if self.uses_model else self._first_page())
-        self.done.remarks += [f"{one.name} is not on the page" for one in self.singles if self._lacks(one)]
+        reader = await self._first_page()
         for wanted in self.lists:
-            rows = self.done.values[wanted.name]
-            goes_on = await self._follow(wanted, reader, pages, limit)
-            if goes_on or len(rows) > (limit or len(rows)):
-                self.done.remarks.append(f"more may follow these {len(rows[:limit]):,} items")
-            self.done.values[wanted.name] = rows[:limit]
-            self.done.remarks += wanted.gaps(rows[:limit])
+            if await self._pager(wanted, reader).rewind():
+                reader = await self._first_page()
+        values, remarks = self.done.values, self.done.remarks
+        remarks += [f"{one.name} is not on the page" for one in self.singles if values[one.name] is None]
+        for wanted in self.lists:
+            rows, pager = values[wanted.name], self._pager(wanted, reader)
+            try:
+                while not (limit and len(rows) >= limit) and (found := await pager.more(pages)):
+                    rows += await self._further_rows(wanted, found, rows)
+            except Stopped as error:
+                raise Stopped(f"the list breaks off after {len(rows):,} items: {error}") from error
+            if pager.goes_on or len(rows) > (limit or len(rows)):
+                remarks.append(f"more may follow these {len(rows[:limit]):,} items")
+            values[wanted.name] = (reader.settled(wanted, rows) if wanted.name in self.done.lists else rows)[
+                :limit
+            ]
+            remarks += wanted.gaps(values[wanted.name])
         return self.done
 
-    def _lacks(self, single: WantedField) -> bool:
-        return self.done.values[single.name] is None
-
-    async def _reader(self) -> StructureReader:
-        return StructureReader(Structure(await self.agent.session.snapshot(details=True)), self.agent.engine)
+    def _pager(self, wanted: WantedList, reader: StructureReader) -> Pager:
+        mapping = self.done.lists.get(wanted.name) or reader.main_list() or ListMapping(place="")
+        return Pager(
+            self.agent, mapping, reader.page, lambda page: StructureReader(page).shows_empty_list(wanted)
+        )
 
     async def _first_page(self) -> StructureReader:
-        """Waits for a page that has nothing to give yet."""
-        deadline = time.monotonic() + self.agent.wait
+        """What must be there is waited for; what may be missing, only while something is happening."""
+        session, deadline = self.agent.session, time.monotonic() + self.agent.wait
         while True:
             is_last_try = time.monotonic() >= deadline
-            reader = await self._reader()
-            self.done.values |= {one.name: reader.single_value(one) for one in self.singles}
+            is_idle = await session.status.is_idle()
+            reader = StructureReader(Structure(await session.snapshot(details=True)))
             try:
-                for wanted in self.lists:
-                    self.done.values[wanted.name] = self._read_list(reader, wanted)
+                await (self._read_by_model(reader) if self.uses_model else self._read_by_structure(reader))
             except Mismatch:
                 if is_last_try:
                     raise
             else:
-                has_rows = any(self.done.values[wanted.name] for wanted in self.lists)
-                if is_last_try or has_rows or not all(map(self._lacks, self.singles)):
+                lacking = {name for name, value in self.done.values.items() if value in (None, [])}
+                if lacking == self.done.values.keys() and (problem := await session.http_error()):
+                    raise Stopped(problem)
+                is_final = is_last_try or self.uses_model or lacking != self.done.values.keys()
+                if is_final or (is_idle and lacking.isdisjoint(self.schema.get("required", ()))):
                     return reader
             await asyncio.sleep(POLL_SECONDS)
 
-    def _read_list(self, reader: StructureReader, wanted: WantedList) -> list[Any]:
-        mapping = self.known.get(wanted.name) or reader.find_list(wanted)
-        rows = reader.rows(wanted, mapping, reader.records(mapping)) if mapping else []
-        if not rows and not reader.shows_empty_list(wanted):
-            names = ", ".join(one.name for one in wanted.fields)
-            raise Mismatch(f"no list on the page gives {names}" + (" as recorded" if self.known else ""))
-        if mapping:
-            self.done.lists[wanted.name] = mapping
-            lost = [
-                name for name in mapping.fields if rows and not any(wanted.has(row, name) for row in rows)
-            ]
-            if lost and self.known:
-                raise Mismatch(f"the list no longer gives {', '.join(lost)} as recorded")
-        return rows
-
-    async def _first_page_by_model(self) -> StructureReader:
-        reader = await self._reader()
-        self.done.values = await self._ask_model(reader, self.schema)
+    async def _read_by_structure(self, reader: StructureReader) -> None:
+        if self.singles:
+            subject = Subject(reader, await statements_of(self.agent.session))
+            self.done.values |= {one.name: subject.value(one) for one in self.singles}
         for wanted in self.lists:
+            mapping = self.known.get(wanted.name) or reader.find_list(wanted)
+            rows = self.done.values[wanted.name] = reader.rows(wanted, mapping) if mapping else []
+            if not rows and not reader.shows_empty_list(wanted):
+                names = ", ".join(one.name for one in wanted.fields)
+                raise Mismatch(f"no list on the page gives {names}" + (" as recorded" if self.known else ""))
+            if mapping:
+                self.done.lists[wanted.name] = mapping
+                lost = [name for name in mapping.fields if not any(wanted.has(row, name) for row in rows)]
+                if lost and rows and self.known:
+                    raise Mismatch(f"the list no longer gives {', '.join(lost)} as recorded")
+
+    async def _read_by_model(self, reader: StructureReader) -> None:
+        self.done.values, may_select = await extract(await self._look(reader), self.schema)
+        for wanted in () if may_select else self.lists:
             if mapping := reader.list_giving(wanted, self.done.values[wanted.name]):
                 self.done.lists[wanted.name] = mapping
-        return reader
+                self.done.values[wanted.name] = reader.rows(wanted, mapping)
 
-    async def _ask_model(self, reader: StructureReader, schema: Schema) -> dict[str, Any]:
-        return await extract(await self.agent.look(Brief("extract"), reader.page.root), schema)
-
-    async def _follow(
-        self, wanted: WantedList, reader: StructureReader, pages: int, limit: int | None
-    ) -> bool:
-        """Add the rows of further pages. Returns whether the list goes on after them."""
-        rows = self.done.values[wanted.name]
-        mapping = self.done.lists.get(wanted.name)
-        followed = mapping or (reader.main_list() if pages > 1 else None)
-        if followed is None:
-            return False
-        pager = Pager(self.agent, followed, ListPage(reader.page, reader.records(followed)))
-        for _ in range(pages - 1):
-            if limit and len(rows) >= limit:
-                break
-            offered = pager.current.pager
-            if (found := await pager.turn()) is None:
-                if offered:
-                    self.done.remarks.append(f"{offered} led to no new items")
-                return False
-            reader = StructureReader(found.page, self.agent.engine)
-            if mapping:
-                mapping = self.done.lists[wanted.name] = reader.completed(wanted, mapping)
-                rows += reader.rows(wanted, mapping, found.records[found.known :])
-            else:
-                rows += await self._more_by_model(wanted, reader, rows if found.known else [])
-        return pager.current.goes_on
-
-    async def _more_by_model(
-        self, wanted: WantedList, reader: StructureReader, shown_again: list[Any]
-    ) -> list[Any]:
+    async def _further_rows(self, wanted: WantedList, found: ListPage, earlier: list[Any]) -> list[Any]:
+        reader = StructureReader(found.page)
+        if mapping := self.done.lists.get(wanted.name):
+            mapping = self.done.lists[wanted.name] = reader.completed(wanted, mapping)
+            if (
+                (rows := reader.rows(wanted, mapping, found.known))
+                or found.known
+                or reader.shows_empty_list(wanted)
+            ):
+                return rows
+            raise Stopped("the list is no longer on the page")
         only = {**self.schema, "properties": {wanted.name: self.schema["properties"][wanted.name]}}
-        values = await self._ask_model(reader, only)
-        return [row for row in values[wanted.name] if row not in shown_again]
+        values, _ = await extract(await self._look(reader), only)
+        return [row for row in values[wanted.name] if not (found.known and row in earlier)]
+
+    async def _look(self, reader: StructureReader) -> Look[Scorer]:
+        about = " ".join(f"{one.name} {one.description}" for one in self.singles)
+        return await self.agent.look(Brief(about.replace("_", " ") or "extract"), reader.page.root)
 
 
 def keep(agent: Agent, step: Step, values: dict[str, Any]) -> None:

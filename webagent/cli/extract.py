@@ -50,7 +50,7 @@ def extract(
     chosen = format or (out.suffix.lower().removeprefix(".") if out else "json")
     if chosen not in _FORMATS:
         raise InputError(f"{out} must end in .json, .jsonl or .csv; or give --format")
-    properties = dict(map(_field, fields))
+    properties = dict(map(field_of, fields))
     if len(properties) < len(fields):
         raise InputError("a field is named twice")
     record = {"type": "object", "properties": properties}
@@ -85,7 +85,7 @@ def _cell(value: object) -> object:
     return f"'{value}" if isinstance(value, str) and value.startswith(_FORMULA_STARTS) else value
 
 
-def _field(given: str) -> tuple[str, "Schema"]:
+def field_of(given: str) -> tuple[str, "Schema"]:
     head, _, description = given.partition("=")
     name, _, type = (part.strip() for part in head.partition(":"))
     if not name or type not in ("", *_TYPES):

@@ -1,4 +1,4 @@
-"""Values read off a page by the chat model. Every chunk is read, so that a list comes back whole."""
+"""Values read off a page by the chat model: lists from every chunk, and single values by looking them up."""
 
 import json
 import re
@@ -7,46 +7,83 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model, model_validator
 
+from readagent.loop import Request, Turn
 from readagent.pages import Scorer
 from readagent.safe_text import as_data
+from readagent.view import View
 from webagent.extraction.fields import WantedField
 from webagent.extraction.fold import Part, fold
 from webagent.extraction.schemas import Schema, plain_type, problem_with
+from webagent.extraction.senses import name_words
 from webagent.reading.look import Look
+
+Values = dict[str, Any]
 
 REPLY_SHARE = 3  # rows take this many times as many tokens in JSON as on the page
 _REF = re.compile(r"\[?(e\d+)(?: .*)?]?")
+# What a reply may say besides the values.
+_OPEN, _SELECTS = "_open", "_selects"
+_ASIDES = {_OPEN: {"type": "array", "items": {"type": "string"}}, _SELECTS: {"type": "boolean"}}
 
 
-async def extract(look: Look[Scorer], schema: Schema) -> dict[str, Any]:
-    """The values of `schema`, unchecked. Lists are joined over the parts; other values are carried along."""
-    engine = look.engine
-    chat, form, properties = engine.require_chat("`extract`"), _form(schema), schema["properties"]
-    fields = {field.name: field for field in WantedField.all_of(schema, schema)}
-    lists = [name for name, field in fields.items() if field.type == "array"]
+async def extract(look: Look[Scorer], schema: Schema) -> tuple[Values, bool]:
+    """The values of `schema`, unchecked; and whether its lists may be meant to hold only some items."""
+    fields = WantedField.all_of(schema, schema)
+    lists = [field for field in fields if field.type == "array"]
+    copier = _Copier(look, schema, [field.name for field in lists])
+    if not lists:
+        await look.engine.read(look.memory, look.brief.task, copier, look.scorer)
+        replies = []
+    else:
+        replies = await fold(look, copier.read_part, look.engine.settings.workers if lists == fields else 1)
+    values = copier.found | {
+        one.name: [item for reply in replies for item in reply[one.name] or ()] for one in lists
+    }
+    # A filter that every row of this page passes shows only in how the list is asked for.
+    is_qualified = any(
+        one.description or one.schema["items"].get("description") or len(name_words(one.name)) > 1
+        for one in lists
+    )
+    may_select = any(is_qualified if reply[_SELECTS] is None else reply[_SELECTS] for reply in replies)
+    return {one.name: _with_addresses(values.get(one.name), one, schema, look) for one in fields}, may_select
 
-    def single_values(replies: Sequence[dict[str, Any]]) -> dict[str, Any]:
-        given = (pair for reply in replies for pair in reply.items())
-        return {name: value for name, value in given if name not in lists and value not in (None, "")}
 
-    async def read(part: Part, earlier: Sequence[dict[str, Any]]) -> dict[str, Any]:
-        found = single_values(earlier)
-        prompt = engine.prompts.render(
+class _Copier:
+    """The chat model as a reader. It keeps the single values, which may come from several replies."""
+
+    def __init__(self, look: Look[Scorer], schema: Schema, lists: Sequence[str]) -> None:
+        self.engine, self.schema, self.lists = look.engine, schema, lists
+        self.found: Values = {}
+        self._singles = [name for name in schema["properties"] if name not in lists]
+
+    async def read(self, view: View, turn: Turn) -> Values | Request:
+        reply = await self._ask(view.context, _OPEN if turn.max_pages else "")
+        lacking = [name.replace("_", " ") for name in self._singles if name not in self.found]
+        if turn.max_pages and (reply[_OPEN] or lacking or not turn.may_respond):
+            return Request(reply[_OPEN] or (), "" if reply[_OPEN] else " ".join(lacking))
+        return reply
+
+    async def read_part(self, part: Part, _earlier: Sequence[Values]) -> Values:
+        return await self._ask(part.context, _SELECTS, part)
+
+    async def _ask(self, context: str, aside: str, part: Part | None = None) -> Values:
+        properties = self.schema["properties"] | ({aside: _ASIDES[aside]} if aside else {})
+        schema = {**self.schema, "properties": properties}
+        prompt = self.engine.prompts.render(
             "extract",
             schema=json.dumps(_for_one_part(schema), ensure_ascii=False),
-            lists=bool(lists),
-            found=as_data(json.dumps(found, ensure_ascii=False)) if found else "",
-            number=part.number,
-            parts=part.count,
-            context=part.context,
+            lists=bool(self.lists),
+            may_open=aside == _OPEN,
+            found=as_data(json.dumps(self.found, ensure_ascii=False)) if self.found else "",
+            number=part.number if part else 1,
+            parts=part.count if part else 1,
+            context=context,
         )
-        cap = REPLY_SHARE * engine.budget if lists else 800
-        return (await chat.fill(form, prompt, cap=cap)).model_dump(by_alias=True)
-
-    replies = await fold(look, read, engine.settings.workers if len(lists) == len(properties) else 1)
-    values = single_values(replies)
-    values |= {name: [item for reply in replies for item in reply[name] or ()] for name in lists}
-    return {name: _with_addresses(values.get(name), field, schema, look) for name, field in fields.items()}
+        cap = REPLY_SHARE * self.engine.budget if self.lists else 800
+        chat = self.engine.require_chat("`extract`")
+        reply = (await chat.fill(_form(schema), prompt, cap=cap)).model_dump(by_alias=True)
+        self.found |= {name: reply[name] for name in self._singles if reply[name] not in (None, "")}
+        return reply
 
 
 def _with_addresses(value: Any, field: WantedField, root: Schema, look: Look[Scorer]) -> Any:

@@ -1,21 +1,27 @@
-"""A field that is asked for: what its name and description say, and the type of its value."""
+"""A field that is asked for: what its name and description mean, and the type of its value."""
 
-import re
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from enum import IntEnum
 from functools import cached_property
 from typing import Any
 
-from readagent.lexical import words
-from webagent.extraction.field_names import name_terms, name_words
 from webagent.extraction.schemas import Schema, plain_type
+from webagent.extraction.senses import OTHER, core_of, form_of, sense_of, share_said, telling_words
 
-_FORMS = ("address", "price", "date", "hour", "number", "title", "description", "category")
-_AFTER_THE_HEAD = re.compile(
-    r"(?<!number)(?<!date)\s(?:of|for|in|on|that|which|to|as|it|they|\w+ing(?= it))\s|[,;(]", re.I
-)
+_FORMATS = {"date": "date", "date-time": "date", "uri": "link", "email": "email"}  # the form of each
+_EXCLUSIVE = ("address", "phone", "email", "date", "price", "rating")
 
-# Words that say only what form a value has: "comment count" asks for no more than "comments".
-FORM_WORDS = frozenset(name_terms("number date title count value level full main many code person"))
+
+class Fit(IntEnum):
+    """How well what a page calls a value fits a field. The examples are for `total`."""
+
+    NONE = 0
+    MENTIONED = 1  # "Total tax"
+    DESCRIBED = 2  # "Due", if its description is "The amount due"
+    WIDER = 3  # "Grand total"
+    SYNONYM = 4  # "Sum"
+    SAME = 5
 
 
 @dataclass(frozen=True)
@@ -38,51 +44,57 @@ class WantedField:
         return self.type in ("integer", "number")
 
     @property
-    def is_measure(self) -> bool:
-        """Whether it is a date or a number, which no other text can pass for."""
-        return self.is_numeric or self.form == "date"
-
-    @property
     def description(self) -> str:
         return str(self.schema.get("description", ""))
 
     @cached_property
-    def terms(self) -> tuple[str, ...]:
-        terms = name_terms(self.name)
-        if terms[:2] == ("last", "updated"):  # a page that says "Updated" means the last time
-            return terms[1:]
-        return terms or tuple(words(self.name))
+    def sense(self) -> str:
+        """By its name, or else by its description. A list's first field names its items."""
+        named, described = sense_of(self.name), sense_of(self.description)
+        sense = described if named in (OTHER, "thing") and described != OTHER else named
+        if form := _FORMATS.get(self.schema.get("format", "")):
+            return sense if form_of(sense) in (form, "image") else f"{form}: {OTHER}"
+        if form_of(sense) not in ("title", "thing") or named == "title":
+            return sense
+        return "title" if self.is_first else OTHER
 
-    @cached_property
-    def described(self) -> tuple[str, ...]:
-        return name_terms(self.description)
-
-    @cached_property
-    def other_name(self) -> tuple[str, ...]:
-        """What its description calls it: "price" in "The price of one night"."""
-        return name_terms(_AFTER_THE_HEAD.split(self.description)[0])
-
-    @cached_property
+    @property
     def form(self) -> str:
-        """Link, image, email, phone, one of `_FORMS`, or ""."""
-        format = self.schema.get("format", "")
-        if format in ("date", "date-time"):
-            return "date"
-        if "image" in self.terms or self.other_name[-2:] == ("image", "link"):
-            return "image"
-        if format == "uri" or "link" in self.terms or self.other_name[-1:] == ("link",):
-            return "link"
-        if self.terms == ("street",):  # a part of an address, however it is described
-            return ""
-        for terms in (self.terms, self.other_name):
-            if "fax" in terms or "phone" in terms:
-                return "phone"
-            if "email" in terms:
-                return "email"
-            if terms and terms[-1] in _FORMS:
-                return terms[-1]
-        is_moment = name_words(self.name)[-1:] in (["at"], ["on"]) or self.terms == ("published",)
-        return "date" if is_moment or self.other_name[:1] == ("date",) else ""
+        return form_of(self.sense)
+
+    def fit(self, name: str, context: Collection[str] = (), *, is_markup: bool = False) -> Fit:
+        """`context` has the words for what the page is about, which may go without saying."""
+        if not name:
+            return Fit.NONE
+        own, said = telling_words(self.name), telling_words(name.partition("(")[0] or name)
+        known = [*own, *telling_words(self.description)]
+
+        def has(wanted: Sequence[str]) -> bool:
+            needed = [word for word in wanted if not self._is_implied(word, context)] or wanted[-1:]
+            return share_said(needed, said, is_markup=is_markup) == 1
+
+        if own == said and own:
+            return Fit.SAME
+        sense = sense_of(name)
+        if sense == self.sense and not sense.endswith(OTHER):
+            return Fit.SYNONYM
+        if sense == sense_of(self.description) and form_of(sense) == self.form and not sense.endswith(OTHER):
+            return Fit.DESCRIBED
+        if self.form in _EXCLUSIVE and form_of(sense) not in (self.form, OTHER, "thing", "description"):
+            return Fit.NONE  # an email address is no address, and "90 ratings" no rating
+        is_its_head = share_said(core_of(name)[-1:], known, is_markup=is_markup) == 1
+        if has(own) and is_its_head:
+            return Fit.SYNONYM if share_said(said, own) == 1 else Fit.WIDER
+        if is_its_head and has(core_of(self.description)) and (self.is_first or sense_of(name) != "title"):
+            return Fit.DESCRIBED
+        return Fit.MENTIONED if has(own) or share_said(said, known) == 1 else Fit.NONE
+
+    def _is_implied(self, word: str, context: Collection[str]) -> bool:
+        """As "url" is in `order_url`, and "count" in `van_count`."""
+        return (
+            sense_of(word) == ("number" if self.is_numeric else self.form) != OTHER
+            or share_said([word], context) == 1
+        )
 
 
 @dataclass(frozen=True)

@@ -1,19 +1,18 @@
-"""Values that are known by their form: numbers, dates, prices, phone numbers, addresses and opening hours."""
+"""Values that are known by their form: dates, prices, phone numbers, addresses and opening hours."""
 
 import re
 from contextlib import suppress
 from datetime import datetime, time
 
+from webagent.extraction.numbers import CURRENCY, DIGITS
 from webagent.targets.dates import dates_of
-from webagent.targets.formats import for_picker, numbers_of
+from webagent.targets.formats import for_picker
 
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _DAY = r"\d{1,2}(?:st|nd|rd|th)?"
 _CLOCK = r"(?:,? (?:at )?(?P<clock>\d{1,2}(?::\d\d){1,2}(?: ?[ap]\.?m\b\.?)?))?"
 _WEEKDAY = r"(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?"
 _HOUR = r"\d{1,2}(?::\d\d)? ?(?:[ap]\.?m\b\.?)?"
-_AMOUNT = r"\d{1,3}(?:[ ,.'’]\d{3})+(?:[.,]\d+)?|\d+(?:[.,]\d+)?"
-_CURRENCY = r"(?:[$€£¥₹₴]|\b(?:USD|EUR|GBP|CHF|CAD|AUD|JPY|INR|SEK|NOK|PLN|kr|zł)\b)"
 _DATES = [
     r"\d{4}-\d\d-\d\d",
     r"\d{1,2}[/.-]\d{1,2}[/.-](?:\d{4}|\d\d)",
@@ -29,7 +28,7 @@ _POSTCODE = r"(?:\d{4,6}(?:-\d{4})?|[A-Z]{1,2}\d[A-Z\d]? ?\d[A-Z][A-Z\d])"
 
 FORMATS = {
     "date": re.compile(rf"\b(?:{_WEEKDAY}\.?,? )?(?P<day>{'|'.join(_DATES)})(?!\w){_CLOCK}", re.I),
-    "price": re.compile(rf"[-−]?(?:{_CURRENCY} ?(?:{_AMOUNT})|(?:{_AMOUNT}) ?{_CURRENCY})"),
+    "price": re.compile(rf"[-−]?(?:{CURRENCY}\.? ?(?:{DIGITS})|(?:{DIGITS})(?:[.,]-+)? ?{CURRENCY})"),
     "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
     "phone": re.compile(
         r"(?<![\w/-])(?:\+\d{1,3}(?:[ .()-]{0,2}\d){7,12}"
@@ -39,7 +38,6 @@ FORMATS = {
     "hour": re.compile(rf"\b(?:{_WEEKDAY}s?|daily)\b.{{0,20}}?{_HOUR} ?(?:[-–—]|to) ?{_HOUR}", re.I),
     "number": re.compile(r"#\d+\b"),
 }
-NUMBER = re.compile(rf"(?P<sign>(?<!\w)[-−]{_CURRENCY}?)?(?P<digits>{_AMOUNT})(?P<scale>[kKM]\b)?")
 # Values that their place in a phrase names, each in a group of that name.
 PHRASES = [
     re.compile(r"(?:^|[|·•,] ?|\b(?:[Pp]osted|[Ww]ritten|[Ss]ubmitted|\d{4}|ago) )[Bb]y:? " + _PERSON, re.M),
@@ -51,9 +49,7 @@ PHRASES = [
 
 _CONTACT = re.compile(rf"(?:\b\w+: ?|\b(?:phone|tel|fax|call)\.? )?(?:{FORMATS['phone'].pattern}).*", re.I)
 _DATED = re.compile(rf"\b{_MONTH}(?: {_DAY})?,? (?:19|20)\d\d\b", re.I)
-_SCALE = re.compile(r"(?<=\d) ?(?:out of|/) ?(?:5|10|100)\b(?!/).*")  # of "4.6 out of 5 stars"
 _ROUND_A_DATE = 15  # characters beside a date that may still belong to it, such as a time zone
-_FACTORS = {"": 1, "k": 1000, "K": 1000, "M": 1_000_000}
 _TRUTHS = dict.fromkeys(["yes", "true", "on", "checked", "✓", "✔"], True)
 _TRUTHS |= dict.fromkeys(["no", "false", "off", "unchecked", "✗", "✘"], False)
 
@@ -79,18 +75,6 @@ def date_in(text: str) -> str:
     """The one date in a text that says much else. Any other text is unchanged."""
     found = values_in(text, "date")
     return found[0] if len(found) == 1 and len(text) - len(found[0]) > _ROUND_A_DATE else text
-
-
-def as_number(text: str) -> int | float | None:
-    """The one number in `text`, however it is grouped. None if there are several."""
-    found = list(NUMBER.finditer(_SCALE.sub("", text)))
-    readings = numbers_of(found[0]["digits"]) if len(found) == 1 else []
-    if not readings:
-        return None
-    number = readings[0] * _FACTORS[found[0]["scale"] or ""]
-    if found[0]["sign"]:
-        number = -number
-    return int(number) if number == int(number) else float(number)
 
 
 def as_boolean(text: str) -> bool | None:

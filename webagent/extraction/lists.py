@@ -1,11 +1,11 @@
 """The lists of a page as records, each list with a description by which the next page's is found."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from itertools import islice, takewhile
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from webagent.extraction.slots import plain_column
+from webagent.extraction.slots import plain_column, slots_of
 from webagent.page.cards import class_names
 from webagent.page.regions import heading_level
 from webagent.page.structure import Structure
@@ -16,6 +16,7 @@ Record = list[Node]  # one node, or the siblings that make one item
 
 _ANCESTORS = 4  # that say where a list is
 _FEWEST_RUNS = 3
+_MARGINS = frozenset(["header", "nav", "footer", "aside", "toolbar", "menu"])
 
 
 class ListMapping(BaseModel):
@@ -27,6 +28,9 @@ class ListMapping(BaseModel):
     classes: list[str] = Field(default=[])  # that every item has
     runs_on: bool = False  # an item takes in the siblings that follow it, up to the next item
     fields: dict[str, str] = Field(default={})  # the key of each field's slot
+
+    def with_fields(self, keys: dict[str, str]) -> "ListMapping":
+        return self.model_copy(update={"fields": keys})
 
 
 def candidate_lists(page: Structure) -> list[ListMapping]:
@@ -42,11 +46,26 @@ def candidate_lists(page: Structure) -> list[ListMapping]:
     return list(found.values())
 
 
-def anywhere(mapping: ListMapping) -> ListMapping | None:
-    """The cards of the same classes, wherever they stand. None for items that only their place tells."""
+def widened(page: Structure, mapping: ListMapping) -> ListMapping:
+    """With the cards of the same classes in other parts of the page, if all of those are more of the list."""
     tag = mapping.place.rpartition(" > ")[2]
-    is_card = bool(mapping.classes) and tag.isalnum() and not mapping.runs_on
-    return mapping.model_copy(update={"place": tag}) if is_card else None
+    if not mapping.classes or not tag.isalnum() or mapping.runs_on:
+        return mapping
+    wide = mapping.model_copy(update={"place": tag})
+    own = {record[0] for record in records_of(page, mapping)}
+    texts = {card.text() for card in own}
+    others = [record[0] for record in records_of(page, wide) if record[0] not in own]
+
+    def is_more(card: Node) -> bool:
+        is_apart = card.text() in texts or not own.isdisjoint((*card.ancestors(), *card.below()))
+        keys = set(mapping.fields.values())
+        return not is_apart and not is_in_margin(page, card) and keys <= slots_of(page, [card]).keys()
+
+    return wide if others and all(map(is_more, others)) else mapping
+
+
+def is_in_margin(page: Structure, node: Node, but: Collection[str] = ()) -> bool:
+    return any(region in _MARGINS and region not in but for region in page.regions_around(node))
 
 
 def records_of(page: Structure, mapping: ListMapping) -> list[Record]:

@@ -1,101 +1,177 @@
-"""Which slot holds which field. A field needs evidence: a name for it, its form, or values of its kind."""
+"""Which slot holds which field. A column with its name decides; elsewhere fitted weights do.
 
+benchmarks/extraction/train_matching.py fits them.
+"""
+
+import json
+from collections import defaultdict
 from collections.abc import Collection, Sequence
+from functools import cache
+from math import exp
+from pathlib import Path
 from typing import Any, NamedTuple
 
-from readagent.engine import Engine
-from webagent.extraction.evidence import SlotEvidence
-from webagent.extraction.fields import WantedField
-from webagent.extraction.likeness import alike_pairs, may_be_told_by_values
-from webagent.extraction.offers import Offer, offers_of
+from webagent.extraction import signals
+from webagent.extraction.fields import Fit, WantedField
+from webagent.extraction.senses import OTHER
+from webagent.extraction.signals import Signals
 from webagent.extraction.slots import Slots
+from webagent.extraction.values import read
 
-_NARROWED = ("address", "phone", "email")  # these are cut out of a text that may hold others
+WEIGHTS = Path(__file__).with_name("matching.json")
+
+_SURE = 0.4  # the least probability of a match
+_MOST = 0.5  # of the records
+_NAMED = frozenset(["shown synonym", "phrase synonym", "unit synonym"])  # signals that leave no doubt
+_PARTS = ("title", "author", "price", "link", "image")  # forms that may be only a part of their cell
+_SHARING = ("link", "image", "phone", "email", "address")  # forms whose slot may give another field too
+
+
+class Candidate(NamedTuple):
+    """The values that some slots give a field in each record. `key` is the one of them to go by."""
+
+    key: str
+    values: list[Any]
+    signals: Signals
 
 
 class Match(NamedTuple):
     key: str
-    weight: float  # of the evidence
+    weight: float  # the share of the rows that it is expected to get right
+    is_named: bool = False  # by the page
 
 
-class _Pairing(NamedTuple):
-    score: float
-    field: WantedField
-    offer: Offer
+class Matcher:
+    def __init__(self, records: Sequence[Slots], context: Collection[str]) -> None:
+        self._records, self._context = records, context
+        self._holders: dict[str, list[Slots]] = defaultdict(list)
+        for record in records:
+            for key in record:
+                self._holders[key].append(record)
+        self._looks = cache(self._looks_of)
 
+    def match(self, fields: Sequence[WantedField]) -> dict[str, Match]:
+        """The surest first, since what one field has taken is no longer another's."""
+        matched: dict[str, Match] = {}
+        taken: list[Candidate] = []
+        columns = {field.name: self._columns_for(field) for field in fields}
+        offered = {field.name: self.candidates(field) for field in fields}
 
-def match_fields(
-    fields: Sequence[WantedField],
-    records: Sequence[Slots],
-    context: Collection[str],
-    engine: Engine[Any] | None,
-) -> dict[str, Match]:
-    """For each field that has any evidence. The engine's encoder is loaded only if there is work for it."""
-    offers = offers_of(records)
-    evidence = SlotEvidence(fields, offers, context)
-    assignment = _Assignment(evidence)
-    pairings = (_Pairing(evidence.score(field, offer), field, offer) for field in fields for offer in offers)
-    assignment.add([pairing for pairing in pairings if pairing.score])
+        def choice(field: WantedField) -> tuple[float, Candidate | None]:
+            fit, named = columns[field.name]
+            found = offered[field.name]
+            if fit < Fit.SAME and field.form not in _SHARING:
+                found = [one for one in found if not any(_is_same(one, other) for other in taken)]
+            if named:
+                found = [_unnamed(one) for one in found if self._holders[one.key][0][one.key].column in named]
+                if field.form not in _PARTS:
+                    found = [one for one in found if "column" in one.signals] or found
+            if not found or len(named) > 1:  # "Start date" and "End date", for a field called date
+                return 0, None
+            odds = [exp(score(field, one.signals)) for one in found]
+            best = found[odds.index(max(odds))]
+            is_named = named or (best.signals["coverage"] >= _MOST and not _NAMED.isdisjoint(best.signals))
+            return (1 if is_named else max(odds) / (1 + sum(odds))), best
 
-    left = [field for field in fields if assignment.is_open(field) and may_be_told_by_values(field)]
-    spare = [offer for offer in offers if left and offer.is_bare_value and not assignment.is_taken(offer)]
-    if spare and engine and engine.embed:
-        assignment.add([_Pairing(*pair) for pair in alike_pairs(engine.embed, left, spare)])
-    return assignment.matched
+        for field in sorted(fields, key=lambda field: (-columns[field.name][0], -choice(field)[0])):
+            probability, best = choice(field)
+            if best and probability > _SURE:
+                matched[field.name] = Match(
+                    best.key, probability * best.signals["coverage"], probability == 1
+                )
+                taken += [] if field.form in _SHARING else [best]
+        # An item's own link is that of its title, unless the page has one of that name.
+        title = next((matched.get(field.name) for field in fields if field.sense == "title"), None)
+        link = next((field for field in fields if field.sense == "link"), None)
+        if title and link and self._looks(title.key).get("linked") == 1:
+            is_named = columns[link.name][1] or any("link wider" in one.signals for one in offered[link.name])
+            matched |= {} if is_named else {link.name: title}
+        return matched
 
+    def candidates(self, field: WantedField) -> list[Candidate]:
+        # A key that few records have is an accident of their markup, unless the page gives it a name.
+        fewest = min(len(self._records), 2)
+        alike: dict[str, list[str]] = defaultdict(list)
+        for key, holders in self._holders.items():
+            source = holders[0][key].source
+            is_usual = len(holders) >= fewest or source in ("column", "label") or key.startswith("price")
+            # A value that is cut out of a text says nothing of the links and pictures round it.
+            is_element = source in ("column", "label", "link", "markup")
+            if is_usual and (is_element or field.form not in ("link", "image")):
+                values = [read(field, record, key) for record in self._records]
+                if any(value not in (None, []) for value in values):
+                    alike[repr(values)].append(key)
+        return [self._candidate(field, keys) for keys in alike.values()]
 
-class _Assignment:
-    def __init__(self, evidence: SlotEvidence) -> None:
-        self.evidence = evidence
-        self.matched: dict[str, Match] = {}
-        self._taken: list[Offer] = []
-        self._doubtful: set[str] = set()
+    def _candidate(self, field: WantedField, keys: list[str]) -> Candidate:
+        firsts = {key: self._holders[key][0][key] for key in keys}
+        names = {key: signals.of_name(field, slot, self._context) for key, slot in firsts.items()}
 
-    def add(self, pairings: Sequence[_Pairing]) -> None:
-        """The best first, but prose last, since it is what is left."""
+        def order(key: str) -> tuple[int, ...]:
+            """The best named, then the least tied to a position."""
+            slot = firsts[key]
+            fit = max(field.fit(name, self._context) for name in (slot.column, slot.name))
+            return (
+                -fit,
+                slot.source != "column",
+                key.count("#"),
+                slot.source == "form",
+                len(slot.text),
+                key.count(">"),
+            )
 
-        def turn(pairing: _Pairing) -> tuple[bool, float]:
-            return pairing.field.form == "description" and not pairing.offer.is_named, -pairing.score
-
-        for score, field, offer in sorted(pairings, key=turn):
-            is_text = field.form not in ("link", "image")
-            if not self.is_open(field) or (is_text and field.form not in _NARROWED and self.is_taken(offer)):
-                continue
-            others = (one.offer for one in pairings if one.field is field and one.offer not in self._taken)
-            if any(self._are_rivals(field, offer, other) for other in others):
-                self._doubtful.add(field.name)
-                continue
-            if offer.source == "label":
-                offer = self._tightest(field, offer, pairings)
-            self.matched[field.name] = Match(offer.key, score)
-            if is_text:
-                self._taken.append(offer)
-
-    def is_open(self, field: WantedField) -> bool:
-        return field.name not in self.matched and field.name not in self._doubtful
-
-    def is_taken(self, offer: Offer) -> bool:
-        if offer.is_named:  # the page itself says that it is another value
-            return offer in self._taken
-        return any(map(offer.holds, self._taken))
-
-    def _tightest(self, field: WantedField, labelled: Offer, pairings: Sequence[_Pairing]) -> Offer:
-        """A label's value runs to the end of its line. The markup may say that it ends sooner."""
-        inside = [
-            one
-            for one in pairings
-            if one.field is field
-            and self.evidence.is_its_class(field, one.offer)
-            and one.offer.coverage >= labelled.coverage
-            and labelled.holds(one.offer)
+        key = min(keys, key=order)
+        values = [read(field, record, key) for record in self._records]
+        filled = [
+            (value, record)
+            for value, record in zip(values, self._records, strict=True)
+            if value not in (None, [])
         ]
-        return max(inside, key=lambda one: one.score).offer if inside else labelled
+        texts = [value if isinstance(value, str) else record[key].text for value, record in filled]
+        found = signals.best_of([*map(self._looks, keys), *names.values()])
+        found["several"] = any(isinstance(value, list) and len(value) > 1 for value in values)
+        return Candidate(key, values, found | signals.of_values(field, texts, len(values)))
 
-    def _are_rivals(self, field: WantedField, offer: Offer, other: Offer) -> bool:
-        """Whether the page names both as well: "Start date" and "End date", for a field called date."""
-        one, two = offer.first, other.first
-        if not offer.is_named or one.source != two.source or one.name == two.name:
-            return False
-        is_tied = self.evidence.page_fit(field, one.name) == self.evidence.page_fit(field, two.name) > 0
-        is_as_common = one.source == "column" or other.coverage > offer.coverage / 2
-        return is_tied and is_as_common and not offer.holds(other)
+    def _looks_of(self, key: str) -> Signals:
+        holders = self._holders[key]
+        return signals.mean_of([signals.of_slot(key, holders[n]) for n in (0, len(holders) // 2, -1)])
+
+    def _columns_for(self, field: WantedField) -> tuple[Fit, set[str]]:
+        """Those whose names fit best, if any fits well."""
+        names = {slot.name for record in self._records for slot in record.values() if slot.source == "column"}
+        fits = {name: field.fit(name, self._context) for name in names if any(map(str.isalpha, name))}
+        best = max(fits.values(), default=Fit.NONE)
+        return best, {name for name, fit in fits.items() if fit == best >= Fit.DESCRIBED}
+
+
+def kinds_of(field: WantedField) -> list[str]:
+    """Each has its own weights, which add up."""
+    kinds = [
+        "any",
+        field.form,
+        *(["numeric"] if field.is_numeric else ["array"] if field.type == "array" else []),
+    ]
+    return kinds if field.sense == field.form != OTHER else [*kinds, "particular", field.sense]
+
+
+def score(field: WantedField, found: Signals) -> float:
+    weights = (_weights().get(kind, {}) for kind in dict.fromkeys(kinds_of(field)))
+    return sum(own.get(name, 0) * value for own in weights for name, value in found.items())
+
+
+@cache
+def _weights() -> dict[str, Signals]:
+    return dict(json.loads(WEIGHTS.read_text("utf-8")))
+
+
+def _unnamed(candidate: Candidate) -> Candidate:
+    """The name of a column does not say which part of its cells is meant."""
+    kept = {
+        name: one for name, one in candidate.signals.items() if not name.startswith(("shown ", "column "))
+    }
+    return candidate._replace(signals=kept)
+
+
+def _is_same(one: Candidate, other: Candidate) -> bool:
+    """Two columns may well agree."""
+    return one.key == other.key or (one.values == other.values and "column" not in one.signals)

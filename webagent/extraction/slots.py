@@ -7,13 +7,14 @@ Keys read as they are recorded: `column Price`, `label Phone`, `.title`, `h2`, `
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import takewhile
 from typing import Literal
 
-from webagent.extraction.field_names import name_words
-from webagent.extraction.formats import FORMATS, NUMBER, PHRASES, values_in
+from webagent.extraction.formats import FORMATS, PHRASES, values_in
+from webagent.extraction.numbers import DIGITS
+from webagent.extraction.senses import sense_of
 from webagent.page.cards import class_names
 from webagent.page.controls import CHECKED_ROLES
 from webagent.page.structure import Structure
@@ -27,14 +28,12 @@ _SEARCHED = 2000  # characters of a record, for values that have no element of t
 _LABEL_WORDS = 5
 _LONGEST_KEY = 200  # characters
 _LABELLED = re.compile(r"\s*(?P<label>[^\W\d][^:：\n]{0,40})[:：](?!//)(?P<rest>.*)", re.S)
-_COUNTED = re.compile(rf"(?:{NUMBER.pattern})(?: out of \d+| in)? (?P<unit>[^\W\d]{{3,}})")
+_NEXT_LABEL = re.compile(r" [|·•] [^\W\d][^:|]{0,30}:.*")
+_COUNTED = re.compile(rf"(?:(?<!\w)[-−])?(?:{DIGITS})[kKM]?(?: out of \d+| in)? (?P<unit>[^\W\d]{{3,}})")
 _RANGE = re.compile(r"\d+ ?[-–] ?\d+ (?:of|/) \d+")  # "1-20 of 76" in a header changes from page to page
 _READ_ON = re.compile(r"\W*(?:(?:read|show|see|learn) more|more(?: info)?|continue reading)\W*", re.I)
 _NAMING_TAGS = {"address": "address", "time": "date"}
 _SEPARATORS = " |·•,;"
-
-FORMER_PRICE = "former price"
-FORMER = frozenset("old original regular was before former previous compare rrp msrp del".split())
 
 
 @dataclass
@@ -78,14 +77,14 @@ def slots_of(page: Structure, record: Sequence[Node]) -> Slots:
             return
         if text is None:
             text = shown(page, node)
-        if is_cell(node) and node.parent in record:
+        if is_cell(node) and (node.parent in record or node in carried):
             column = plain_column(page.column(node))
             key = add(f"column {column}", Slot(_without_column(text, column), node, "column", column, column))
             scope = f"{key}: "
         else:
             key = add(f"{above} > {node.tag}", Slot(text, node, "markup", "", column))
             add(scope + node.tag, Slot(text, node, "markup", "", column))
-        for name in _markup_names(node):
+        for name in markup_names(node):
             key = add(f"{scope}.{name}", Slot(text, node, "markup", name, column))
         if "href" in node.attrs:
             label = page.control(node).label
@@ -101,8 +100,17 @@ def slots_of(page: Structure, record: Sequence[Node]) -> Slots:
                 own = " ".join(child.split()).strip(_SEPARATORS)
                 add(f"{key} > text", Slot(own, node, "markup", "", column))
 
-    for node in record:
+    table = page.table_of(record[0]) if is_row(record[0]) else None
+    carried = table.carried(record[0]) if table else []
+    for node in (*record, *carried):
         visit(node, "", "", "")
+    for name, cell in (
+        zip(map(plain_column, table.columns), table.cells(record[0]), strict=False) if table else ()
+    ):
+        if cell and name and not cell.is_blank():  # it may span further columns
+            slots.setdefault(f"column {name}", Slot(shown(page, cell), cell, "column", name, name))
+    if table and (caption := table.caption_of(record[0])):
+        add("caption", Slot(caption.text(), caption, "phrase", "section"))
     for key, slot in [*_in_the_text(page, record), *_prices(list(slots.values()))]:
         add(key, slot)
     return slots
@@ -116,7 +124,7 @@ def _in_the_text(page: Structure, record: Sequence[Node]) -> Iterator[tuple[str,
     lines = "\n".join(line for node in record for line in lines_of(node))[:_SEARCHED]
     for found in _COUNTED.finditer(lines):
         unit = found["unit"].lower().removesuffix("s")
-        yield f"unit {unit}", Slot(found[0], record[0], "unit", unit)
+        yield f"unit {unit}", Slot(found[0], record[0], "unit", found["unit"])
     for found in (found for phrase in PHRASES for found in phrase.finditer(lines)):
         for name, value in found.groupdict().items():
             yield f"phrase {name}", Slot(value, record[0], "phrase", name)
@@ -128,18 +136,18 @@ def _in_the_text(page: Structure, record: Sequence[Node]) -> Iterator[tuple[str,
 def _prices(slots: Sequence[Slot]) -> Iterator[tuple[str, Slot]]:
     """What it costs now and, beside that, what it did cost. One element may hold either, row by row."""
     prices = {slot.text: slot for slot in slots if FORMATS["price"].fullmatch(slot.text)}
-    former = [slot for slot in prices.values() if _is_struck_out(slot.node)]
+    former = [slot for slot in prices.values() if is_former_price(slot.node)]
     current = [slot for slot in prices.values() if slot not in former]
     if len(current) == 1:
-        yield "price now", Slot(current[0].text, current[0].node, "form", "price")
+        yield "price now", replace(current[0], source="form", name="current price")
     if len(current) == len(former) == 1:
-        yield "price before", Slot(former[0].text, former[0].node, "form", FORMER_PRICE)
+        yield "price before", replace(former[0], source="form", name="former price")
 
 
-def _is_struck_out(price: Node) -> bool:
+def is_former_price(price: Node) -> bool:
     wrappers = takewhile(lambda node: node.text() == price.text(), (price, *price.ancestors()))
-    marks = (word for node in wrappers for word in (node.tag, *name_words(node.attrs.get("class", ""))))
-    return any(word in FORMER or word.startswith("strike") for word in marks) or price.tag == "s"
+    names = (name for node in wrappers for name in node.attrs.get("class", "").split())
+    return price.is_struck or "price: former" in map(sense_of, names)
 
 
 def lines_of(node: Node) -> list[str]:
@@ -199,7 +207,7 @@ def _labelled_by(page: Structure, holder: Node, index: int, root: Node) -> Slot 
         content = [part for part in content if isinstance(part, Node)]
         del content[1:]
     value = "".join(part if isinstance(part, str) else shown(page, part) for part in content)
-    value = " ".join(value.split()).lstrip(":： ").strip(_SEPARATORS)
+    value = _NEXT_LABEL.sub("", " ".join(value.split()).lstrip(":： ")).strip(_SEPARATORS)
     nodes = [part for part in content if isinstance(part, Node)]
     return Slot(value, nodes[0] if nodes else holder, "label", label.strip()) if value else None
 
@@ -249,6 +257,6 @@ def _without_buttons(node: Node) -> str:
     return " ".join(text.split())
 
 
-def _markup_names(node: Node) -> list[str]:
+def markup_names(node: Node) -> list[str]:
     names = [*class_names(node.attrs.get("class", "")), *map(node.attrs.get, ("data-testid", "itemprop"))]
     return [name for name in (*names, _NAMING_TAGS.get(node.tag)) if name]

@@ -1,7 +1,12 @@
 """Extraction in task files: with the chat model or without it, across pages, and replayed."""
 
+import json
+from pathlib import Path
+
 import pytest
 
+from tests import commands
+from tests.servers import Reply
 from tests.webagent.tasks.running import modes
 from webagent import BrowserSettings
 
@@ -125,3 +130,110 @@ async def test_the_model_reads_one_page_and_its_mapping_reads_the_rest_and_repla
     for run in (first, again):
         assert run.extracted["orders"][6]["link"].startswith("http://")
         assert run.extracted["orders"][6]["link"].endswith("/o/A-7")
+
+
+def third_page_is(site, reply):
+    """Five pages of two orders each, which the server draws. Gives the first."""
+
+    def page(number):
+        rows = "".join(f"<tr><td>A-{number}{letter}<td>Ely" for letter in "ab")
+        pager = f"<a href=/orders/{number + 1}>Next</a>" if number < 5 else ""
+        return f"<table><tr><th>Code<th>Town{rows}</table>{pager}"
+
+    for number in range(1, 6):
+        site.add(f"/orders/{number}", reply if number == 3 else page(number))
+    return page(1)
+
+
+@pytest.mark.parametrize(
+    ("reply", "cause"),
+    [
+        (Reply("No results", 500), "HTTP 500"),
+        (Reply("Slow down", 429), "HTTP 429"),
+        ("<h1>Sign in</h1><label>Password <input type=password></label>", "asks for a password"),
+        ("<h1>Sign in</h1><label>Email <input></label>", "no longer on the page"),
+    ],
+)
+async def test_a_list_that_breaks_off_fails_and_gives_no_rows(runner, site, reply, cause):
+    runner.steps = ORDERS
+    run = await runner.play(third_page_is(site, reply))
+    assert (run.status, run.extracted) == ("failed", {})
+    assert "breaks off after 4 items" in run.reason
+    assert cause in run.reason
+
+
+async def test_a_page_that_says_it_is_empty_ends_a_list(runner, site):
+    runner.steps = ORDERS
+    run = await runner.play(third_page_is(site, "<p>No orders found"))
+    assert (run.status, len(run.extracted["orders"])) == ("done", 4)
+
+
+@pytest.mark.parametrize("status", [401, 503])
+async def test_more_that_fails_to_load_is_not_the_end(runner, site, status):
+    site.add("/more", Reply("", status))
+    runner.steps = ORDERS
+    run = await runner.play(orders("<button onclick=\"fetch('/more')\">Load more</button>", "0, 3"))
+    assert (run.status, f"HTTP {status}" in run.reason) == ("failed", True)
+
+
+def test_half_a_list_is_not_written_over_the_file(site, tmp_path):
+    third_page_is(site, Reply("Sorry", 500))
+    (out := tmp_path / "orders.csv").write_text("yesterday's")
+    done = commands.run("webagent", "extract", f"{site.url}/orders/1", "code", "--pages", 10, "--out", out)
+    assert (done.returncode, out.read_text()) == (1, "yesterday's")
+    assert "breaks off after 4 items" in done.stderr
+
+
+VIRTUAL = """<div id=pane style="height: 300px; overflow: auto">
+<div style="height: 1800px; position: relative">
+<ul id=list style="position: absolute; margin: 0"></ul></div></div><script>
+function draw() {
+  const first = Math.floor(pane.scrollTop / 30);
+  list.style.top = `${30 * first}px`;
+  list.innerHTML = [...Array(60).keys()].slice(first, first + 12).map(
+    (n) => `<li style="height: 30px">Code: A-${n}`).join("");
+}
+pane.onscroll = draw; pane.scrollTop = 600; draw();</script>"""
+
+
+async def test_a_virtual_list_is_gone_through_from_its_top(runner):
+    runner.steps = "- extract: {orders: [{code: Its code}]}"
+    run = await runner.play(VIRTUAL)
+    assert ([row["code"] for row in run.extracted["orders"]], run.steps[-1].note) == (
+        [f"A-{number}" for number in range(60)],
+        "",
+    )
+
+
+@pytest.mark.parametrize(("name", "aside"), [("orders", {"_selects": True}), ("early_orders", {})])
+async def test_a_filter_that_the_first_page_passes_is_kept_on_the_next(runner, name, aside):
+    runner.steps = f"- extract: {{{name}: [{{code: Its code}}]}}\n  pages: 9"
+    replies = [{name: [{"code": code} for code in codes], **aside} for codes in (CODES[:3], CODES[3:4], [])]
+    run = await runner.play(PAGED, chat=replies)
+    assert [row["code"] for row in run.extracted[name]] == CODES[:4]
+
+
+async def test_a_single_value_on_a_long_page_is_looked_up(runner, chat):
+    runner.steps = "- extract: {total: The order total}"
+    parts = [f"<h2>Part {n}</h2><p>{f'Remark {n} on the weather. ' * 40}" for n in range(60)]
+    parts[45] += "<p>Order total: $9.00"
+    run = await runner.play("".join(parts), chat=[{"total": None, "_open": ["3"]}, {"total": "$9.00"}])
+    assert (run.extracted, len(chat.requests)) == ({"total": "$9.00"}, 2)
+    assert "Order total: $9.00" in chat.prompts[0]
+
+
+@pytest.mark.parametrize(
+    ("script", "total"), [("", None), ("setTimeout(() => p.append('Total: $5'), 1500)", "$5")]
+)
+async def test_a_missing_value_is_waited_for_only_while_something_is_happening(runner, script, total):
+    runner.steps = "- extract: {schema: {properties: {total: {type: string}}}}"
+    run = await runner.play(f"<p id=p></p><a href=/>Home</a><script>{script}</script>", wait=3600)
+    assert run.extracted == {"total": total}
+
+
+async def test_a_list_that_the_last_release_recorded_is_replayed(runner):
+    stored = Path(__file__).with_name("stored")
+    runner.steps = (stored / "lists-1.yaml").read_text().partition("steps:\n")[2]
+    runner.recorded.write_bytes((stored / "lists-1.recording.json").read_bytes())
+    run = await runner.play((stored / "lists-1.html").read_text(), frozen=True)
+    assert (modes(run), run.extracted) == (["replayed"], json.loads((stored / "lists-1.json").read_text()))

@@ -1,27 +1,21 @@
-"""Row and field accuracy of extraction with no model, against labels.
+"""Row and field accuracy of extraction with no model, on the lists of lists.yaml.
 
-    python benchmarks/extraction.py FOLDER
+python benchmarks/extraction/lists.py AUTOPAGER [SITES] [--aside]
 
-Each JSON file in FOLDER labels one page: {"page": a URL, or a path from that file, "fields": the JSON schema
-of each field, "rows": [...]}. A field that is null in every row is one that the page does not have.
+AUTOPAGER is a checkout of TeamHG-Memex/autopager. SITES is a folder of SITE.mhtml.gz; without it, those
+lists are left out.
 """
 
-import json
-import re
+import asyncio
 import sys
 from collections import Counter
 from difflib import SequenceMatcher
 from pathlib import Path
-from typing import Any
 
-import webagent
+from labels import Row, labelled_lists, plain
+from saved import saved_pages
 
-Row = dict[str, Any]
-
-
-def plain(value: object) -> str:
-    """Case and spacing aside, since style sheets change both."""
-    return "" if value is None else re.sub(r"[\s\u200b]", "", str(value)).casefold()
+from webagent import AgentError
 
 
 def paired(labels: list[Row], rows: list[Row], fields: list[str]) -> list[tuple[Row, Row]]:
@@ -54,28 +48,25 @@ def score(labels: list[Row], rows: list[Row]) -> dict[str, float]:
     }
 
 
-def extracted(file: Path, page: str, fields: dict[str, Any]) -> list[Row]:
-    schema = {"type": "array", "items": {"type": "object", "properties": fields}}
-    with webagent.browse(page if "://" in page else (file.parent / page).resolve(), wait=0) as tab:
-        try:
-            return list(tab.extract({"schema": schema})["items"])
-        except webagent.AgentError as error:
-            print(f"{file.stem}: {error}", file=sys.stderr)
-            return []
-
-
-def main(folder: Path) -> None:
-    files = sorted(folder.glob("*.json"))
+async def main(autopager: Path, sites: Path | None = None, *, aside: bool) -> None:
+    lists = [one for one in labelled_lists() if one.aside == aside and one.file(autopager, sites)]
     totals: Counter[str] = Counter()
-    for file in files:
-        labels = json.loads(file.read_text("utf-8"))
-        scores = score(labels["rows"], extracted(file, labels["page"], labels["fields"]))
-        totals.update(scores)
-        print(f"{file.stem:32}", *(f"{share:6.0%}" for share in scores.values()), flush=True)
-    print(f"\nMeans over {len(files)} pages:")
+    async with saved_pages() as open_page:
+        for labelled in lists:
+            schema = {"type": "array", "items": {"type": "object", "properties": labelled.properties}}
+            async with await open_page(*labelled.file(autopager, sites)) as tab:
+                labels = labelled.rows(await tab.agent.session.snapshot(details=True))
+                try:
+                    rows = (await tab.extract({"schema": schema}))["items"]
+                except AgentError:
+                    rows = []
+            totals.update(scores := score(labels, rows))
+            print(f"{labelled.name:32}", *(f"{share:6.0%}" for share in scores.values()), flush=True)
+    print(f"\nMeans over {len(lists)} pages:")
     for name, total in totals.items():
-        print(f"{name:24} {total / len(files):6.1%}")
+        print(f"{name:24} {total / len(lists):6.1%}")
 
 
 if __name__ == "__main__":
-    main(Path(sys.argv[1]))
+    folders = [Path(argument) for argument in sys.argv[1:] if argument != "--aside"]
+    asyncio.run(main(*folders, aside="--aside" in sys.argv))
