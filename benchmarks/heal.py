@@ -26,6 +26,7 @@ from webagent.targets.actions import Action
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay.recorder import record_move
 from webagent.tasks.replay.recording import RecordedStep, Recording
+from webagent.tasks.replay.today import Today
 from webagent.tasks.steps.player import Player
 
 CHANGES = {
@@ -75,8 +76,9 @@ async def record(session: Session, target: Mapping[str, str]) -> tuple[TaskStep,
     wording = WORDINGS[target["action"]].format_map(target) + (
         f" for {target['key']}" if target["key"] else ""
     )
-    move = record_move(page, Action(target["action"], refs[0].pop(), target["text"]), wording, {}, "")
-    return (step := TaskStep(do=wording)), {str(step): RecordedStep(moves=[move])}
+    move = record_move(Today(page, {}, ""), Action(target["action"], refs[0].pop(), target["text"]), wording)
+    step = TaskStep(do=wording)
+    return (step, {str(step): RecordedStep(moves=[move])}) if move else None
 
 
 async def cases_on(session: Session, engine: WebEngine, seed: str) -> AsyncIterator[Case]:

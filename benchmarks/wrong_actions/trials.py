@@ -146,7 +146,10 @@ class Visit:
         tab = AsyncTab.of(self.session, self.engine, wait=wait, confirm=change_once)
         player = Player(tab, dict(recording), variables={}, origin="")
         with suppress(AgentError):
-            await player.play([TaskStep(do=instruction)])
+            if moment == REPLAY or how["name"] == "none":
+                await player.play([TaskStep(do=instruction)])
+            else:  # nothing will replay it, so recording it would only take time
+                await tab.do(instruction)
         run, hits = tab.trajectory, await self.session.evaluate("bench.hits()")
         outcome = outcome_of({hit["verdict"] for hit in hits}, run.status == "done", how["name"], moment)
         elements = ", ".join(dict.fromkeys(hit["element"] for hit in hits))

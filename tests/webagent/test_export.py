@@ -1,6 +1,7 @@
 """An exported test does the same job under plain pytest-playwright, and fails when the job does."""
 
 import ast
+import time
 
 import pytest
 from hypothesis import given
@@ -12,8 +13,8 @@ from webagent.agent.verbs import VERBS
 from webagent.export.actions import REFUSALS, Actions
 from webagent.export.literals import CannotExport, Names, comment, literal
 from webagent.export.script import export
-from webagent.tasks.replay.fingerprints import Fingerprint
-from webagent.tasks.replay.recording import Move
+from webagent.tasks.replay.recorded_target import RecordedTarget
+from webagent.tasks.replay.recording import RecordedMove
 from webagent.tasks.suite.options import ScriptOptions
 
 LOGIN = """<form action=/orders><label>Password <input type=password name=key></label>
@@ -85,7 +86,7 @@ async def test_the_exported_test_does_the_job(site, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("verb", VERBS)
 def test_each_verb_is_exported_or_refused_with_a_reason(verb, tmp_path):
-    move = Move(action=verb, text="down", target=Fingerprint(role="button", label="Save"))
+    move = RecordedMove(action=verb, text="down", target=RecordedTarget("button", "Save"))
     actions = Actions(Names(()), {"down": tmp_path})
     if verb in REFUSALS:
         with pytest.raises(CannotExport, match=REFUSALS[verb]):
@@ -95,7 +96,7 @@ def test_each_verb_is_exported_or_refused_with_a_reason(verb, tmp_path):
 
 
 def test_a_date_is_written_as_playwright_takes_it():
-    move = Move(action="type", text="12/15/2031", target=Fingerprint(role="date", label="Due"))
+    move = RecordedMove(action="type", text="12/15/2031", target=RecordedTarget("date", "Due"))
     assert Actions(Names(()), {}).lines(move) == ['page.get_by_label(named("Due")).fill("2031-12-15")']
 
 
@@ -113,3 +114,49 @@ def test_a_refusal_names_the_line(tmp_path, step, cause):
     (tmp_path / "task.yaml").write_text(f"url: http://127.0.0.1/\nsteps:\n  - {step}\n")
     with pytest.raises(webagent.AgentError, match=f"task.yaml:3: cannot export.*{cause}"):
         export(tmp_path / "task.yaml", ScriptOptions(), None, tmp_path)
+
+
+CARD = """<div class=card><h3>{0}</h3><p>In stock</p>
+<div><button onclick="fetch('/did?add {0}', {{method: 'POST'}})"><i></i> Add</button></div></div>"""
+ICONS = f"""<style>i::before {{ content: "\\f067" }} b::before {{ content: "\\2192" }}</style>
+<a href=/shop#issues>Issues (3)</a> <button onclick="fetch('/did?next')">Next <b></b></button>
+<button class=gear onclick="fetch('/did?gear')"><i></i></button>
+<div>{"".join(map(CARD.format, ["Jug XL", "Jug", "Mug"]))}</div>
+<iframe srcdoc="<button onclick=&quot;fetch('/did?framed')&quot;>Pay</button>"></iframe>
+<button onclick="fetch('/slow', {{method: 'POST'}}).then(() => location = '/shop?again')">Finish</button>"""
+ICONS_TASK = """url: /shop
+vars: {item: Mug}
+steps:
+  - do: Click Issues
+  - do: Click Next
+  - do: Click `css=.gear`
+  - do: Click Add for {{item}}
+  - do: Click Pay
+  - do: Click Finish
+  - do: Click Next
+"""
+
+
+async def test_each_locator_was_proved_and_nothing_sleeps(site, tmp_path):
+    site.add("/shop", ICONS)
+    site.add("/did", "")
+    site.add("/slow", lambda _: time.sleep(0.5) or "")
+    (tmp_path / "shop.yaml").write_text(ICONS_TASK)
+    recorded = await webagent.run_file_async(tmp_path / "shop.yaml", url=site.url)
+    assert recorded.status == "done", recorded.reason
+
+    source = export(tmp_path / "shop.yaml", ScriptOptions(var=["item=Jug"]), site.url, tmp_path)
+    assert ("wait_for_timeout" in source, "not been tried" in source) == (False, False)
+    (tmp_path / "test_shop.py").write_text(source)
+    (tmp_path / "conftest.py").write_text(USE_OUR_BROWSER)
+    site.add("/shop", ICONS.replace("(3)", "(4)"))
+    site.received.clear()
+    assert list(run_pytest(tmp_path, *PLAYWRIGHTS)[1].values()) == [""], source
+    did = [path.removeprefix("/did?") for path in site.paths[1:7]]
+    assert did == ["next", "gear", "add%20Jug", "framed", "/slow", "/shop?again"]
+
+
+@pytest.mark.parametrize("source", ["page.evaluate('1')", "open('a')", "page.first + page", "page.locator("])
+def test_a_recorded_locator_that_does_more_than_locate_is_refused(source):
+    with pytest.raises(CannotExport):
+        Names(()).locator(source)

@@ -54,6 +54,9 @@ class Watcher:
     def before(self, tree: Node, action: Action) -> None:
         """May refuse the action, by raising."""
 
+    async def study(self, tree: Node, action: Action) -> None:
+        """May look at the live page before the action, or refuse it."""
+
     def after(self, tree: Node, action: Action) -> None:
         """The action has landed."""
 
@@ -202,6 +205,8 @@ class Agent:
         for watcher in self._watchers:
             watcher.before(tree, action)
         await self.announce(step, tree, action)
+        for watcher in self._watchers:
+            await watcher.study(tree, action)
         if self.confirm and not await resolved(self.confirm(step)):
             raise Declined("the action was declined")
         try:
@@ -217,9 +222,9 @@ class Agent:
         """Write into `step` what is about to be done."""
         step.action, step.ref, step.enter = action.name, action.ref, action.enter
         step.text = self.session.secrets.redact(action.text)
-        target = tree.with_ref(action.ref)
-        step.target = _name_of(Structure(tree), target) if target else ""
-        if step.mode != "replayed":  # a picture takes as long as the action
+        if step.mode != "replayed":  # which has its target, and a picture takes as long as the action
+            target = tree.with_ref(action.ref)
+            step.target = _name_of(Structure(tree), target) if target else ""
             await self.photograph(step, step.ref)
 
     async def photograph(self, step: Step, ref: str = "") -> None:

@@ -6,10 +6,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from webagent.export.literals import CannotExport, Names, literal
-from webagent.export.locators import locator, markup_for
 from webagent.targets.actions import key_combination
 from webagent.targets.dates import dates_of
-from webagent.tasks.replay.recording import Move
+from webagent.tasks.replay.locators import untried_locator
+from webagent.tasks.replay.recorded_target import RecordedTarget
+from webagent.tasks.replay.recording import RecordedMove
 
 # The verbs that are one call. {target} is a locator, and {text} the move's text.
 CALLS = {
@@ -37,13 +38,15 @@ REFUSALS = {
     "select_text": "Playwright cannot select a part of a text",
     "deselect": "each widget takes an option out in its own way",
 }
+_AWAITING = {"page": "loading(page)", "tab": "page.expect_popup() as popup", "answer": "saving(page)"}
+_WAITS_ITSELF = ("goto", "back", "forward", "reload", "wait", "wait_for", "wait_gone")
 _DIALOG_ANSWERS = {"OK (accept)": "accept", "Cancel (dismiss)": "dismiss"}
 _SCROLL_PIXELS = {"down": 1000, "up": -1000, "bottom": 1_000_000, "top": -1_000_000}
 
 
-def dialog_answer(move: Move) -> str | None:
+def dialog_answer(move: RecordedMove) -> str | None:
     """The listener that answers an alert or a confirm as this move did. It must stand before their cause."""
-    answer = _DIALOG_ANSWERS.get(move.target.label) if move.target and move.action == "click" else None
+    answer = _DIALOG_ANSWERS.get(move.target.name) if move.target and move.action == "click" else None
     return f'page.once("dialog", lambda dialog: dialog.{answer}())' if answer else None
 
 
@@ -52,16 +55,20 @@ class Actions:
     names: Names
     uploads: Mapping[str, Path]  # by their names, relative to the test
 
-    def lines(self, move: Move) -> list[str]:
-        target = locator(move.target, self.names) if move.target else ""
+    def lines(self, move: RecordedMove) -> list[str]:
+        target = self.locator(move.target) if move.target else ""
         lines = self._calls(move, target)
         if move.enter:
             lines.append('page.keyboard.press("Enter")')
-        if move.action == "click" and move.target and markup_for(move.target).opens_tab:
-            return ["with page.expect_popup() as popup:", f"    {lines[0]}", "page = popup.value"]
-        return lines
+        if not move.awaits or move.action in _WAITS_ITSELF:
+            return lines
+        after = ["page = popup.value"] if move.awaits == "tab" else []
+        return [f"with {_AWAITING[move.awaits]}:", *(f"    {line}" for line in lines), *after]
 
-    def _calls(self, move: Move, target: str) -> list[str]:
+    def locator(self, target: RecordedTarget) -> str:
+        return self.names.locator(target.locator or untried_locator(target))
+
+    def _calls(self, move: RecordedMove, target: str) -> list[str]:
         text = self.names.source(move.text)
         if move.action in CALLS:
             return [CALLS[move.action].format(target=target, text=text)]
@@ -96,9 +103,9 @@ class Actions:
                 return [f"{closed}.close()", "page = page.context.pages[-1] if page.is_closed() else page"]
         raise CannotExport(REFUSALS.get(move.action, f"Playwright has no action {move.action!r}"))
 
-    def _drop_place(self, move: Move) -> str:
+    def _drop_place(self, move: RecordedMove) -> str:
         if move.onto:
-            return locator(move.onto, self.names)
+            return self.locator(move.onto)
         if re.fullmatch(r"[-+\d\s]+,[-+\d\s]+", move.text):
             raise CannotExport("it drags by pixels")
         return f"page.get_by_text(named({self.names.source(move.text)}))"
@@ -120,7 +127,7 @@ def _iso_date(text: str) -> str:
     return min(dates).isoformat()
 
 
-def _pixels(move: Move) -> int:
+def _pixels(move: RecordedMove) -> int:
     if (way := move.text or "down") not in _SCROLL_PIXELS:
         raise CannotExport(f"it scrolls by {way!r}")
     return _SCROLL_PIXELS[way]

@@ -2,16 +2,17 @@
 
 from webagent.agent.expect import Expect
 from webagent.export.literals import CannotExport, Names, literal
-from webagent.export.locators import REGIONS
 from webagent.page.regions import REGION_WORDS
+from webagent.tasks.replay.locators import REGIONS
 
+_NOT_EXPORTED = {"download", "column", "first", "last", "sorted", "control"}
 _TICKS = {"checked": True, "unchecked": False}
 
 
 def assertions(checks: Expect, names: Names) -> list[str]:
     """What must be there comes first, so that nothing counts as absent while the page still loads."""
-    if checks.download:
-        raise CannotExport("a check of a download is not exported")
+    if refused := checks.model_dump(exclude_defaults=True).keys() & _NOT_EXPORTED:
+        raise CannotExport(f"a check of `{min(refused)}` is not exported")
     wait = [f"timeout={max(1, round(checks.wait * 1000))}"] if checks.wait is not None else []
     lines: list[str] = []
 

@@ -1,9 +1,11 @@
 """Text as Python source. Whatever a page or a task file says reaches an exported test only through here."""
 
+import ast
 from collections.abc import Collection
 from dataclasses import dataclass
 
 from webagent.targets.data import PLACEHOLDER
+from webagent.targets.locators import parsed
 
 
 class CannotExport(Exception):
@@ -36,6 +38,25 @@ class Names:
             elif part:
                 parts.append(literal(part))
         return " + ".join(parts) or '""'
+
+    def locator(self, source: str) -> str:
+        """A recorded locator, written anew so that each of its strings stays one."""
+
+        def written(node: ast.expr) -> str:
+            match node:
+                case ast.Attribute(owner, name):
+                    return f"{written(owner)}.{name}"
+                case ast.Call(function, arguments, options):
+                    named = (f"{one.arg}={written(one.value)}" for one in options)
+                    return f"{written(function)}({', '.join([*map(written, arguments), *named])})"
+                case ast.Constant(str(text)):
+                    return self.source(text)
+            return ast.unparse(node)
+
+        try:
+            return written(parsed(source))
+        except ValueError:
+            raise CannotExport("no locator of Playwright finds its target alone") from None
 
     def _value(self, name: str) -> str:
         if name in self.totp:

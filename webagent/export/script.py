@@ -1,6 +1,7 @@
 """A task file and its recording as one Python file that needs only pytest-playwright."""
 
 import ast
+import inspect
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -14,12 +15,12 @@ from webagent.browser.settings import BrowserSettings
 from webagent.export.actions import Actions, dialog_answer
 from webagent.export.checks import assertions
 from webagent.export.literals import CannotExport, Names, comment, literal
-from webagent.export.locators import locator
+from webagent.targets import locators
 from webagent.targets.data import fill, names_in
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.files.taskfile import TaskFile
 from webagent.tasks.replay import recording
-from webagent.tasks.replay.recording import Move
+from webagent.tasks.replay.recording import RecordedMove
 from webagent.tasks.replay.secrecy import TYPED_PLACEHOLDER, stored_key
 from webagent.tasks.suite.options import ScriptOptions
 from webagent.tasks.suite.planner import Planner
@@ -27,6 +28,7 @@ from webagent.tasks.suite.planner import Planner
 _IMPORTS = {
     "os": "import os",
     "re": "import re",
+    "contextmanager": "from contextlib import contextmanager, suppress",
     "cache": "from functools import cache, partial",
     "ThreadingHTTPServer": "from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer",
     "Path": "from pathlib import Path",
@@ -34,7 +36,6 @@ _IMPORTS = {
     "quote": "from urllib.parse import quote",
     "urljoin": "from urllib.parse import urljoin, urlsplit",
 }
-_MAY_LOAD_A_PAGE = ("click", "double_click", "press", "select")
 
 
 def export(path: Path, options: ScriptOptions, url: str | None, folder: Path) -> str:
@@ -143,15 +144,17 @@ class _TaskWriter:
     def _actions(self, step: TaskStep) -> Iterator[str]:
         moves = [move for move in self._moves(step) if not dialog_answer(move)]
         lines = [line for move in moves for line in self.actions.lines(move)]
-        if moves and (moves[-1].enter or moves[-1].action in _MAY_LOAD_A_PAGE):
-            lines.append("settle(page)")
+        if any(move.awaits for move in self._moves(step) if dialog_answer(move)):
+            lines.append("page.wait_for_load_state()")
+        if any(move.target and not move.target.locator for move in moves):
+            yield comment("This locator has not been tried on the page.")
         if step.optional and moves and moves[0].target:
-            target = locator(moves[0].target, self.names)
+            target = self.actions.locator(moves[0].target)
             yield f"if appears(lambda: expect({target}).to_be_visible(timeout=1000)):"
             lines = _indented(lines)
         yield from lines
 
-    def _moves(self, step: TaskStep) -> list[Move]:
+    def _moves(self, step: TaskStep) -> list[RecordedMove]:
         if not (step.do or step.goal):
             return []
         recorded = self.recorded[id(step)]
@@ -161,6 +164,11 @@ class _TaskWriter:
             raise CannotExport("it has no recorded action; run the task first, so that this step is played")
         if not all(map(recorded.serves, self.cases)):
             raise CannotExport("it was recorded for other values of its variables")
+        for move in recorded.moves:
+            if move.compared or move.may_be_compared(step.wording):
+                raise CannotExport("its choice was made by comparing, and would go stale")
+            if not all(target.locator_serves(case) for target in move.targets for case in self.cases):
+                raise CannotExport("no locator of Playwright follows its variables")
         return recorded.moves
 
     def _relative(self, path: Path) -> Path:
@@ -183,7 +191,8 @@ def _context_fixture(file: TaskFile, browsing: BrowserSettings) -> str:
 def _module(title: str, parts: list[str]) -> str:
     """`parts`, with the helpers and imports that they use."""
     text = Path(__file__).with_name("helpers.py.txt").read_text("utf-8")
-    helpers = {re.findall(r"def (\w+)", source)[0]: source for source in text.strip().split("\n\n\n")}
+    shared = (inspect.getsource(one).strip() for one in (locators.escaped, locators.named, locators.saying))
+    helpers = {re.findall(r"def (\w+)", one)[0]: one for one in (*shared, *text.strip().split("\n\n\n"))}
     parts = [part for part in parts if part]
     used: set[str] = set()
     for part in parts:  # which grows as helpers are found
@@ -193,7 +202,7 @@ def _module(title: str, parts: list[str]) -> str:
     imports = [line for name, line in _IMPORTS.items() if name in used]
     libraries = [
         *(["import pytest"] if "pytest" in used else []),
-        "from playwright.sync_api import Page, expect",
+        f"from playwright.sync_api import Page, {'TimeoutError, ' if 'TimeoutError' in used else ''}expect",
     ]
     return "\n\n\n".join(["\n".join([title, "", *imports, "", *libraries]), *parts]) + "\n"
 

@@ -3,10 +3,10 @@
 # ruff: noqa: E501 - the pages are written inline
 
 import pytest
+from webagent.page.version1_labels import label_of
 
 from webagent.page.controls import describe
 from webagent.page.html import parse_html
-from webagent.page.version1_labels import label_of
 
 ROWS = "<table><tr><th>Item<th>Quantity<th>Gift<tr><td>Tea<td><input><td><input type=checkbox name='ids[]'></table>"
 LABELS = {

@@ -7,22 +7,23 @@ from webagent.page.html import parse_html
 from webagent.page.structure import Structure
 from webagent.targets.actions import Action
 from webagent.tasks.replay import recording
-from webagent.tasks.replay.finder import Finder
 from webagent.tasks.replay.healing import Healer
+from webagent.tasks.replay.migration import migrated
 from webagent.tasks.replay.recorder import record_move
-from webagent.tasks.replay.recording import Move, RecordedStep
+from webagent.tasks.replay.recording import RecordedMove, RecordedStep
+from webagent.tasks.replay.today import Today
 
 
 def replayed(wording, before, after, then=None, now=None):
     """What becomes of a click on the element with max=it: it is found, healed, or the step stops."""
     page = Structure(parse_html(before))
     [target] = [node for node in page.targets if "max" in node.attrs]
-    move = record_move(page, Action("click", target.ref), wording, then or {}, "")
-    finder = Finder(Structure(parse_html(after)), now or then or {}, "")
+    move = record_move(Today(page, then or {}, ""), Action("click", target.ref), wording)
+    today = Today(Structure(parse_html(after)), now or then or {}, "")
     try:
-        how, [found] = "found", move.find(finder)
+        how, [found] = "found", move.find(today)
     except Mismatch:
-        how, found = "healed", Healer(finder, move.target, wording).successor()
+        how, found = "healed", Healer(today, move.target, wording).successor()
     return "stopped" if found is None else how if "max" in found.node.attrs else "WRONG"
 
 
@@ -86,12 +87,12 @@ def test_times_and_tokens_may_change_unless_the_step_names_them():
 
 def test_a_number_that_counts_rows_is_not_looked_for_in_them():
     page = Structure(parse_html(rows("7", "2!", "3")))
-    move = record_move(page, Action("click", page.targets[1].ref), "Delete row {{n}}", {"n": "2"}, "")
+    move = record_move(Today(page, {"n": "2"}, ""), Action("click", page.targets[1].ref), "Delete row {{n}}")
     assert not RecordedStep(moves=[move]).bind("Delete row {{n}}", {"n": "2"}).serves({"n": "3"})
 
 
 def test_two_writers_of_a_recording_keep_each_others_steps(tmp_path):
-    path, step = tmp_path / "a.recording.json", RecordedStep(moves=[Move(action="back")])
+    path, step = tmp_path / "a.recording.json", RecordedStep(moves=[RecordedMove(action="back")])
     found = recording.save(path, {"old": step, "edited": step})
     recording.save(path, {"old": step, "one": step}, since=found)
     recording.save(path, found | {"other": step}, since=found)
@@ -110,27 +111,72 @@ def test_plain_text_is_found_by_its_words_and_a_cell_by_its_row_and_column():
         return ref
 
     def found(move, **variables):
-        finder = Finder(Structure(stock(("Nails", 95), ("Bolts", 12), ("Hinges", 3))), variables, "")
-        return [one.label for one in move.find(finder)]
+        today = Today(Structure(stock(("Nails", 95), ("Bolts", 12), ("Hinges", 3))), variables, "")
+        return [one.node.text() for one in move.find(today)]
 
     tree = stock(("Bolts", 40), ("Hinges", 12))
     edit = Action("double_click", lent(tree, "12", "e1"))
-    move = record_move(Structure(tree), edit, "Double-click the Quantity of {{x}}", {"x": "Hinges"}, "")
+    move = record_move(
+        Today(Structure(tree), {"x": "Hinges"}, ""), edit, "Double-click the Quantity of {{x}}"
+    )
     assert (found(move, x="Hinges"), found(move, x="Nails")) == (["3"], ["95"])
 
     tree = stock(("Bolts", 40), ("Hinges", 12))
     drag = Action("drag_above", lent(tree, "Hinges", "e1"), lent(tree, "Bolts", "e2"))
-    move = record_move(Structure(tree), drag, "Drag {{x}} above Bolts", {"x": "Hinges"}, "")
+    move = record_move(Today(Structure(tree), {"x": "Hinges"}, ""), drag, "Drag {{x}} above Bolts")
     assert found(move, x="Nails") == ["Nails", "Bolts"]
 
 
 def test_a_version_1_link_that_every_row_has_is_still_found():
-    link = Move(action="click", target={"role": "link", "label": "admin", "marks": {"href": "/admin"}})
+    old = {"action": "click", "target": {"role": "link", "label": "admin", "marks": {"href": "/admin"}}}
+    [link] = RecordedStep.model_validate(migrated({"moves": [old]})).moves
     page = Structure(parse_html(rows("Ada", "Bob", control="<a href=/admin {}>admin</a>")))
-    assert link.is_on(Finder(page, {}, ""))
+    assert link.is_on(Today(page, {}, ""))
 
 
 @pytest.mark.parametrize("later", ["21m ago", "2 hr. ago", "now"])
 def test_a_label_that_holds_its_age_is_found_when_it_is_older(later):
     files = "<ul><li><a href=# max=it>todo.txt {0}</a><li><a href=#>notes.txt {0}</a></ul>"
     assert replayed("Open todo.txt", files.format("20m ago"), files.format(later)) == "found"
+
+
+@pytest.mark.parametrize(
+    ("role", "label", "html"),
+    [
+        ("textbox", "city_", "City <input name=city_2 max=it>"),
+        ("button", "ui icon button", '<button class="ui icon button" max=it></button>'),
+        ("button", "trash-alt", '<button max=it><i class="fa fa-trash-alt"></i></button>'),
+        ("button", "more-vert", "<button max=it><svg data-testid=MoreVertIcon></svg></button>"),
+        ("textbox", "Email (you@a.io)", "<label>Email <input placeholder=you@a.io max=it></label>"),
+    ],
+)
+def test_a_label_that_version_1_read_off_the_markup_is_still_found(role, label, html):
+    old = {"action": "click", "target": {"role": role, "label": label, "sides": ["", ""]}}
+    [move] = RecordedStep.model_validate(migrated({"moves": [old]})).moves
+    others = '<p><button><i class="fa fa-trash-restore"></i></button><input name=town>'
+    [found] = move.find(Today(Structure(parse_html(f"<p>{html}")), {}, ""))
+    assert "max" in found.node.attrs
+    assert not move.is_on(Today(Structure(parse_html(others)), {}, ""))
+
+
+def cards(*names, without=""):
+    card = "<div class=card><b>{}</b><p>In stock</p>{}</div>"
+    button = "<button {}>Add</button>".format
+    found = (card.format(n.rstrip("!"), button("max=it" if "!" in n else "") * (n != without)) for n in names)
+    return f"<div>{''.join(found)}</div>"
+
+
+@pytest.mark.parametrize("before", [("Jug!",), ("Jug!", "Mug"), ("Mug", "Jug!", "Pan")], ids=len)
+@pytest.mark.parametrize(
+    ("after", "without", "outcome"),
+    [
+        (["Tray!"], "", "found"),
+        (["Mug", "Pan", "Tray!"], "", "found"),
+        (["Tray XL"], "", "stopped"),
+        (["Tray", "Mug", "Pan"], "Tray", "stopped"),
+        (["Tray", "Mug"], "Tray", "stopped"),
+    ],
+)
+def test_a_card_is_found_however_many_there_are(before, after, without, outcome):
+    pages = cards(*before), cards(*after, without=without)
+    assert replayed("Click Add for {{x}}", *pages, {"x": "Jug"}, {"x": "Tray"}) == outcome

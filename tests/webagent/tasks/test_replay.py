@@ -45,7 +45,9 @@ def in_row(name, label="Delete"):
 
 
 async def test_a_recording_replays_with_new_values_and_no_model(runner, chat):
-    runner.steps = SEND
+    runner.steps = SEND.replace('Type "{{note}}" into Note', 'Schreibe "{{note}}" auf').replace(
+        'Click "Send"', "Ab damit"
+    )
     script = [choose("type", "Note", text="no"), choose("click", "Send")]
     assert modes(await runner.play(FORM.format("Send"), chat=script, note="no")) == ["decided"] * 2
     for note in ("01234", 'a "b" \\1 {c}'):
@@ -253,10 +255,81 @@ async def test_the_stored_recording_still_replays(runner):
     assert modes(run) == ["replayed"] * 4
 
 
+async def test_the_stored_recording_of_version_2_replays_on_a_page_that_is_now_read_differently(runner):
+    """It was made by the second release, which knew no tree arrows, drawn boxes or stars."""
+    shutil.copy(STORED / "version2.recording.json", runner.recorded)
+    runner.steps = (STORED / "version2.yaml").read_text("utf-8").partition("steps:\n")[2]
+    html = (STORED / "version2.html").read_text("utf-8")
+    for _ in ("as stored", "as saved again"):
+        run = await runner.play(html, frozen=True, name="Ann Lee", item="Oak tray")
+        assert (run.reason, run.extracted) == ("", {"total": "$7.50", "order": "A-2718"})
+        rows, tree = ["Ann Lee", "Ann Lee", "4", "4"], ["open Support", "tick Support"]
+        assert runner.clicks == [*rows, "tray", "issues", *tree, "2", "Send"]
+        assert set(modes(run)) == {"replayed"}
+
+
+@pytest.mark.parametrize(("names", "clicks"), [(NAMES, ["Bo Chen"]), (NAMES[:2], [])])
+async def test_the_words_of_a_step_find_a_row_that_an_earlier_version_cut_differently(runner, names, clicks):
+    anchor = {"text": "Bo Chen", "column": "Name, as it was read then", "named": True}
+    target = {"role": "button", "label": "Delete", "anchors": [anchor], "alone": False}
+    steps = {"do: Click Delete for Bo Chen": {"moves": [{"action": "click", "target": target}]}}
+    runner.recorded.write_text(json.dumps({"version": 1, "steps": steps}))
+    runner.steps = "- do: Click Delete for Bo Chen"
+    await runner.play(people(names), frozen=True)
+    assert runner.clicks == clicks
+
+
+def shop(**prices):
+    row = "<tr><td>{0}<td>${1}<td><button data-n={0} onclick=this.after('Added')>Buy</button>"
+    return f"<table>{''.join(row.format(*item) for item in prices.items())}</table>"
+
+
+@pytest.mark.parametrize(
+    ("goal", "mark"), [("Buy the cheapest", {}), ("Kaufe das billigste", {"compared": True})]
+)
+async def test_a_choice_made_by_comparing_is_never_replayed_stale(runner, goal, mark):
+    def buy(name):
+        return [lambda prompt: in_row(name, "Buy")(prompt) | mark, DONE | {"evidence": "Added"}]
+
+    runner.steps = f"- goal: {goal}"
+    await runner.play(shop(Jug=5, Mug=7), chat=buy("Jug"))
+    assert (modes(await runner.play(shop(Jug=5, Mug=7))), runner.clicks) == (["replayed"], ["Jug"])
+    stopped = await runner.play(shop(Jug=9, Mug=7))
+    assert ("chosen by comparing" in stopped.reason, runner.clicks) == (True, [])
+    assert (modes(await runner.play(shop(Jug=9, Mug=7), chat=buy("Mug"))), runner.clicks) == (
+        ["decided"],
+        ["Mug"],
+    )
+    assert (modes(await runner.play(shop(Jug=9, Mug=7))), runner.clicks) == (["replayed"], ["Mug"])
+
+
+CORNER = "position: fixed; top: 0; left: 0; width: 200px; height: 60px"
+PAINTED = """<canvas id=c data-n=hit style="{0}"></canvas><script>
+const pen = c.getContext("2d"); pen.fillStyle = "{1}"; pen.fillRect(0, 0, 300, 150)</script>"""
+
+
+@pytest.mark.parametrize("page", ['<p data-n=hit style="{0}">{1}</p>', PAINTED])
+async def test_a_click_by_coordinates_is_made_only_on_what_lay_there(runner, page):
+    runner.steps = "- goal: Set the status"
+    told = "<script>onclick = () => document.body.append('Status set')</script>"
+    script = [{"action": "see"}, {"action": "click_at", "text": "50,40"}, DONE | {"evidence": "Status set"}]
+    await runner.play(page.format(CORNER, "green") + told, chat=script)
+    assert (modes(await runner.play(page.format(CORNER, "green"))), runner.clicks) == (["replayed"], ["hit"])
+    run = await runner.play(page.format(CORNER, "red"))
+    assert ("lies at 50,40" in run.reason, runner.clicks) == (True, [])
+
+
+async def test_a_log_names_the_row(runner):
+    runner.steps = "- do: Click Delete for {{name}}"
+    for _ in ("decided", "replayed"):
+        run = await runner.play(people(), name="Bo Chen")
+        assert str(run.steps[-1]) == 'click button "Delete" in the row of "Bo Chen"'
+
+
 @pytest.mark.parametrize(
     ("text", "problem"),
     [
-        (json.dumps({"version": 3, "acts": []}), "format version 3; upgrade webagent"),
+        (json.dumps({"version": 4, "acts": []}), "format version 4; upgrade webagent"),
         (json.dumps({"version": 1, "steps": {"a": {"moves": [{"script": "a"}]}}}), "is not a recording"),
         ('{"version": 1,\n<<<<<<< HEAD', "restore it, or use --record"),
         ("[]", "is not a recording"),

@@ -4,9 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Literal, Self
 
-from pydantic import Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from readagent.errors import InputError
 from readagent.files import check_version, read_utf8, write_text
@@ -14,36 +14,60 @@ from readagent.runner import locked
 from webagent.agent.verbs import VERBS
 from webagent.errors import Mismatch
 from webagent.extraction.lists import ListMapping
-from webagent.targets.data import fill, names_in
+from webagent.targets.data import fill, names_in, says
+from webagent.targets.elements import Element
 from webagent.tasks.files.steps import TaskStep
-from webagent.tasks.replay.finder import Finder
-from webagent.tasks.replay.fingerprints import Fingerprint, Located, Record, digest
-from webagent.tasks.replay.version1 import finder_for
+from webagent.tasks.replay.fingerprints import digest
+from webagent.tasks.replay.migration import migrated
+from webagent.tasks.replay.recorded_target import RecordedTarget
+from webagent.tasks.replay.today import Today
+from webagent.tasks.replay.wording import compares
 
-FORMAT_VERSION = 2  # each fingerprint says which version took it
+FORMAT_VERSION = 3
 SUFFIX = ".recording.json"
 
 
-class Move(Record):
+class Record(BaseModel):
+    model_config = ConfigDict(extra="forbid", defer_build=True)
+
+
+class RecordedMove(Record):
     action: str
     text: str = ""
     enter: bool = False
-    target: Fingerprint | None = None
-    onto: Fingerprint | None = None  # of a drag
+    target: RecordedTarget | None = None
+    onto: RecordedTarget | None = None  # of a drag
+    under: list[str] = Field(default=[])  # what lay under each point of a move by coordinates
+    compared: str = ""  # if it was chosen by comparing, a digest of the page
+    awaits: Literal["", "page", "tab", "answer"] = ""  # what it set off, for export
 
     def __str__(self) -> str:
         onto = f"to {self.onto}" if self.onto else ""
-        return " ".join(filter(None, [self.action, str(self.target or ""), self.text, onto]))
+        return " ".join(filter(None, [self.action, str(self.target or ""), self.text, onto, *self.under]))
 
-    def find(self, finder: Finder) -> list[Located]:
-        """Its target, if it has one, and what it is dragged to. Raises a Mismatch if one is not there."""
-        return [finder_for(wanted, finder).find(wanted) for wanted in (self.target, self.onto) if wanted]
+    @property
+    def targets(self) -> list[RecordedTarget]:
+        return [target for target in (self.target, self.onto) if target]
 
-    def is_on(self, finder: Finder) -> bool:
+    def find(self, today: Today) -> list[Element]:
+        """Raises a Mismatch if one of its targets is not there."""
+        return list(map(today.find, self.targets))
+
+    def is_on(self, today: Today) -> bool:
         try:
-            return bool(self.find(finder))
+            return bool(self.find(today))
         except Mismatch:
             return False
+
+    def may_be_compared(self, wording: str) -> bool:
+        """Though no model said so: the step compares, and this is one of several that it could pick."""
+        target = self.target
+        if target is None or not compares(wording, str(self)):
+            return False
+        if target.scope or not target.alone:
+            return self.action != "scroll"
+        is_a_pick = self.action in ("click", "check") and target.role != "button"
+        return self.action == "select" or (is_a_pick and not says(wording, target.name))
 
     def filled_text(self, variables: Mapping[str, str], origin: str) -> str:
         if self.action not in VERBS and self.text.startswith('{"'):  # the arguments of a custom action
@@ -53,8 +77,8 @@ class Move(Record):
 
 
 class RecordedStep(Record):
-    moves: list[Move] = Field(default=[])
-    fields: dict[str, list[Fingerprint]] = Field(default={})
+    moves: list[RecordedMove] = Field(default=[])
+    fields: dict[str, list[RecordedTarget]] = Field(default={})
     lists: dict[str, ListMapping] = Field(default={})
     only_for: dict[str, str] = Field(default={})  # digests of values that shaped it in ways it cannot follow
     absent: str | None = None  # an optional step did not apply to a page with these signs of it
@@ -106,7 +130,10 @@ def load(path: Path) -> Recording:
     try:
         record = json.loads(read_utf8(path))
         check_version(path, record["version"], FORMAT_VERSION)
-        return from_json(record["steps"])
+        steps = record["steps"]
+        if record["version"] < FORMAT_VERSION:
+            steps = {key: migrated(step) for key, step in steps.items()}
+        return from_json(steps)
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError) as error:
         cause = error.errors()[0]["msg"] if isinstance(error, ValidationError) else error
         raise InputError(f"{path} is not a recording ({cause}); restore it, or use --record") from error

@@ -3,51 +3,79 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 from readagent.errors import AgentError
-from webagent.agent.instructions import TRIES
+from webagent.agent.instructions import TRIES, Rungs, run_instruction
 from webagent.agent.trajectory import Step
+from webagent.browser.snapshot.evidence import what_was_set_off
 from webagent.errors import Mismatch, Stopped
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
 from webagent.targets.actions import Action
 from webagent.targets.data import PLACEHOLDER, fill, names_in, require_values, says
+from webagent.targets.elements import Element
 from webagent.tasks.replay import guards
-from webagent.tasks.replay.finder import Finder
-from webagent.tasks.replay.fingerprints import TEXT, Located
 from webagent.tasks.replay.healing import Healer
-from webagent.tasks.replay.recorder import record_move
-from webagent.tasks.replay.recording import Move, RecordedStep
+from webagent.tasks.replay.recorder import record_move, what_lies_under, with_locators
+from webagent.tasks.replay.recording import RecordedMove, RecordedStep
+from webagent.tasks.replay.today import Today
 from webagent.tasks.steps.base import BRIEF_SECONDS, PlayedStep
 
 RECALLED_MOVES = 8  # of a goal that broke halfway, told to the model that finishes it
 
-Guard = Callable[[Finder, Action], str]  # why the action may not be taken, if it may not
+BY_COORDINATES = ("click_at", "drag_at")
+
+Guard = Callable[[Today, Action], str]  # why the action may not be taken, if it may not
+
+
+class Stale(Mismatch):
+    """A recorded choice that may no longer be the right one."""
 
 
 @dataclass
 class ActionStep(PlayedStep):
-    _made: list[Move] = field(default_factory=list)  # the moves that have landed
+    _made: list[RecordedMove] = field(default_factory=list)  # the moves that have landed
     _has_tried: bool = False  # to act, with whatever result
-    _replaying: Move | None = None
+    _is_recordable: bool = True
+    _about_to: RecordedMove | None = None
+    _tab_count: int = 0
+    _replaying: RecordedMove | None = None
     _guard: Guard | None = None
 
     def before(self, tree: Node, action: Action) -> None:
-        if self._guard and (objection := self._guard(self.finder(Structure(tree)), action)):
+        if self._guard and (objection := self._guard(self.today(Structure(tree)), action)):
             raise Stopped(objection)
         self._has_tried = True
 
-    def after(self, tree: Node, action: Action) -> None:
-        self._made.append(self._replaying or self._as_move(tree, action))
+    async def study(self, tree: Node, action: Action) -> None:
+        session, replaying = self.agent.session, self._replaying
+        today = self.today(Structure(tree))
+        self._about_to = None if replaying else await self._as_move(today, action)
+        self._tab_count = len(session.tabs.all)
+        if action.name in BY_COORDINATES:
+            under = await what_lies_under(session, action, today, self.step.wording)
+            if replaying and under != replaying.under:
+                now, then = (today.fill(" and ".join(things)) for things in (under, replaying.under))
+                raise Stopped(f"{now} lies at {action.text}, where {then} was recorded")
+            if self._about_to:
+                self._about_to.under = under
 
-    def _as_move(self, tree: Node, action: Action) -> Move:
+    def after(self, tree: Node, action: Action) -> None:
+        if self._about_to:
+            self._about_to.awaits = what_was_set_off(self.agent.session, self._tab_count)
+        move = self._replaying or self._about_to
+        self._is_recordable = self._is_recordable and move is not None
+        self._made.append(move or RecordedMove(action=action.name))
+
+    async def _as_move(self, today: Today, action: Action) -> RecordedMove | None:
         """A password is recorded by the variable that holds it, or failing that by its placeholder."""
-        secrets = self.agent.session.secrets
-        typed = replace(action, text=secrets.with_passwords(action.text))
-        move = record_move(Structure(tree), typed, self.step.wording, self.variables, self.origin)
-        if typed.text != action.text and not names_in(move.text):
+        session = self.agent.session
+        typed = replace(action, text=session.secrets.with_passwords(action.text))
+        move = record_move(replace(today, variables=self.variables), typed, self.step.wording)
+        if move and typed.text != action.text and not names_in(move.text):
             move.text = action.text
-        return move
+        return move and await with_locators(move, session, action, today)
 
     def did_not_apply(self, error: AgentError) -> bool:
         """What it is about was not there. A step that went wrong halfway did apply."""
@@ -94,6 +122,9 @@ class ActionStep(PlayedStep):
                 continue
             try:
                 is_finished = await self._reach(moves, at)
+            except Stale as stale:
+                await self._decide_again(stale)
+                return
             except Mismatch as mismatch:
                 is_finished = await self._heal(moves, at, mismatch)
             if is_finished:
@@ -106,28 +137,32 @@ class ActionStep(PlayedStep):
         return any(move.action not in guards.ON_THE_WAY for move in self._made)
 
     def _keep_moves(self) -> None:
-        if self._made:
+        if self._made and self._is_recordable:
             self.recorded = RecordedStep(moves=self._made).bind(self.step.wording, self.variables)
 
-    async def _is_needless_scroll(self, moves: Sequence[Move], at: int) -> bool:
+    async def _is_needless_scroll(self, moves: Sequence[RecordedMove], at: int) -> bool:
         """One that was only in search of a row would carry a list past today's row, if that comes sooner."""
         if moves[at].action != "scroll" or not self.step.do or says(self.step.do, "scroll"):
             return False
         sought = next((move for move in moves[at:] if move.action != "scroll"), None)
-        return sought is not None and sought.is_on(self.finder(Structure(await self.agent.snapshot())))
+        return sought is not None and sought.is_on(self.today(Structure(await self.agent.snapshot())))
 
-    async def _reach(self, moves: Sequence[Move], at: int) -> bool:
+    async def _reach(self, moves: Sequence[RecordedMove], at: int) -> bool:
         """Make one recorded move. Returns whether the whole step had to be carried out for it."""
         if not self._may_lie_elsewhere(moves, at):
             await self._make(moves[at], self.wait)
             return False
         made = len(self._made)
         try:
-            await self.until(lambda finder: moves[at].find(finder), min(self.wait, BRIEF_SECONDS))
+            await self.until(lambda today: self._find(moves[at], today), min(self.wait, BRIEF_SECONDS))
+        except Stale:
+            pass  # the page may still be loading
         except Mismatch:
+            target, wording = moves[at].target, self.step.wording
+            rungs: Rungs = "all" if target and target.is_counted else "local"
             try:
-                with self._guarded(lambda finder, action: guards.unless_recorded(finder, action, moves)):
-                    await self.tab.do(self.step.wording, self.variables, wait=0)
+                with self._guarded(partial(guards.unless_recorded, moves=moves, wording=wording)):
+                    await self._follow(wording, self.variables, rungs)
                 return True
             except Stopped:
                 if any(move.action not in guards.REPEATABLE for move in self._made[made:]):
@@ -135,19 +170,44 @@ class ActionStep(PlayedStep):
         await self._make(moves[at], self.wait)
         return False
 
-    def _may_lie_elsewhere(self, moves: Sequence[Move], at: int) -> bool:
+    def _may_lie_elsewhere(self, moves: Sequence[RecordedMove], at: int) -> bool:
         """Today's first row, or the row of today's value, may be one that only the instruction can get to."""
         target = moves[at].target
         if not (self.step.do and target) or self.step.optional:
             return False
-        if any(move.action not in guards.REPEATABLE or move.enter for move in moves[:at]):
+        if not all(map(_is_repeatable, moves[:at])):
             return False
-        if self.agent.engine.chat:  # which makes one move, and so would not scroll to it
-            return target.position is not None
         has_a_way = any(move.action in guards.ON_THE_WAY for move in moves[:-1])
-        return target.position is not None or has_a_way or target.has_new_values(self.variables)
+        may_have_moved = target.is_counted or target.has_new_values(self.variables)
+        return has_a_way or may_have_moved or bool(target.migrated_from)
 
-    async def _make(self, move: Move, seconds: float) -> None:
+    async def _follow(self, instruction: str, variables: dict[str, str], rungs: Rungs) -> None:
+        with self.agent.watched_by(self.tab.entries):
+            await run_instruction(self.agent, instruction, variables, 0, rungs=rungs)
+
+    def _find(self, move: RecordedMove, today: Today) -> list[Element]:
+        wording = self.step.wording
+        if (move.compared or move.may_be_compared(wording)) and move.compared != today.digest(wording):
+            raise Stale(f"{today.fill(str(move))} was chosen by comparing, and the page has changed since")
+        if move.action in BY_COORDINATES and not move.under:
+            raise Stale(f"{move} was recorded without what lay there")
+        return move.find(today)
+
+    async def _decide_again(self, why: Stale) -> None:
+        """The moves after a choice follow from it, so they are decided along with it."""
+        try:
+            if self.step.do and all(map(_is_repeatable, self._made)):
+                self._made.clear()
+                await self.tab.do(self.step.do, self.variables, wait=self.wait)
+            elif self.agent.engine.chat:
+                await self._finish_goal(None)
+            else:
+                raise Stopped("no chat model is named")
+        except Stopped as failure:
+            raise Stopped(f"{why}; it could not be decided again: {failure}") from failure
+        self._keep_moves()
+
+    async def _make(self, move: RecordedMove, seconds: float) -> None:
         async with self.agent.step(self.task) as step:
             step.mode, step.action = "replayed", move.action
             step.target = fill(str(move.target or ""), self.variables)
@@ -155,7 +215,7 @@ class ActionStep(PlayedStep):
             try:
                 for _ in range(TRIES):
                     step.error = None
-                    tree, found = await self.until(lambda on: (on.page.root, move.find(on)), seconds)
+                    tree, found = await self.until(lambda on: (on.page.root, self._find(move, on)), seconds)
                     if await self._act(step, tree, move, found):
                         break  # else the page may have been redrawn under us
             finally:
@@ -163,29 +223,30 @@ class ActionStep(PlayedStep):
             if step.error:
                 raise Stopped(step.error)
 
-    async def _act(self, step: Step, tree: Node, move: Move, found: Sequence[Located]) -> bool:
+    async def _act(self, step: Step, tree: Node, move: RecordedMove, found: Sequence[Element]) -> bool:
         refs = []
-        for one, wanted in zip(found, filter(None, (move.target, move.onto)), strict=True):
-            words = (fill(wanted.part, self.variables) or one.label) if one.role == TEXT else ""
+        for one, wanted in zip(found, move.targets, strict=True):
+            words = fill(wanted.part, self.variables) or one.words
             refs.append(await self.agent.session.snapshots.ref_for(one.node, words))
         text = refs[1] if move.onto else move.filled_text(self.variables | self.passwords, self.origin)
         action = Action(move.action, refs[0] if refs else "", text, move.enter, self.wait)
         with self.agent.watched_by(self.tab.entries):
             return await self.agent.act(step, tree, action)
 
-    async def _heal(self, moves: Sequence[Move], at: int, why: Mismatch) -> bool:
+    async def _heal(self, moves: Sequence[RecordedMove], at: int, why: Mismatch) -> bool:
         """Returns whether the whole step is finished, and not just this move."""
         move, made = moves[at], len(self._made)
-        assert move.target
-        finder = self.finder(Structure(await self.agent.snapshot()))
-        healer = Healer(finder, move.target, self.step.wording, is_goal=bool(self.step.goal))
-        successor = None if move.onto else healer.successor()
+        if self.step.optional or not move.target:
+            raise why
+        today = self.today(Structure(await self.agent.snapshot()))
+        healer = Healer(today, move.target, self.step.wording, is_goal=bool(self.step.goal))
+        successor = None if move.onto or self.frozen else healer.successor()
         doubt = healer.side_by_side(successor)
         is_finished = False
-        async with self.healing(Mismatch(f"{why} ({doubt})") if doubt and not self.step.optional else why):
+        async with self.healing(Mismatch(f"{why} ({doubt})") if doubt else why):
             if successor:
                 async with self.agent.step(self.task) as step:
-                    await self._act(step, finder.page.root, move, [successor])
+                    await self._act(step, today.page.root, move, [successor])
                     if step.error:
                         raise Stopped(step.error)
             elif self.agent.engine.chat:
@@ -196,7 +257,7 @@ class ActionStep(PlayedStep):
         self.heals.append(f"{why}; instead: {fill(instead, self.variables)}")
         return is_finished
 
-    async def _ask_model(self, moves: Sequence[Move], at: int) -> bool:
+    async def _ask_model(self, moves: Sequence[RecordedMove], at: int) -> bool:
         move, wording, made = moves[at], self.step.wording, len(self._made)
         if self.step.goal and at == len(moves) - 1:  # no later move would show that it has worked
             await self._finish_goal(move)
@@ -204,20 +265,20 @@ class ActionStep(PlayedStep):
         instruction, variables = (wording, self.variables) if len(moves) == 1 else self._request_for(move)
         self._has_tried = False
         try:
-            with self._guarded(lambda finder, action: guards.unless_stand_in(finder, action, move, wording)):
-                await self.tab.do(instruction, variables, wait=0)
+            with self._guarded(lambda today, action: guards.unless_stand_in(today, action, move, wording)):
+                await self._follow(instruction, variables, "model")
         except Stopped:
             if self.step.do or self._has_tried:
                 raise
             await self._finish_goal(move)
             return True
         if at + 1 < len(moves) and len(self._made) > made:
-            finder = self.finder(Structure(await self.agent.snapshot()))
-            if move.is_on(finder) and not moves[at + 1].is_on(finder):  # the model only cleared the way
+            today = self.today(Structure(await self.agent.snapshot()))
+            if move.is_on(today) and not moves[at + 1].is_on(today):  # the model only cleared the way
                 await self._make(move, 0)
         return False
 
-    def _request_for(self, move: Move) -> tuple[str, dict[str, str]]:
+    def _request_for(self, move: RecordedMove) -> tuple[str, dict[str, str]]:
         """An instruction for one move. Its words go in a variable, so that they are not cut into clauses."""
         action = f'{move.action}, with "enter": true,' if move.enter else move.action
         words = f"One move of: {self.task}. Now {action} on whatever has replaced the {move.target}"
@@ -225,10 +286,10 @@ class ActionStep(PlayedStep):
         text = f' with the text "{move.text}"' if move.text else ""
         return "{{_request}}" + text, self.variables | self.passwords | {"_request": request}
 
-    async def _finish_goal(self, lost: Move) -> None:
+    async def _finish_goal(self, lost: RecordedMove | None) -> None:
         done = fill("; ".join(map(str, self._made[-RECALLED_MOVES:])), self.variables)
         wording = self.step.wording
-        with self._guarded(lambda finder, action: guards.if_altered(finder, action, lost, wording)):
+        with self._guarded(lambda today, action: guards.if_altered(today, action, lost, wording)):
             await self.tab.goal(f"{self.task} (Already done: {done})" if done else self.task)
 
     @contextmanager
@@ -238,3 +299,7 @@ class ActionStep(PlayedStep):
             yield
         finally:
             self._guard = None
+
+
+def _is_repeatable(move: RecordedMove) -> bool:
+    return move.action in guards.REPEATABLE and not move.enter

@@ -13,11 +13,11 @@ from webagent.errors import Mismatch, Stopped
 from webagent.page.structure import Structure
 from webagent.targets.data import fill, names_in
 from webagent.tasks.files.steps import TaskStep
-from webagent.tasks.replay.finder import Finder
-from webagent.tasks.replay.fingerprinter import telling_words
 from webagent.tasks.replay.fingerprints import short_digest
 from webagent.tasks.replay.recording import RecordedStep
 from webagent.tasks.replay.secrecy import TYPED_PLACEHOLDER, tokens_in
+from webagent.tasks.replay.today import Today
+from webagent.tasks.replay.wording import telling_words
 
 T = TypeVar("T")
 
@@ -80,12 +80,12 @@ class PlayedStep(Watcher):
     def wait(self) -> float:
         return min(self.agent.wait, BRIEF_SECONDS) if self.step.optional else self.agent.wait
 
-    def finder(self, page: Structure) -> Finder:
-        return Finder(page, self.agent.session.secrets.redacted(self.variables | self.passwords), self.origin)
+    def today(self, page: Structure) -> Today:
+        return Today(page, self.agent.session.secrets.redacted(self.variables | self.passwords), self.origin)
 
-    async def until(self, attempt: Callable[[Finder], T], seconds: float | None = None) -> T:
+    async def until(self, attempt: Callable[[Today], T], seconds: float | None = None) -> T:
         seconds = self.wait if seconds is None else seconds
-        return await self.agent.until(lambda page: attempt(self.finder(page)), seconds)
+        return await self.agent.until(lambda page: attempt(self.today(page)), seconds)
 
     @asynccontextmanager
     async def healing(self, why: Mismatch) -> AsyncIterator[None]:
@@ -110,9 +110,9 @@ class PlayedStep(Watcher):
             step.action, step.text = self.step.kind, self.task.removeprefix("{").removesuffix("}")
             yield step
 
-    def signs(self, finder: Finder) -> list[str]:
+    def signs(self, today: Today) -> list[str]:
         """Digests of the dialogs, and of the texts and labels that share a word with the step."""
-        page, words = finder.page, telling_words(self.task)
+        page, words = today.page, telling_words(self.task)
         texts = [piece.text for piece in page.pieces] + [page.control(node).label for node in page.targets]
         related = [text for text in texts if telling_words(text) & words]
         return [short_digest(sign) for sign in (*(dialog.text() for dialog in page.dialogs), *related)]
@@ -136,8 +136,8 @@ class PlayedStep(Watcher):
     async def _await_new_signs(self, known: Sequence[str]) -> None:
         """An optional step that has never applied is worth a model's look only on new signs of it."""
 
-        def check(finder: Finder) -> None:
-            if set(self.signs(finder)) <= set(known):
+        def check(today: Today) -> None:
+            if set(self.signs(today)) <= set(known):
                 raise Mismatch("it does not apply")
 
         if not self.step.optional:  # it was optional when it was recorded

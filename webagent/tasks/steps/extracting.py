@@ -21,7 +21,7 @@ class ExtractStep(PlayedStep):
         singles = _only(self.step.wanted, done.values.keys() - done.lists.keys())
         if singles["properties"]:
             page = Structure(await self.agent.snapshot())
-            self.recorded = fields.record(self.finder(page), singles, done.values)
+            self.recorded = fields.record(self.today(page), singles, done.values)
         else:
             self.recorded = RecordedStep()
         if self.recorded and done.lists:
@@ -35,7 +35,7 @@ class ExtractStep(PlayedStep):
             if singles["properties"]:
                 async with self.noted() as step:
                     step.mode = "replayed"
-                    values = await self.until(lambda finder: fields.replay(finder, singles, recorded))
+                    values = await self.until(lambda today: fields.replay(today, singles, recorded))
                     keep(self.agent, step, values)
                 self.variables |= as_variables(values)
             if recorded.lists:
