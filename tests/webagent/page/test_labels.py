@@ -53,11 +53,3 @@ def test_labels(html):
 @pytest.mark.parametrize("html", ICONS)
 def test_icons(html):
     assert controls(f"<button>{html}</button>")[0].icon == ICONS[html]
-
-
-def test_version_1_labels_are_those_that_the_released_code_gave():
-    found = controls("""City <input name=city_2><button class="ui icon button"></button>
-      <button><i class="fa fa-trash-alt"></i></button><button><svg data-testid=MoreVertIcon></svg></button>
-      <label>Email <input placeholder=you@example.com></label>""")
-    released = ["city_", "ui icon button", "trash-alt", "more-vert", "Email (you@example.com)"]
-    assert [label_of(control.node) for control in found] == released

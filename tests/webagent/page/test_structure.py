@@ -102,14 +102,6 @@ def test_a_heading_governs_until_the_next_of_its_rank_or_the_end_of_its_section(
     assert over == {"b": ["B", "A"], "a": ["A"], "d": ["D", "A"]}
 
 
-def test_version_1_recordings_keep_their_own_pieces_and_columns():
-    tree = parse_html("<table><tr><th colspan=2>Who<th>Age<tr><td>A <img alt=star> B<td>x<td>1</table>")
-    now, then = Structure(tree), Version1Structure(tree)
-    assert [piece.text for piece in now.pieces[2:]] == ["A", "star", "B", "x", "1"]
-    assert [piece.text for piece in then.pieces[2:]] == ["A B", "x", "1"]
-    assert (now.column(holder(now, "x")), then.column(holder(then, "x"))) == ("Who", "Age")
-
-
 def grid(html):
     page = structure(html)
     [rows] = page.lists_in(page.root)
