@@ -20,11 +20,10 @@ class Piece:
 
 
 class Pieces:
-    def __init__(self, root: Node, *, alt_text: bool = True) -> None:
+    def __init__(self, root: Node) -> None:
         self.all: list[Piece] = []
         self.spans: dict[Node, tuple[int, int]] = {}  # the pieces inside each block and control
         self.holders: list[Node] = []  # the same nodes, in page order
-        self._alt_text = alt_text
         self._run: list[str] = []
         self._enclose(root)
 
@@ -43,8 +42,6 @@ class Pieces:
         for child in node.children:
             if isinstance(child, str):
                 self._run.append(child)
-            elif child.tag.startswith("::") and not self._alt_text:  # version 1 saw no drawn text either
-                continue
             elif child.block or child.ref or child.tag == "label" or self._alt(child):
                 self._cut(holder)
                 self._enclose(child)
@@ -52,7 +49,7 @@ class Pieces:
                 self._gather(child, holder)
 
     def _alt(self, node: Node) -> str:
-        return node.attrs.get("alt", "") if self._alt_text and node.tag == "img" else ""
+        return node.attrs.get("alt", "") if node.tag == "img" else ""
 
     def _cut(self, holder: Node) -> None:
         if text := " ".join("".join(self._run).split()):

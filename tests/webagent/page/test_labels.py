@@ -3,7 +3,6 @@
 # ruff: noqa: E501 - the pages are written inline
 
 import pytest
-from webagent.page.version1_labels import label_of
 
 from webagent.page.controls import describe
 from webagent.page.html import parse_html

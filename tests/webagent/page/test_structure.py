@@ -1,11 +1,9 @@
 """Rows, cards, columns, headings, regions and dialogs."""
 
 import pytest
-from webagent.page.version1 import Version1Structure
 
 from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
-from webagent.page.structure import Structure
 
 
 def structure(html):
