@@ -1,12 +1,10 @@
-"""Deciding the checks of an `expect`, by what a person sees. No model is asked."""
+"""Deciding the checks of an `expect`, by what a person sees. No chat model is asked."""
 
 import asyncio
 import re
 import time
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import accumulate
+from dataclasses import dataclass, replace
 from pathlib import Path
 from urllib.parse import unquote, unquote_plus, urlsplit
 
@@ -14,14 +12,18 @@ from readagent.errors import InputError
 from readagent.formats import file_text
 from webagent.agent.agent import POLL_SECONDS, Agent
 from webagent.agent.expect import Expect
-from webagent.agent.within import Scope, count_items, scopes_named
-from webagent.errors import CheckFailed
+from webagent.agent.order import out_of_order
+from webagent.agent.sayings import is_mentioned, is_stated_in, times_stated
+from webagent.agent.virtual_lists import fill_in, virtual_lists
+from webagent.agent.within import Part, columns_named, controls_in, items_in, parts_named
+from webagent.errors import ActionError, CheckFailed
 from webagent.page.controls import CHECKED_ROLES, Control
-from webagent.page.structure import Piece, Structure
-from webagent.page.tables import is_cell
-from webagent.page.tree import Node
+from webagent.page.structure import Structure
 from webagent.targets.data import phrase, same, says
+from webagent.targets.effects import is_open
+from webagent.targets.names import best, fit
 
+_MAX_QUOTED = 80  # characters
 _TICKS = {
     **dict.fromkeys(["checked", "true", "yes", "on"], "checked"),
     **dict.fromkeys(["unchecked", "false", "no", "off"], "unchecked"),
@@ -60,9 +62,9 @@ async def holds(agent: Agent, expect: Expect, seconds: float) -> bool:
     deadline = time.monotonic() + agent.wait
     while not expect.download:
         seen = await _look(agent, expect, ask_if_ready=True)
-        if not any(problems(expect, seen)):
+        if not any(problems(expect, seen)) and not await _in_whole_lists(agent, expect, seen, []):
             return True
-        if not (why := seen.problem or _unready(seen.page, Scope.whole(seen.page))):
+        if not (why := seen.problem or _unready(seen.page, Part.of(seen.page, seen.page.root))):
             break
         if time.monotonic() >= deadline:
             raise CheckFailed(agent.session.secrets.redact(f"cannot tell whether its `if` holds: {why}"))
@@ -78,7 +80,11 @@ async def _wait_for(agent: Agent, expect: Expect, seconds: float) -> list[str]:
         if expect.download:
             found = await _download_problems(agent, expect, expect.download)
         else:
-            found = list(problems(expect, await _look(agent, expect)))
+            seen = await _look(agent, expect)
+            found = list(problems(expect, seen))
+            # What is only to be there is first waited for, and then sought further down.
+            if _speaks_for_all(expect) or (found and is_last_try and expect.given != {"url"}):
+                found = await _in_whole_lists(agent, expect, seen, found)
         if is_last_try or not found:
             return found
         await asyncio.sleep(POLL_SECONDS)
@@ -91,39 +97,95 @@ async def _look(agent: Agent, expect: Expect, ask_if_ready: bool = False) -> Sig
     return Sighting(Structure(await agent.snapshot()), session.url, session.status.messages(), problem)
 
 
+async def _in_whole_lists(agent: Agent, expect: Expect, seen: Sighting, found: list[str]) -> list[str]:
+    """The problems once virtual lists have all their rows. `found` are those with the rows that are drawn."""
+    page = seen.page
+    lists = virtual_lists(page, parts_named(page, expect.within) if expect.within else [])
+    try:
+        for node in lists:
+            await fill_in(agent.session, node)
+    except ActionError as error:
+        if not _speaks_for_all(expect):
+            return found
+        raise CheckFailed(f"a list could not be gone through: {error}") from None
+    return list(problems(expect, replace(seen, page=Structure(page.root)))) if lists else found
+
+
 def problems(expect: Expect, seen: Sighting) -> Iterator[str]:
     """Each way in which the page is not as expected."""
     page = seen.page
     if expect.url and not is_at(seen.url, expect.url):
         yield f"the URL is {seen.url}, not {expect.url}"
     name = (expect.within or "").strip('"')
-    scopes = scopes_named(page, expect.within) if expect.within else [Scope.whole(page)]
-    messages = seen.messages if expect.within in (None, "alert", "status") else ()
-    unsaid = [words for words in expect.text if not any(says(message, words) for message in messages)]
-    if len(scopes) != 1:  # not even `absent` holds of a part that is not there
-        if unsaid or not expect.text or expect.absent or expect.field or expect.count is not None:
-            yield f'{len(scopes) or "no"} parts of the page go by "{name}"'
+    parts = parts_named(page, expect.within) if expect.within else [Part.of(page, page.root)]
+    messages = seen.messages if expect.within in (None, "alert", "status") and not expect.column else ()
+    unsaid = [words for words in expect.text if not any(is_stated_in(one, words) for one in messages)]
+    if len(parts) != 1:  # not even `absent` holds of a part that is not there
+        if unsaid or expect.given - {"text", "url", "within"}:
+            yield f'{len(parts) or "no"} parts of the page go by "{name}"'
         return
-    [scope], place = scopes, f'"{name}"' if name else "the page"
+    [part], place = parts, f'"{name}"' if name else "the page"
+    if expect.column:
+        if len(columns := columns_named(page, part, expect.column)) != 1:
+            yield f'{place} has {len(columns) or "no"} columns called "{expect.column}"'
+            return
+        [parts], place = columns, f'the column "{expect.column}" of {place}'
     for words in unsaid if expect.count is None else expect.text:
-        if problem := _wrong_count(place, words, _times_said(page, scope, words), expect.count):
-            yield problem + _nearest(page.text(scope.span), words)
+        times = sum(times_stated(page, one, words) for one in parts)
+        if problem := _wrong_count(place, words, times, expect.count):
+            yield problem + _nearest(" ".join(page.text(one.span) for one in parts), words)
     for words in expect.absent:
-        if _times_said(page, scope, words):
+        if any(is_mentioned(page, one, words) for one in parts):
             yield f'{place} says "{words}"'
         # "Saving" or "Invoice 7 deleted" may pass and go, but an error has happened.
         elif failure := next((m for m in messages if says(m, words) and _FAILURE.search(m)), None):
             yield f'{place} said "{failure}"'
-    if expect.count is not None and not expect.text and (items := count_items(page, scope)) != expect.count:
-        yield f"{place} has {items} items, not {expect.count}"
+    if expect.has_order or expect.given & {"count", "column"}:
+        items = parts if expect.column else items_in(page, part)
+        yield from (f"{place} {problem}" for problem in _item_problems(expect, page, items))
+    if expect.field or expect.control:
+        yield from _control_problems(expect, place, controls_in(page, part))
+    if _denies(expect) and (why := seen.problem or _unready(page, part) or _covered(page, part)):
+        yield f"nothing counts as absent while {why}"
+
+
+def _item_problems(expect: Expect, page: Structure, items: list[Part]) -> Iterator[str]:
+    """`items` are rows, list items or cards, or else the cells of a column."""
+    if expect.count is not None and not expect.text and len(items) != expect.count:
+        yield f"has {len(items)} items, not {expect.count}"
+    value = None if expect.field else expect.value
+    if not items:
+        yield from ["has no items"] if expect.has_order or value is not None else []
+        return
+    for end, words, item in (("starts", expect.first, items[0]), ("ends", expect.last, items[-1])):
+        if words and not times_stated(page, item, words):
+            yield f'{end} with "{page.text(item.span)[:_MAX_QUOTED]}", not "{words}"'
+    for cell in items if value is not None else ():
+        fields = [control for control in controls_in(page, cell) if control.is_field]
+        held = page.text(cell.span)
+        if not same(held, value or "") and not any(_has_value(field, value or "") for field in fields):
+            yield f'holds "{held}", not "{value}"'
+            break
+    if expect.sorted:  # an item goes by its first text
+        spans = (item.span if expect.column else (item.span[0], item.span[0] + 1) for item in items)
+        texts = list(filter(None, map(page.text, spans)))
+        if pair := out_of_order(texts, descending=expect.sorted == "descending"):
+            yield f'is not {expect.sorted}: "{pair[0]}" comes before "{pair[1]}"'
+
+
+def _control_problems(expect: Expect, place: str, controls: list[Control]) -> Iterator[str]:
     if expect.field:
-        fields = _fields(page, scope, expect.field)
+        fields = _called(expect.field, [control for control in controls if control.is_field])
         if len(fields) != 1:
             yield f'{place} has {len(fields) or "no"} fields called "{expect.field}"'
-        elif problem := _wrong_value(fields[0], expect.value or ""):
-            yield problem
-    if _denies(expect) and (why := seen.problem or _unready(page, scope) or _covered(page, scope)):
-        yield f"nothing counts as absent while {why}"
+        elif not _has_value(fields[0], wanted := expect.value or ""):
+            yield f'{fields[0]} holds "{_value_of(fields[0])}", not "{_as_tick(fields[0], wanted)}"'
+    if expect.control:
+        found = best(controls, lambda control: fit(control.label, expect.control or ""))
+        if len(found) != 1:
+            yield f'{place} has {len(found) or "no"} controls called "{expect.control}"'
+        elif expect.state not in (states := _states_of(found[0])):
+            yield f"{found[0]} is not {expect.state}; it is {', '.join(states)}"
 
 
 def is_at(url: str, wanted: str) -> bool:
@@ -146,9 +208,14 @@ def _denies(expect: Expect) -> bool:
     return bool(expect.absent) or expect.count == 0
 
 
-def _unready(page: Structure, scope: Scope) -> str:
-    """What the content shows of that, where the browser sees nothing wrong."""
-    for piece in page.pieces[slice(*scope.span)]:
+def _speaks_for_all(expect: Expect) -> bool:
+    """Whether a row that is not drawn could prove it wrong."""
+    return expect.has_order or bool(expect.given & {"absent", "count"}) or {"column", "value"} <= expect.given
+
+
+def _unready(page: Structure, part: Part) -> str:
+    """Why the page's content looks unready, or an empty string."""
+    for piece in page.pieces[slice(*part.span)]:
         if _LOADING.fullmatch(piece.text) and not piece.holder.ref and not page.row_of(piece.holder):
             return f'the page says "{piece.text}"'
     titles = (title.text() for title in page.headings if page.heading_level(title) <= 2)
@@ -157,29 +224,10 @@ def _unready(page: Structure, scope: Scope) -> str:
     return "" if page.pieces or page.targets else "the page is blank"
 
 
-def _covered(page: Structure, scope: Scope) -> str:
-    if page.modal is None or page.modal in (scope.node, *scope.node.ancestors()):
+def _covered(page: Structure, part: Part) -> str:
+    if page.modal is None or page.modal in (part.node, *part.node.ancestors()):
         return ""
     return "a dialog is open; answer it, or check `within: dialog`"
-
-
-def _times_said(page: Structure, scope: Scope, words: str) -> int:
-    """Words that run from one cell or item into another count only if they are all that both say."""
-    pieces = page.pieces[slice(*scope.span)]
-    starts = [0, *accumulate(len(piece.text) + 1 for piece in pieces)]
-
-    def cell_of(piece: Piece) -> Node | None:
-        holders = (piece.holder, *piece.holder.ancestors())
-        return next((node for node in holders if is_cell(node) or page.is_item(node)), None)
-
-    def is_whole(match: re.Match[str]) -> bool:
-        first, last = bisect_right(starts, match.start()) - 1, bisect_right(starts, match.end() - 1) - 1
-        if first == last or cell_of(pieces[first]) is cell_of(pieces[last]):
-            return True
-        return match.span() == (starts[first], starts[last + 1] - 1)
-
-    # Joined by a line break, so that the "No" of one cell does not negate the next.
-    return sum(map(is_whole, phrase(words).finditer("\n".join(piece.text for piece in pieces))))
 
 
 def _wrong_count(place: str, words: str, times: int, wanted: int | None) -> str:
@@ -195,19 +243,41 @@ def _nearest(text: str, words: str) -> str:
     return f' (it says "…{text[max(0, at - 25) : at + len(longest) + 25]}…")' if at >= 0 else ""
 
 
-def _fields(page: Structure, scope: Scope, name: str) -> list[Control]:
-    held = (node for node in page.targets_in(scope.span) if scope.node in node.ancestors())
-    fields = [control for control in map(page.control, held) if control.is_field]
-    exact = [field for field in fields if same(field.label.strip(":* "), name.strip(":* "))]
-    return exact or [field for field in fields if says(field.label, name)]
+def _called(name: str, fields: list[Control]) -> list[Control]:
+    return best(fields, lambda field: fit(field.label, name)) or [
+        one for one in fields if says(one.label, name)
+    ]
 
 
-def _wrong_value(field: Control, wanted: str) -> str:
-    value = field.value
+def _value_of(field: Control) -> str:
     if field.role in CHECKED_ROLES:
-        value = "checked" if "checked" in field.states else "unchecked"
-        wanted = _TICKS.get(wanted.lower(), wanted)
-    return "" if value.split() == wanted.split() else f'{field} holds "{value}", not "{wanted}"'
+        return "checked" if "checked" in field.states else "unchecked"
+    return field.value
+
+
+def _as_tick(field: Control, wanted: str) -> str:
+    return _TICKS.get(wanted.lower(), wanted) if field.role in CHECKED_ROLES else wanted
+
+
+def _has_value(field: Control, wanted: str) -> bool:
+    return _value_of(field).split() == _as_tick(field, wanted).split()
+
+
+def _states_of(control: Control) -> list[str]:
+    """One that tells nothing of being selected or expanded is not the opposite either."""
+    node = control.node
+    classes = node.attrs.get("class", "").split()
+    is_off = "disabled" in (*control.states, *classes) or any(
+        above.attrs.get("aria-disabled") == "true" for above in node.ancestors()
+    )
+    states = ["disabled" if is_off else "enabled"]
+    if {"selected", "checked", "pressed", "current"} & {*control.states}:
+        states += ["selected", "checked"]
+    elif control.role in CHECKED_ROLES or {"aria-selected", "aria-pressed"} & node.attrs.keys():
+        states += [] if "partly checked" in control.states else ["unselected", "unchecked"]
+    if "aria-expanded" in node.attrs or node.tag == "summary":
+        states.append("expanded" if is_open(node) else "collapsed")
+    return states
 
 
 async def _download_problems(agent: Agent, expect: Expect, wanted: str) -> list[str]:

@@ -1,7 +1,7 @@
 """What an `expect` may ask."""
 
 from collections.abc import Mapping
-from typing import Annotated, Any, Self, TypedDict
+from typing import Annotated, Any, Literal, Self, TypedDict
 
 from pydantic import (
     BaseModel,
@@ -24,6 +24,15 @@ Texts = Annotated[
         lambda given: [given] if isinstance(given, str) else given, json_schema_input_type=str | list[str]
     ),
 ]
+Order = Literal["ascending", "descending"]
+State = Literal[
+    "enabled", "disabled", "selected", "unselected", "checked", "unchecked", "expanded", "collapsed"
+]
+
+
+def _later(description: str) -> Any:
+    """A key that version 1 lacked. Unless it is used it stays out of dumps, whose digests results hold."""
+    return Field(default=None, description=description, exclude_if=lambda value: value is None)
 
 
 class Checks(TypedDict, total=False):
@@ -36,6 +45,12 @@ class Checks(TypedDict, total=False):
     value: str
     count: int
     within: str
+    column: str
+    first: str
+    last: str
+    sorted: Order
+    control: str
+    state: State
     download: str
     wait: float
 
@@ -49,7 +64,7 @@ class Expect(BaseModel):
     absent: Texts = Field(default=[], description="What it does not say.")
     url: Text | None = Field(default=None, description="How its address ends; * is anything.")
     field: Text | None = Field(default=None, description="The label of a field.")
-    value: str | None = Field(default=None, description="What that field holds.")
+    value: str | None = Field(default=None, description="What that field, or each cell of the column, holds.")
     count: NonNegativeInt | None = Field(
         default=None, description="Of the text, or else of the items within."
     )
@@ -59,27 +74,44 @@ class Expect(BaseModel):
     wait: float | None = Field(
         default=None, ge=0, allow_inf_nan=False, description="Seconds to wait for them."
     )
-    download: Text | None = Field(
-        default=None,
-        description="The name of a downloaded file; * is anything. text, absent and count are about it.",
-        exclude_if=lambda name: name is None,  # stored digests of version 1 tasks lack it
+    download: Text | None = _later(
+        "The name of a downloaded file; * is anything. text, absent and count are about it."
     )
+    column: Text | None = _later("The table column that the checks are about.")
+    first: Text | None = _later("What the first item says.")
+    last: Text | None = _later("What the last item says.")
+    sorted: Order | None = _later("The order of the items.")
+    control: Text | None = _later("The name of a button, field, tab or other control.")
+    state: State | None = _later("The state of that control.")
 
     @model_validator(mode="after")
     def _checks_something(self) -> Self:
-        if (self.field is None) != (self.value is None):
+        given = self.given
+        if len(given & {"field", "value"}) == 1 and (self.field or not self.column):
             raise ValueError("`field` and `value` go together, as in {field: Quantity, value: 2}")
-        if self.count is not None and not (self.text or self.within):
+        if len(given & {"control", "state"}) == 1:
+            raise ValueError("`control` and `state` go together, as in {control: Save, state: disabled}")
+        if "count" in given and not given & {"text", "within", "column"}:
             raise ValueError("`count` needs `text` to count, or `within` to count the items of")
-        if self.download and (self.url or self.field or self.within):
+        if self.has_order and not given & {"within", "column"}:
+            raise ValueError("`first`, `last` and `sorted` need `within` or `column` to say of which items")
+        if self.download and given - {"download", "text", "absent", "count"}:
             raise ValueError("`download` goes only with text, absent, count and wait")
-        if not (
-            self.text or self.absent or self.url or self.field or self.download or self.count is not None
-        ):
+        if not given - {"within", "column"}:
             raise ValueError(
-                "`expect` checks nothing; give it text, absent, url, field and value, count, or download"
+                "`expect` checks nothing; give it text, absent, url, field and value, count, first, last, "
+                "sorted, control and state, or download"
             )
         return self
+
+    @property
+    def given(self) -> set[str]:
+        """Its keys, but for `wait`."""
+        return self.model_dump(exclude_defaults=True).keys() - {"wait"}
+
+    @property
+    def has_order(self) -> bool:
+        return bool(self.first or self.last or self.sorted)
 
     @classmethod
     def of(cls, checks: Checks) -> Self:

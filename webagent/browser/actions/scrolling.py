@@ -41,11 +41,7 @@ async def scroll(session: Session, action: Action) -> str:
     way = next((way for word, way in _WAYS.items() if word in words), _WAYS["down"] if share else None)
     if way is None:
         raise ActionError('scroll goes "down", "up", "left", "right", "top", "bottom" or to a share: "40%"')
-    if action.ref:
-        element = session.snapshots.element(action.ref)
-        area = Element(element.document, (await element.call("scroller", way.sideways))["id"])
-    else:
-        area = await _main_scroller(await session.top_document(), way.sideways)
+    area = await area_of(session, action.ref, sideways=way.sideways)
     if share:
         moved = await area.call("scrollToShare", float(share[1]) / 100)
     elif way.to_end:
@@ -53,6 +49,14 @@ async def scroll(session: Session, action: Action) -> str:
     else:
         moved = await area.call("scrollOn", way.sideways, way.sign)
     return "" if moved else AT_END
+
+
+async def area_of(session: Session, ref: str, *, sideways: bool = False) -> Element:
+    """What scrolls for this element, or with no ref, for the page."""
+    if not ref:
+        return await _main_scroller(await session.top_document(), sideways)
+    element = session.snapshots.element(ref)
+    return Element(element.document, (await element.call("scroller", sideways))["id"])
 
 
 async def screens(session: Session, area: Element, most: int) -> AsyncIterator[Node]:
