@@ -155,3 +155,12 @@ async def test_a_file_that_the_page_refuses_fails_its_upload(browser, site, tmp_
             with pytest.raises(UnconfirmedAction, match=problem):
                 await act(session, "upload", label, "notes.txt")
         await act(session, "upload", "Taken", "notes.txt")
+
+
+async def test_a_form_is_not_used_before_it_comes_to_life(visit):
+    session = await visit("""<input aria-label=Email id=email><button id=go>Subscribe</button><script>
+      state = "";
+      setTimeout(() => { email.oninput = () => state = email.value; go.onclick = () => chosen = state }, 2000)</script>""")
+    await act(session, "type", "Email", "ada@example.com")
+    await act(session, "click", "Subscribe")
+    assert await session.evaluate("chosen") == "ada@example.com"

@@ -11,6 +11,7 @@ function noteChanges(records) {
 
 // What each element that is about to be acted on, and its row, say.
 const pins = new Map();
+let isUsed = false; // the document; see hydration.py
 
 function forgetChanges() {
   changes.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
@@ -107,4 +108,11 @@ Object.assign(calls, {
   },
 
   isThere: () => true,
+
+  // A link works without any script.
+  isFirstUse(el) {
+    const isFirst = !isUsed && !safe(el).closest("a[href]");
+    isUsed ||= isFirst;
+    return isFirst;
+  },
 });

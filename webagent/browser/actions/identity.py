@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+from webagent.browser.actions.hydration import wait_for_scripts
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError
@@ -48,6 +49,7 @@ class Identity:
 async def verify(session: Session, seen: Node, ref: str) -> None:
     """Raises unless `ref` is what it was in `seen`. The page is read again only if it has changed there."""
     element = session.snapshots.element(ref)
+    await wait_for_scripts(session, element)
     node = await node_of(session, element)
     chosen = seen.with_ref(ref) or (node if seen is session.snapshots.last else None)
     if chosen is None:
