@@ -16,6 +16,7 @@ from webagent.agent.order import out_of_order
 from webagent.agent.sayings import is_mentioned, is_stated_in, times_stated
 from webagent.agent.virtual_lists import fill_in, virtual_lists
 from webagent.agent.within import Part, columns_named, controls_in, items_in, parts_named
+from webagent.browser.actions.saving import save_open_pdf
 from webagent.errors import ActionError, CheckFailed
 from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.structure import Structure
@@ -283,7 +284,7 @@ def _states_of(control: Control) -> list[str]:
 async def _download_problems(agent: Agent, expect: Expect, wanted: str) -> list[str]:
     """A download passes one check only, so that in a loop the first cannot stand for the rest."""
     downloads = agent.session.downloads
-    await downloads.finished()
+    await downloads.finished(due=await save_open_pdf(agent.session))
     fitting = [saved for saved in downloads.unchecked if re.fullmatch(_wildcards(wanted), saved.name, re.I)]
     if not fitting:
         others = ", ".join(saved.name for saved in downloads.unchecked)

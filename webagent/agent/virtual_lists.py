@@ -47,10 +47,10 @@ async def fill_in(session: Session, node: Node) -> None:
 
 def _holder_of_rows(area: Node) -> Node:
     """The block whose texts are spread most over its children."""
-    sizes = {node: stop - start for node, (start, stop) in Structure(area).spans.items()}
-    return max(
-        sizes,
-        key=lambda node: (
-            sizes[node] - max((sizes.get(one, 0) for one in node.elements()), default=sizes[node])
-        ),
-    )
+    page = Structure(area)
+    sizes = {node: len(page.inside(node)) for node in area.walk()}
+    spreads = {
+        node: size - max(map(sizes.__getitem__, node.elements()), default=size)
+        for node, size in sizes.items()
+    }
+    return max(spreads, key=spreads.__getitem__)

@@ -41,13 +41,6 @@ def is_date(text: str) -> bool:
     return all(map(dates_of, ends_of(text)))
 
 
-def says_date(text: str, value: str) -> bool:
-    """Whether `value` is a date that `text` writes too, in any form that leaves no doubt."""
-    wanted = dates_of(value)
-    written = (found[0] for form in _FORMS for found in form.finditer(text))
-    return len(wanted) == 1 and any(dates_of(one) == wanted for one in written)
-
-
 def _days(matches: list[re.Match[str]]) -> set[date]:
     days = set()
     for match in matches:

@@ -3,7 +3,7 @@ from datetime import date
 import pytest
 
 from webagent.targets.data import same, says
-from webagent.targets.dates import dates_of, says_date
+from webagent.targets.dates import dates_of
 
 
 @pytest.mark.parametrize(
@@ -41,10 +41,7 @@ def test_only_case_spacing_and_typography_may_differ():
 )
 def test_a_date_is_read_in_any_usual_form(text):
     assert dates_of(text) == {date(2026, 3, 14)}
-    assert says_date(f"Due {text}.", "March 14, 2026")
-    assert not says_date(f"Due {text}.", "March 4, 2026")
 
 
 def test_a_date_with_two_readings_equals_neither():
     assert dates_of("03/04/2026") == {date(2026, 3, 4), date(2026, 4, 3)}
-    assert not says_date("03/04/2026", "3 April 2026")

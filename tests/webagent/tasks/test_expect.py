@@ -186,6 +186,8 @@ async def test_a_toast_counts_until_the_next_action(runner):
 async def test_nothing_is_absent_behind_a_dialog_or_from_an_error_page(runner, site):
     runner.steps = "- do: Click Delete\n- expect: {absent: Invoice 7}"
     site.add("/gone", Reply("<p>Sorry", 500))
-    for action, why in {"confirm(1)": "dialog", "location = '/gone'": "HTTP 500"}.items():
+    for action, step, why in [("confirm(1)", 2, "dialog"), ("location = '/gone'", 1, "HTTP 500")]:
         run = await runner.play(f'Invoice 7 <button onclick="{action}">Delete</button>')
-        assert (run.failed_step, why in run.reason) == (2, True)
+        assert (run.failed_step, why in run.reason) == (step, True)
+    runner.steps = "- expect: {absent: Invoice 7}"
+    assert "HTTP 500" in (await runner.play("<script>location = '/gone'</script>")).reason

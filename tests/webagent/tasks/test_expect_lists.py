@@ -4,8 +4,10 @@
 
 import pytest
 
+from tests.documents import pdf
+from tests.servers import Reply
 from tests.webagent.tasks.test_expect import found
-from webagent import AsyncTab
+from webagent import AsyncTab, browse_async
 from webagent.agent import virtual_lists
 from webagent.agent.expect import Expect
 from webagent.agent.order import out_of_order
@@ -132,3 +134,13 @@ async def test_a_modal_with_no_role_is_the_dialog(visit):
       <div style="position:absolute;top:40%;left:40%;background:white">Sure? <button>Yes</button></div></div>""")
     async with AsyncTab(session.page, wait=0) as tab:
         await tab.expect(within="dialog", text="Sure?", absent="Invoice 7")
+
+
+async def test_a_pdf_that_opens_in_a_tab_is_one_download(site, tmp_path):
+    headers = {"Content-Type": "application/pdf", "Content-Disposition": "inline; filename=march.pdf"}
+    site.add("/17", Reply(pdf([(50, 200, "Balance 412.50")]), headers=headers))
+    async with browse_async(site.add("/", "<a href=/17 target=_blank>View</a>"), wait=0, out=tmp_path) as tab:
+        await tab.do('Click "View"')
+        await tab.expect(download="march.pdf", text="Balance 412.50")
+        with pytest.raises(AssertionError, match="no new download"):
+            await tab.expect(download="*.pdf")
