@@ -8,9 +8,9 @@ from tests.documents import pdf
 from tests.servers import Reply
 from tests.webagent.tasks.test_expect import found
 from webagent import AsyncTab, browse_async
-from webagent.agent import virtual_lists
+from webagent.agent.checks import virtual_lists
+from webagent.agent.checks.order import out_of_order
 from webagent.agent.expect import Expect
-from webagent.agent.order import out_of_order
 from webagent.errors import Stopped
 
 PAGE = """<h1>Orders</h1><table><tr><th>Order<th>Status<th>Total ▲<th>Note<th>Paid<th>

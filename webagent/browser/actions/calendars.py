@@ -5,7 +5,7 @@ from datetime import date
 
 from webagent.browser.actions import mouse
 from webagent.browser.actions.choices import is_shown
-from webagent.browser.actions.options import confirming_button
+from webagent.browser.actions.options import confirming_button, layers_around
 from webagent.browser.actions.writing import Field
 from webagent.browser.session import Session
 from webagent.errors import ActionError, UnconfirmedAction
@@ -37,7 +37,7 @@ async def pick_days(session: Session, field: Field, text: str) -> None:
     await mouse.click_on(session.page, field.element)
     for day in days:
         await mouse.click_node(session, cell := await _turn_to(session, day))
-    if (button := confirming_button(cell, None)) and await is_shown(session, button):
+    if (button := confirming_button(layers_around(cell))) and await is_shown(session, button):
         await mouse.click_node(session, button)
     ends = ends_of(held := await field.element.call("content"))
     if len(ends) != len(days) or not all(map(_is_day, ends, days)):

@@ -15,8 +15,8 @@ from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.options import (
     confirming_button,
     is_chosen,
-    is_own_dialog,
     label_of,
+    layers_around,
     option_named,
     options_in,
     remover_of,
@@ -29,6 +29,7 @@ from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.controls import describe
+from webagent.page.regions import is_modal
 from webagent.page.tree import Node
 from webagent.targets import names
 from webagent.targets.actions import Action
@@ -76,10 +77,9 @@ async def _set_chosen(session: Session, action: Action, *, wanted: bool) -> str:
         if dropdown.has_chosen:
             raise UnconfirmedAction(str(error)) from None
         raise
-    opener = last_seen(session, action.ref) or node
-    button = confirming_button(dropdown.option, opener) if dropdown.option else None
-    if button and not any(is_own_dialog(above, opener) for above in button.ancestors()):
+    if dropdown.option and confirming_button(layers_around(dropdown.option)) and not dropdown.dialogs:
         return "the list is left open, since it has a button of its own to confirm the choice"
+    button = confirming_button(dropdown.dialogs)
     await (mouse.click_node(session, button) if button else dropdown.close())
     # A menu of commands need show nothing.
     must_show = button or (node and describe(node).role == "combobox" and not dropdown.shows_tick)
@@ -130,6 +130,17 @@ class Dropdown:
         self._shown_before: set[str] = set()
         self._labels: list[str] = []  # of all the options that have shown
         self._was_opened = False
+
+    @property
+    def dialogs(self) -> list[Node]:
+        """The modal ones round the option that our click has opened; never one that the opener is in."""
+        around = self.option.ancestors() if self.option and self._shown_before else ()
+        modals = filter(is_modal, around)
+        return [
+            one
+            for one in modals
+            if not any(node.ref in self._shown_before for node in one.walk() if node.ref)
+        ]
 
     async def choose(self, label: str, wanted: bool) -> None:
         session = self._session

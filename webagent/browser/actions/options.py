@@ -1,7 +1,7 @@
 """The options of a dropdown that is no select: which they are, which one a name means, which are chosen."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from webagent.page.controls import describe, role_of
 from webagent.page.pieces import Pieces
@@ -55,18 +55,16 @@ def is_chosen(option: Node, *, is_shown: bool = False) -> bool:
     return (takes_several or is_shown) and option.attrs.get("aria-selected") == "true"
 
 
-def confirming_button(option: Node, opener: Node | None) -> Node | None:
-    """A button of its list or dialog, such as Apply, without which closing that would drop the choice."""
-    layers = [above for above in option.ancestors() if _is_layer(above) or is_own_dialog(above, opener)]
-    controls = (describe(node) for layer in layers[:2] for node in layer.below() if node.ref)
-    return next(
-        (one.node for one in controls if one.role == "button" and _CONFIRMING.fullmatch(one.label)), None
-    )
+def confirming_button(holders: Iterable[Node]) -> Node | None:
+    """A button such as Apply, without which closing a list or a dialog would drop the choice."""
+    controls = (describe(node) for holder in holders for node in holder.below() if node.ref)
+    buttons = (one.node for one in controls if one.role == "button" and _CONFIRMING.fullmatch(one.label))
+    return next(buttons, None)
 
 
-def is_own_dialog(node: Node, opener: Node | None) -> bool:
-    """Whether it is a modal dialog that `opener` has opened, and not one that it stands in."""
-    return opener is not None and is_modal(node) and node not in opener.ancestors()
+def layers_around(node: Node) -> list[Node]:
+    """The popup that it is in, and what wraps that."""
+    return list(filter(_is_layer, node.ancestors()))[:2]
 
 
 def tags_of(opener: Node, name: str) -> list[Node]:

@@ -12,18 +12,18 @@ const isDrawnBox = (el) => boxOf(el).width <= MAX_SIGN && isInSight(el) && drawn
 // The checkbox or switch that `el` is, labels or holds. The item of a tree has its own before its branch's.
 function toggleOf(el) {
   const TOGGLES = `${BOXES}, [aria-checked], [aria-pressed]`;
-  const isBox = (inner) => safe(inner).matches(TOGGLES) || isDrawnBox(inner);
-  if (safe(el).role === "treeitem") return elementsIn(el).find(isBox) ?? el;
+  const isOwnBox = (inner) =>
+    safe(inner).closest("[role=treeitem]") === el && (safe(inner).matches(TOGGLES) || isDrawnBox(inner));
+  if (safe(el).role === "treeitem") return elementsIn(el).find(isOwnBox) ?? el;
   if (safe(el).matches(TOGGLES)) return el;
   return safe(el).closest("label")?.control ?? onlyOneIn(el, BOXES) ?? onlyOneIn(el, TOGGLES) ?? el;
 }
 
 // In a rating, all the stars up to the chosen one may call themselves checked.
 function isOutranked(radio) {
-  const checked = safe(radio)
-    .closest("[role=radiogroup], ul")
-    ?.querySelectorAll("[role=radio][aria-checked=true]");
-  return radio.role === "radio" && [...(checked ?? [])].slice(0, -1).includes(radio);
+  const group = [...(radio.closest("[role=radiogroup], ul")?.querySelectorAll("[role=radio]") ?? [])];
+  const next = group.includes(radio) && group[group.indexOf(radio) + 1];
+  return next?.ariaChecked === "true" && isLevel(boxOf(radio), boxOf(next));
 }
 
 // What opens and closes the section that `el` is the title of.
@@ -38,7 +38,7 @@ Object.assign(calls, {
   isChecked(el) {
     const toggle = safe(toggleOf(el));
     if (toggle.matches(BOXES)) return toggle.indeterminate ? "mixed" : toggle.checked;
-    const state = toggle.ariaChecked ?? toggle.ariaPressed;
+    const state = safe(el).ariaChecked ?? toggle.ariaChecked ?? toggle.ariaPressed;
     if (state !== null) return state === "mixed" ? state : state === "true" && !isOutranked(toggle);
     if (isDrawnBox(toggle)) return drawnCheck(toggle);
     return toggle.ariaSelected === null ? null : toggle.ariaSelected === "true";

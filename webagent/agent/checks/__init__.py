@@ -11,11 +11,12 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 from readagent.errors import InputError
 from readagent.formats import file_text
 from webagent.agent.agent import POLL_SECONDS, Agent
+from webagent.agent.checks.controls import control_problems, has_value
+from webagent.agent.checks.order import out_of_order
+from webagent.agent.checks.sayings import is_mentioned, is_stated_in, times_stated
+from webagent.agent.checks.virtual_lists import fill_in, lists_at
+from webagent.agent.checks.within import Part, columns_named, controls_in, items_in, parts_named
 from webagent.agent.expect import Expect
-from webagent.agent.order import out_of_order
-from webagent.agent.sayings import is_mentioned, is_stated_in, times_stated
-from webagent.agent.virtual_lists import fill_in, virtual_lists
-from webagent.agent.within import Part, columns_named, controls_in, items_in, parts_named
 from webagent.browser.actions.saving import save_open_pdf
 from webagent.errors import ActionError, CheckFailed
 from webagent.page.controls import CHECKED_ROLES, Control
@@ -25,10 +26,6 @@ from webagent.targets.effects import is_open
 from webagent.targets.names import best, fit
 
 _MAX_QUOTED = 80  # characters
-_TICKS = {
-    **dict.fromkeys(["checked", "true", "yes", "on"], "checked"),
-    **dict.fromkeys(["unchecked", "false", "no", "off"], "unchecked"),
-}
 _LOADING = re.compile(r"loading\W*|please wait\W*|(loading|fetching|searching)\b.{0,40}(…|\.\.\.)", re.I)
 _ERROR_PAGE = re.compile(
     r"(oops\W+|sorry\W+|error\W+|[45]\d\d\W+)*(something went wrong|an? (\w+ )?error (has )?occurred|"
@@ -101,7 +98,7 @@ async def _look(agent: Agent, expect: Expect, ask_if_ready: bool = False) -> Sig
 async def _in_whole_lists(agent: Agent, expect: Expect, seen: Sighting, found: list[str]) -> list[str]:
     """The problems once virtual lists have all their rows. `found` are those with the rows that are drawn."""
     page = seen.page
-    lists = virtual_lists(page, parts_named(page, expect.within) if expect.within else [])
+    lists = lists_at(page, parts_named(page, expect.within) if expect.within else [])
     try:
         for node in lists:
             await fill_in(agent.session, node)
@@ -145,7 +142,7 @@ def problems(expect: Expect, seen: Sighting) -> Iterator[str]:
         items = parts if expect.column else items_in(page, part)
         yield from (f"{place} {problem}" for problem in _item_problems(expect, page, items))
     if expect.field or expect.control:
-        yield from _control_problems(expect, place, controls_in(page, part))
+        yield from control_problems(expect, place, controls_in(page, part))
     if _denies(expect) and (why := seen.problem or _unready(page, part) or _covered(page, part)):
         yield f"nothing counts as absent while {why}"
 
@@ -164,7 +161,7 @@ def _item_problems(expect: Expect, page: Structure, items: list[Part]) -> Iterat
     for cell in items if value is not None else ():
         fields = [control for control in controls_in(page, cell) if control.is_field]
         held = page.text(cell.span)
-        if not same(held, value or "") and not any(_has_value(field, value or "") for field in fields):
+        if not same(held, value or "") and not any(has_value(field, value or "") for field in fields):
             yield f'holds "{held}", not "{value}"'
             break
     if expect.sorted:  # an item goes by its first text
@@ -172,21 +169,6 @@ def _item_problems(expect: Expect, page: Structure, items: list[Part]) -> Iterat
         texts = list(filter(None, map(page.text, spans)))
         if pair := out_of_order(texts, descending=expect.sorted == "descending"):
             yield f'is not {expect.sorted}: "{pair[0]}" comes before "{pair[1]}"'
-
-
-def _control_problems(expect: Expect, place: str, controls: list[Control]) -> Iterator[str]:
-    if expect.field:
-        fields = _called(expect.field, [control for control in controls if control.is_field])
-        if len(fields) != 1:
-            yield f'{place} has {len(fields) or "no"} fields called "{expect.field}"'
-        elif not _has_value(fields[0], wanted := expect.value or ""):
-            yield f'{fields[0]} holds "{_value_of(fields[0])}", not "{_as_tick(fields[0], wanted)}"'
-    if expect.control:
-        found = best(controls, lambda control: fit(control.label, expect.control or ""))
-        if len(found) != 1:
-            yield f'{place} has {len(found) or "no"} controls called "{expect.control}"'
-        elif expect.state not in (states := _states_of(found[0])):
-            yield f"{found[0]} is not {expect.state}; it is {', '.join(states)}"
 
 
 def is_at(url: str, wanted: str) -> bool:
@@ -242,43 +224,6 @@ def _nearest(text: str, words: str) -> str:
     longest = max(re.findall(r"\w+", words), key=len, default="")
     at = text.lower().find(longest.lower()) if longest else -1
     return f' (it says "…{text[max(0, at - 25) : at + len(longest) + 25]}…")' if at >= 0 else ""
-
-
-def _called(name: str, fields: list[Control]) -> list[Control]:
-    return best(fields, lambda field: fit(field.label, name)) or [
-        one for one in fields if says(one.label, name)
-    ]
-
-
-def _value_of(field: Control) -> str:
-    if field.role in CHECKED_ROLES:
-        return "checked" if "checked" in field.states else "unchecked"
-    return field.value
-
-
-def _as_tick(field: Control, wanted: str) -> str:
-    return _TICKS.get(wanted.lower(), wanted) if field.role in CHECKED_ROLES else wanted
-
-
-def _has_value(field: Control, wanted: str) -> bool:
-    return _value_of(field).split() == _as_tick(field, wanted).split()
-
-
-def _states_of(control: Control) -> list[str]:
-    """One that tells nothing of being selected or expanded is not the opposite either."""
-    node = control.node
-    classes = node.attrs.get("class", "").split()
-    is_off = "disabled" in (*control.states, *classes) or any(
-        above.attrs.get("aria-disabled") == "true" for above in node.ancestors()
-    )
-    states = ["disabled" if is_off else "enabled"]
-    if {"selected", "checked", "pressed", "current"} & {*control.states}:
-        states += ["selected", "checked"]
-    elif control.role in CHECKED_ROLES or {"aria-selected", "aria-pressed"} & node.attrs.keys():
-        states += [] if "partly checked" in control.states else ["unselected", "unchecked"]
-    if "aria-expanded" in node.attrs or node.tag == "summary":
-        states.append("expanded" if is_open(node) else "collapsed")
-    return states
 
 
 async def _download_problems(agent: Agent, expect: Expect, wanted: str) -> list[str]:

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from webagent.agent.within import Part, controls_in
+from webagent.agent.checks.within import Part, controls_in
 from webagent.page.structure import Piece, Structure
 from webagent.page.tables import is_cell
 from webagent.page.tree import Node
