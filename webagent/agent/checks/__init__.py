@@ -19,11 +19,8 @@ from webagent.agent.checks.within import Part, columns_named, controls_in, items
 from webagent.agent.expect import Expect
 from webagent.browser.actions.saving import save_open_pdf
 from webagent.errors import ActionError, CheckFailed
-from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.structure import Structure
 from webagent.targets.data import phrase, same, says
-from webagent.targets.effects import is_open
-from webagent.targets.names import best, fit
 
 _MAX_QUOTED = 80  # characters
 _LOADING = re.compile(r"loading\W*|please wait\W*|(loading|fetching|searching)\b.{0,40}(…|\.\.\.)", re.I)
