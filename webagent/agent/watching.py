@@ -12,7 +12,7 @@ async def page_changes(agent: Agent, seen: Structure, seconds: float, *, in_any_
     url = agent.session.url
 
     def state_of(page: Structure) -> object:
-        nodes = page.root.walk()
+        nodes = page.root.below()
         if in_any_way:
             return page.root.text(), [{**node.attrs, ":lent": "", ":at": ""} for node in nodes]
         return page.root.text(), [(node.ref, *map(node.attrs.get, _DECISIVE)) for node in nodes if node.ref]

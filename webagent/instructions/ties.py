@@ -21,8 +21,10 @@ def break_tie(page: Structure, tied: Sequence[Element]) -> list[Element]:
         return found[:1]
     found = _preferring(found, lambda one: not {"menu", "dialog"}.isdisjoint(regions_of(page, one.node)))
     found = _preferring(found, lambda one: not (one.control and one.control.shows_on_hover))
-    if len({row_of(page, one.node) for one in found} - {None}) < 2:  # no state tells which row is meant
+    are_of_one_row = len({row_of(page, one.node) for one in found} - {None}) < 2
+    if are_of_one_row:  # that a button is disabled does not tell which row is meant
         found = _preferring(found, lambda one: "disabled" not in one.states)
+    if are_of_one_row or not is_grave(found[0].name):
         found = _preferring(found, is_in_form_in_use)
     found = _preferring(found, lambda one: not _links_to_itself(one.node))
     if len(found) == 2 and _stand_round_one_table(page, *found):
