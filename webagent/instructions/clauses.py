@@ -13,6 +13,7 @@ MAX_TIMES = 20
 
 THEN = Word("then")
 _OPENER = "(please|now|then|and|also|just|finally|first|next ,|given|when|,) REST"
+_CLOSER = "REST (please|as well|too)"
 _SUBJECT = "(i|we|the user|user|he|she|they) REST"
 _ARROWS = frozenset([">", "->", "→", "›", "»", ">>"])
 
@@ -31,6 +32,9 @@ def imperative(words: Words) -> Words:
     for slots in fits(_OPENER, words):
         if words[0].key != "first" or slots["REST"][0].key in VERBS | {","}:  # not so in "First name: Ada"
             return imperative(slots["REST"])
+    for slots in fits(_CLOSER, words):
+        if slots["REST"][-1].is_data or slots["REST"][-1].key == ",":  # or it may be the end of a value
+            return imperative(slots["REST"][:-1] if slots["REST"][-1].key == "," else slots["REST"])
     for slots in fits(_SUBJECT, words):
         said, *rest = slots["REST"]
         for verb in (said.key, said.key.removesuffix("s"), said.key.removesuffix("es")):

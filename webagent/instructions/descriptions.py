@@ -92,6 +92,9 @@ def _heads(words: Words) -> Iterator[Target]:
                 yield Target(role, _name(rest))
                 if role == "box":  # to type in, as well as to tick
                     yield Target("field", _name(rest))
+    for slots in (*fits("NAME row", words), *fits("row (of|for|with) NAME", words)):
+        if key := _name(slots["NAME"]):  # by its first plain text, since its links have uses of their own
+            yield Target(TEXT, scope=(Scope("row", key),), ordinal=1)
     if len(words) > 1 and words[0].key in ARTICLES:
         yield from _heads(words[1:])
     if len(words) > 1 and (ordinal := ordinal_of(words[0].key)):

@@ -9,12 +9,12 @@ import numpy as np
 from readagent.lexical import terms
 from webagent.instructions.evidence import Candidate, Sentence, candidates_of, options_said
 from webagent.instructions.fields import adding
-from webagent.instructions.grammar import runs_on
+from webagent.instructions.grammar import readings, runs_on
 from webagent.instructions.judge.inputs import pair_of
 from webagent.instructions.judge.model import Verdict, judge
 from webagent.instructions.moves import Doubt, Move
 from webagent.instructions.ties import break_tie
-from webagent.instructions.words import Words, text_of, wording_of
+from webagent.instructions.words import Word, Words, text_of, wording_of
 from webagent.page.structure import Structure
 from webagent.ranker.ranking import Ranker, softmax
 from webagent.targets.effects import is_grave, is_open, opens_something, submits
@@ -29,10 +29,15 @@ _CONSIDERED = 60  # for each of the three
 _TIE = 0.2  # a look-alike with this share of the best one's chance is as likely meant
 
 _TAKING_TEXT = ("type", "search", "append")
+_OTHER_GESTURES = ("hover", "double_click", "right_click", "click_with")
 _MOUSE = ("click", "hover", "double_click", "right_click")
 
 
 def learned_move(ranker: Ranker, clause: Words) -> Move | Doubt:
+    if said := next((one for one in readings(clause) if one.verb in _OTHER_GESTURES and one.target), None):
+        # The verb is beyond doubt, so the judge is asked only what it is done to.
+        move = learned_move(ranker, (Word("Click"), *said.target))
+        return replace(move, verb=said.verb, text=said.value) if isinstance(move, Move) else move
     page = ranker.layout.structure
     moves = _weighed(shortlist(ranker, Sentence(clause)))
     if not moves:

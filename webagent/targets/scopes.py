@@ -46,15 +46,17 @@ def _holds_several(page: Structure, item: Node) -> bool:
 
 
 def keys_of(page: Structure, row: Node) -> list[Piece]:
-    """The texts that say whose row it is: those up to the first with letters, and its heading."""
+    """The texts that say whose row it is: those up to the first with letters, and its title."""
     pieces = page.inside(row)
     first = next((at for at, piece in enumerate(pieces) if any(map(str.isalpha, piece.text))), len(pieces))
-    titles = (piece for piece in pieces[first + 1 :] if _heading_around(page, piece))
+    titles = (piece for piece in pieces[first + 1 :] if _is_title(page, piece))
     return [*pieces[: first + 1], *titles]
 
 
-def _heading_around(page: Structure, piece: Piece) -> Node | None:
-    return next((node for node in (piece.holder, piece.holder.parent) if node in page.headings), None)
+def _is_title(page: Structure, piece: Piece) -> bool:
+    """A heading, or a link that is longer than a person's name."""
+    is_long_link = piece.holder.tag == "a" and piece.text.count(" ") >= 2
+    return is_long_link or any(node in page.headings for node in (piece.holder, piece.holder.parent))
 
 
 def rows_named(page: Structure, naming: Naming, column: str = "", *, by_key: bool = False) -> list[Node]:
