@@ -56,7 +56,7 @@ def test_who_may_import(module, only_importers):
 
 
 # Each layer may import only those before it. The doors may import one another.
-LAYERS = "errors page targets language ranker instructions reading extraction browser agent tasks".split()
+LAYERS = "errors page targets ranker instructions reading extraction browser agent tasks".split()
 DOORS = ["api", "cli", "evals", "export", "mcp", "pytest_plugin", "record", "report"]
 
 
@@ -71,8 +71,8 @@ def test_imports_run_one_way(layer):
     assert {module for module in ours if not within(module, *allowed)} == set()
 
 
-@pytest.mark.parametrize("layer", ["page", "targets", "language"])
-def test_pages_and_language_are_pure(layer):
+@pytest.mark.parametrize("layer", ["page", "targets"])
+def test_pages_and_targets_are_pure(layer):
     impure = [
         "os",
         "pathlib",

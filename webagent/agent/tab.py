@@ -16,7 +16,7 @@ from webagent.agent.entries import Entries
 from webagent.agent.expect import Checks, Expect
 from webagent.agent.extraction import run_extraction
 from webagent.agent.goals import RESERVED, answer_form, run_goal, typed_answer
-from webagent.agent.instructions import find_control, run_instruction
+from webagent.agent.ladder import find_control, run_instruction
 from webagent.agent.limits import Limits
 from webagent.agent.looking import view_of
 from webagent.agent.trajectory import Step, Trajectory

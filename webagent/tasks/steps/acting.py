@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 
 from readagent.errors import AgentError
-from webagent.agent.instructions import TRIES, Rungs, run_instruction
+from webagent.agent.ladder import TRIES, Rungs, run_instruction
 from webagent.agent.trajectory import Step
 from webagent.browser.snapshot.evidence import what_was_set_off
 from webagent.errors import Mismatch, Stopped

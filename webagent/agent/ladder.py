@@ -7,8 +7,8 @@ from typing import Literal
 from urllib.parse import urljoin
 
 from webagent.agent.agent import Agent
-from webagent.agent.suggestions import option_left_unpicked
 from webagent.agent.trajectory import Step
+from webagent.agent.unpicked import option_left_unpicked
 from webagent.agent.upper_rungs import by_chat_model, by_person, pointed_at
 from webagent.agent.watching import has_new_controls, page_changes
 from webagent.browser.actions.scrolling import AT_END
