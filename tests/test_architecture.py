@@ -57,7 +57,7 @@ def test_who_may_import(module, only_importers):
 
 # Each layer may import only those before it. The doors may import one another.
 LAYERS = "errors page targets ranker instructions reading extraction browser agent tasks".split()
-DOORS = ["api", "cli", "evals", "export", "mcp", "pytest_plugin", "record", "report"]
+DOORS = ["__main__", "api", "cli", "evals", "export", "pytest_plugin", "record", "report", "tools"]
 
 
 def test_every_module_belongs_to_a_layer_or_is_a_door():

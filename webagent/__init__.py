@@ -2,20 +2,23 @@
 
 from typing import TYPE_CHECKING
 
-from readagent import AgentError, ModelClient, Settings
+from readagent import AgentError
 from readagent.exports import lazy_exports
-from webagent.agent.limits import Limits
-from webagent.browser.settings import BrowserSettings
 
 if TYPE_CHECKING:
+    from readagent import ModelClient, Settings
+    from webagent.agent.limits import Limits
     from webagent.agent.sync_tab import Tab
     from webagent.agent.tab import AsyncTab
     from webagent.agent.trajectory import Step, Trajectory
     from webagent.api import browse, browse_async, do, do_async, run, run_async, run_file, run_file_async
+    from webagent.browser.settings import BrowserSettings
     from webagent.reading.view import PageView
 else:
     __getattr__ = lazy_exports(
         {
+            "readagent": ["ModelClient", "Settings"],
+            "webagent.agent.limits": ["Limits"],
             "webagent.agent.sync_tab": ["Tab"],
             "webagent.agent.tab": ["AsyncTab"],
             "webagent.agent.trajectory": ["Step", "Trajectory"],
@@ -29,6 +32,7 @@ else:
                 "run_file",
                 "run_file_async",
             ],
+            "webagent.browser.settings": ["BrowserSettings"],
             "webagent.reading.view": ["PageView"],
         }
     )

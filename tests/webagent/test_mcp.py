@@ -1,5 +1,6 @@
 """`webagent mcp` over stdio, through the SDK's own client."""
 
+import json
 import os
 import re
 from urllib.parse import parse_qs
@@ -132,3 +133,18 @@ async def test_guards_hold_and_mistakes_are_explained(site, other_site, tmp_path
 async def test_a_missing_browser_is_a_tool_error(site):
     async with client("--browser", "/no/such/browser") as server:
         assert "no browser at" in await call(server, "open", url=site.url, fails=True)
+
+
+async def test_schemas_are_flat_and_nested_arguments_may_be_strings(site):
+    async with client("--encoder", "none") as server:
+        tools = {tool.name: tool for tool in (await server.list_tools()).tools}
+        assert "$" not in json.dumps([tool.input_schema for tool in tools.values()])
+        assert tools.keys().isdisjoint({"eval", "goal"})
+        await call(server, "eval", script="1", fails=True)
+        await call(server, "open", url=site.add("/", FORM))
+        then = json.dumps([{"action": "select", "ref": "Plan", "text": "Team"}])
+        await call(server, "act", action="type", ref="Email", text='["a"]', then=then)
+        await call(server, "expect", field="Plan", value="Team", count=None)
+        await call(server, "expect", field="Email", value='["a"]')
+        await call(server, "look_up", ids='["1"]')
+        assert "then" in await call(server, "act", action="back", then="[{", fails=True)

@@ -10,13 +10,13 @@ import webagent
 from tests.commands import run
 from tests.servers import ref_of
 from tests.webagent.browsing import until
-from webagent import AsyncTab, BrowserSettings, Settings
-from webagent.mcp.tools import Tools
+from webagent import AsyncTab, Settings
 from webagent.page.html import parse_html
 from webagent.reading.look import web_engine
 from webagent.record.by_hand import HandRecorder
 from webagent.record.draft import TaskDraft
 from webagent.targets.actions import Action
+from webagent.tools.table import SessionOptions, Tools
 
 LOGIN = """<form action=/orders><label>Password <input type=password name=key></label>
 <button>Sign in</button></form>"""
@@ -131,15 +131,15 @@ def test_an_existing_file_is_kept(tmp_path):
 async def test_what_an_mcp_client_did_is_saved_as_a_task(site, tmp_path):
     url = site.add("/login", LOGIN)
     site.add("/orders", ORDERS)
-    tools = Tools(web_engine(Settings(encoder="none")), BrowserSettings(), tmp_path)
+    tools = Tools(SessionOptions(Settings(encoder="none"), out=tmp_path))
     try:
-        await tools.act("click", ref_of("Sign in", await tools.open(url)))
+        await tools.act("click", ref_of("Sign in", (await tools.open(url)).text))
         await tools.do('Type "by noon" into Note')
         await tools.expect(field="Note", value="by noon")
-        text = await tools.save_task("../Leave a note")
+        text = (await tools.save_task("../Leave a note")).text
     finally:
         await tools.close()
-    assert (tmp_path / "Leave-a-note.yaml").read_text() == text
+    assert (tmp_path / "Leave-a-note.yaml").read_text().startswith(text)
     assert yaml.safe_load(text) == {
         "name": "../Leave a note",
         "url": url,

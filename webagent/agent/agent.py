@@ -87,7 +87,8 @@ class Agent:
     def offered_verbs(self) -> Mapping[str, Verb]:
         """Those that a model can use on a view alone."""
         usable = (verb for verb in self.verbs.values() if not verb.needs_picture)
-        return {verb.name: verb for verb in usable if verb.name != "upload" or self.session.uploads}
+        is_at_hand = {"upload": bool(self.session.uploads), "page_tool": self.session.has_page_tools}
+        return {verb.name: verb for verb in usable if is_at_hand.get(verb.name, True)}
 
     def verb(self, name: str) -> Verb:
         if name not in self.verbs:

@@ -11,6 +11,7 @@ from webagent.browser.actions import (
     keyboard,
     mouse,
     navigation,
+    page_tools,
     scrolling,
     selection,
     toggles,
@@ -126,6 +127,9 @@ _VERBS = [
     Verb("reload", handler=navigation.reload),
     Verb("switch_tab", "by its number", text="required", handler=navigation.switch_tab),
     Verb("close_tab", text="optional", handler=navigation.close_tab),
+    Verb(
+        "page_tool", 'one that the page lists, as in add {"n": 2}', text="required", handler=page_tools.call
+    ),
     Verb("wait", "seconds", text="optional", handler=navigation.wait, only_waits=True),
     Verb("wait_for", text="required", handler=navigation.wait_for, only_waits=True),
     Verb("wait_gone", text="required", handler=navigation.wait_gone, only_waits=True),

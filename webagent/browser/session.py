@@ -18,6 +18,7 @@ from readagent.errors import InputError
 from webagent.browser.events.console import Console
 from webagent.browser.events.dialogs import Dialogs
 from webagent.browser.events.downloads import DUE_SCRIPT, WATCH_SCRIPT, Downloads
+from webagent.browser.events.network import NetworkLog
 from webagent.browser.events.settle import NAVIGATION_MS
 from webagent.browser.events.status import Status
 from webagent.browser.guards.hosts import Hosts
@@ -45,6 +46,13 @@ def first_line(error: Error) -> str:
     return re.sub(r"^\w+\.\w+: (Error: )?", "", error.message.partition("\n")[0])
 
 
+def _sketch(tool: dict[str, Any]) -> str:
+    match tool:
+        case {"inputSchema": {"properties": dict(arguments)}}:
+            return f"{tool['name']}({', '.join(arguments)})"
+    return f"{tool['name']}()"
+
+
 class Session:
     def __init__(
         self, secrets: Secrets, hosts: Hosts, uploads: Sequence[Path] = (), folder: Path | None = None
@@ -56,11 +64,13 @@ class Session:
         self.viewer = Viewer()
         self.downloads = Downloads(folder, secrets.redact_file_name, self.viewer.add_download)
         self.console = Console(secrets.redact)
-        self.tabs = Tabs(hosts, self.console, self.dialogs)
+        self.network = NetworkLog(secrets)
+        self.tabs = Tabs(hosts, self.console, self.network, self.dialogs)
         self.writes = self.tabs.requests
         self.status = Status(self.tabs, self.dialogs, self.secrets, self.evaluate)
         self.measures_boxes = False  # snapshots then say where each block is
         self.is_borrowed = False
+        self.has_page_tools = False  # when its facts were last told
 
     def afresh(self) -> "Session":
         """Another with the same secrets and files, since a session works on a page only once."""
@@ -107,7 +117,19 @@ class Session:
             facts.append(f"Secrets to type as written: {' '.join('{{' + name + '}}' for name in names)}")
         if self.uploads:
             facts.append(f"Files to upload: {', '.join(self.uploads)}")
+        tools = await self.page_tools()
+        self.has_page_tools = bool(tools)
+        if tools:
+            facts.append(f"The page's tools: {'; '.join(map(_sketch, tools))}")
         return [self.secrets.redact(fact) for fact in facts if fact]
+
+    async def page_tools(self) -> list[dict[str, Any]]:
+        """Those that the page offers by WebMCP."""
+        with suppress(Error):  # the browser has no WebMCP, or is between two documents
+            return [
+                self.secrets.redacted(tool) for tool in await self._attend(self.page.webmcp.tools()) or ()
+            ]
+        return []
 
     async def http_error(self) -> str:
         return await self.status.http_error()

@@ -44,7 +44,8 @@ class BrowserSettings:
         None, "Chrome, Chromium or Edge (default: WEBAGENT_BROWSER, or found).", "PATH"
     )
     sandbox: bool = option(True, "Use the browser's sandbox, unless root or WEBAGENT_SANDBOX=0.")
-    cdp: str | None = option(None, "Attach to a running browser, such as http://localhost:9222.", "URL")
+    cdp: str | None = option(None, "Attach to a running browser: chrome, chromium, or its address.", "URL")
+    tab: str | None = option(None, "With --cdp, work in the open tab with this title or address.", "NAME")
     profile: Path | None = option(None, "A browser profile that lasts from run to run.", "DIR")
     proxy: str | None = option(None, "Such as http://user:password@host:3128 or socks5://host:1080.", "URL")
     state: Path | None = option(None, "Start with the cookies and storage that `login` saved.", "FILE")
@@ -117,6 +118,8 @@ class BrowserSettings:
                 raise InputError("--extra-http-headers go to every site, so they cannot hold a {{secret}}")
 
     def _check_clashes(self) -> None:
+        if self.tab and not self.cdp:
+            raise InputError("--tab names a tab of a running browser, so it needs --cdp")
         for owner, settled in _SETTLED_BY.items():
             for name in settled:
                 if getattr(self, owner) and getattr(self, name):

@@ -12,9 +12,12 @@ from webagent.cli.mcp import mcp
 from webagent.cli.record import record
 from webagent.cli.run import run
 from webagent.cli.setup import setup
+from webagent.cli.tab import skill, tab
 
 app = new_app("A web agent that keeps the whole page in reach at a fixed token cost.")
 
 for function in (look, extract, run, record, export, mcp, login, setup, doctor, fit):
     app.command()(command(function))
+app.command(add_help_option=False, context_settings={"ignore_unknown_options": True})(tab)
+app.add_typer(skill, name="skill")
 app.add_typer(evals.app, name="eval")

@@ -36,6 +36,7 @@ REFUSALS = {
     "click_at": "a place in a picture has no locator",
     "drag_at": "a place in a picture has no locator",
     "select_text": "Playwright cannot select a part of a text",
+    "page_tool": "a tool of the page needs a browser with WebMCP",
     "deselect": "each widget takes an option out in its own way",
 }
 _AWAITING = {"page": "loading(page)", "tab": "page.expect_popup() as popup", "answer": "saving(page)"}

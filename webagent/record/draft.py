@@ -2,18 +2,15 @@
 
 import sys
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import yaml
 
-from webagent.agent.agent import Watcher
-from webagent.browser.guards.secrets import Secrets
 from webagent.instructions.moves import Move
 from webagent.instructions.suggestions import instruction_for
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
 from webagent.targets.actions import Action
-from webagent.targets.data import names_in
 from webagent.targets.elements import TEXT, element_of
 from webagent.targets.resolve import resolve
 from webagent.targets.target import Target
@@ -25,41 +22,37 @@ class TaskDraft:
     name: str = ""
     on_line: Callable[[str], None] = lambda _: None
     secrets: list[str] = field(default_factory=list)
-    totp: list[str] = field(default_factory=list)
+    keys: dict[str, object] = field(default_factory=dict)  # any others of its head
     gaps: list[str] = field(default_factory=list)  # what was done, but is in no step
     lines: list[str] = field(default_factory=list)
 
     def add_action(self, tree: Node | None, action: Action) -> None:
-        """`tree` is the page as it was before the action."""
-        node = tree.with_ref(action.ref) if tree else None
-        page = Structure(tree) if tree else None
-        element = element_of(page, node) if page and node else None
-        move = Move(action.name, element, action.text, action.enter)
-        instruction = instruction_for(page, move) if element or not action.ref else ""
-        self._add_instruction(
-            instruction, f"{action.name} on {element or 'an element'}" if action.ref else action.name
-        )
+        self.add_instruction(*worded(tree, action))
 
     def add_click_on_text(self, tree: Node, verb: str, text: str) -> None:
         """For plain text, which no control holds."""
         page = Structure(tree)
         found = resolve(page, Target(TEXT, text, exact=True)) if text else []
         instruction = instruction_for(page, Move(verb, found[0])) if len(found) == 1 else ""
-        self._add_instruction(instruction, f"{verb} beside the controls")
+        self.add_instruction(instruction, f"{verb} beside the controls")
 
     def add_check(self, checks: Mapping[str, object]) -> None:
         self._add_line(f"- expect: {_yaml(dict(checks), flow=True)}")
+
+    def add_step(self, step: object) -> None:
+        """As another task file has it."""
+        self.lines += _yaml([step]).splitlines()
 
     def add_gap(self, what: str) -> None:
         self.gaps.append(what)
         self._add_line("# Not recorded: " + "".join(one if one.isprintable() else " " for one in what))
 
     def __str__(self) -> str:
-        head = {"name": self.name, "url": self.url, "secrets": self.secrets, "totp": self.totp}
+        head = {"name": self.name, "url": self.url, "secrets": self.secrets} | self.keys
         keys = _yaml({key: value for key, value in head.items() if value})
         return "\n".join([keys, "steps:", *(f"  {line}" for line in self.lines)]) + "\n"
 
-    def _add_instruction(self, instruction: str, what: str) -> None:
+    def add_instruction(self, instruction: str, what: str) -> None:
         if instruction:
             self._add_line("- " + _as_step(instruction))
         else:
@@ -70,22 +63,14 @@ class TaskDraft:
         self.on_line(line)
 
 
-@dataclass
-class Drafter(Watcher):
-    """Writes each action of a tab into a draft. The first address that it opens is where the task starts."""
-
-    draft: TaskDraft
-    secrets: Secrets
-
-    def after(self, tree: Node, action: Action) -> None:
-        action = replace(action, text=self.secrets.redact(action.text))
-        for name in self.secrets.passwords.values():
-            if name in names_in(action.text) and name not in self.draft.secrets:
-                self.draft.secrets.append(name)
-        if action.name == "goto" and not self.draft.url:
-            self.draft.url = action.text
-        elif action.name != "wait":
-            self.draft.add_action(tree, action)
+def worded(tree: Node | None, action: Action) -> tuple[str, str]:
+    """Its instruction, if there is one, and what it was. `tree` is the page as it was before the action."""
+    node = tree.with_ref(action.ref) if tree else None
+    page = Structure(tree) if tree else None
+    element = element_of(page, node) if page and node else None
+    move = Move(action.name, element, action.text, action.enter)
+    instruction = instruction_for(page, move) if element or not action.ref else ""
+    return instruction, f"{action.name} on {element or 'an element'}" if action.ref else action.name
 
 
 def _as_step(instruction: str) -> str:

@@ -8,9 +8,10 @@ from readagent import Settings
 from tests.servers import choose
 from tests.webagent.tasks.running import modes, run_here, write
 from webagent import AgentError, AsyncTab
+from webagent.browser.settings import BrowserSettings
 from webagent.export.script import export
 from webagent.reading.look import web_engine
-from webagent.record.draft import Drafter, TaskDraft
+from webagent.record.exploration import Exploration
 from webagent.tasks.replay.secrecy import holds_token
 from webagent.tasks.suite.options import ScriptOptions
 
@@ -86,8 +87,9 @@ async def test_a_goal_forgets_it_once_it_is_typed(browser, site, login, chat, tm
     ]
     async with browser.session(login) as session:
         tab = AsyncTab.of(session, web_engine(Settings(encoder="none", **chat.options)), out=tmp_path)
-        with tab.agent.watched_by(Drafter(draft := TaskDraft(login), session.secrets)):
+        with tab.agent.watched_by(exploration := Exploration(BrowserSettings(), login)):
             await tab.goal(f"Sign in as ada with {password}")
+        draft = exploration.save(tmp_path / "job.yaml", "", session.secrets, as_variables=True)
     assert site.forms == [{"user": "ada", "key": password, "again": password}]
     assert password not in written(tmp_path) + "".join(chat.prompts[2:]) + str(draft)
     assert draft.secrets == ["TYPED_PASSWORD"]

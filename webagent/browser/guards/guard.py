@@ -29,12 +29,13 @@ def switch_off_preloading(profile: Path) -> None:
     write_text(path, json.dumps(preferences))
 
 
-async def confine(browser: Browser, hosts: Hosts) -> None:
-    """Until we close it or disconnect. Tabs that are open already are a person's, and are left alone."""
+async def confine(browser: Browser, hosts: Hosts, lent: str = "") -> None:
+    """Until we close it or disconnect. A person's open tabs are left alone, but for the one `lent` to us."""
     if not hosts.rules and hosts.stays_public is False:
         return
     devtools = await browser.new_browser_cdp_session()
     theirs = {target["targetId"] for target in (await devtools.send("Target.getTargets"))["targetInfos"]}
+    theirs.discard(lent)
 
     async def judge(paused: dict[str, Any]) -> None:
         request = {"requestId": paused["requestId"]}

@@ -10,13 +10,14 @@ from tempfile import TemporaryDirectory
 from typing import Any, cast
 
 from playwright.async_api import Browser as Chromium
-from playwright.async_api import BrowserContext, Error, Playwright, async_playwright
+from playwright.async_api import BrowserContext, Error, Page, Playwright, async_playwright
 
 from readagent.errors import InputError, SetupError
 from webagent.browser.events.settle import NAVIGATION_MS
 from webagent.browser.guards.guard import confine, switch_off_preloading
 from webagent.browser.guards.hosts import Hosts
 from webagent.browser.guards.secrets import Secrets
+from webagent.browser.launching.attaching import debugging_address, how_to_attach, tab_named
 from webagent.browser.launching.contexts import context_options, traced
 from webagent.browser.launching.install import find_browser, is_root
 from webagent.browser.launching.state import State, load_state
@@ -33,7 +34,6 @@ _CAUSES = {
     "use --no-sandbox or WEBAGENT_SANDBOX=0",
     "ProcessSingleton|SingletonLock|already in use": "another browser is using that profile",
 }
-_HOW_TO_ATTACH = "start it with --remote-debugging-port=9222 and a --user-data-dir of its own"
 
 
 @asynccontextmanager
@@ -51,6 +51,7 @@ class Browser:
         self.path = None if settings.cdp else find_browser(playwright, settings.browser)
         self._running: dict[object, Chromium] = {}  # a guard confines a whole process, so: by allowed hosts
         self._turn = asyncio.Lock()
+        self._named_tab: Page | None = None  # a person's, to work in and never to close
 
     @asynccontextmanager
     async def session(
@@ -72,11 +73,11 @@ class Browser:
         open_context = self._shared_context if settings.cdp or settings.profile else self._new_context
         async with open_context(hosts, options, state) as context, AsyncExitStack() as stack:
             if settings.cdp:  # the context is a person's, and stays open
-                stack.push_async_callback(_close_tabs, session)
+                stack.push_async_callback(_close_tabs, session, self._named_tab)
             if settings.trace and folder:
                 await stack.enter_async_context(traced(context, folder, secrets))
             with _refusing_options():
-                page = await context.new_page()
+                page = self._named_tab or await context.new_page()
             await stack.enter_async_context(session.on(page))
             if url:
                 await session.open(url)
@@ -141,11 +142,14 @@ class Browser:
         return context
 
     async def _attach(self, address: str, hosts: Hosts, stack: AsyncExitStack) -> BrowserContext:
-        address = address if "://" in address else f"http://{address}"
+        address, lent = debugging_address(address), ""
         with self._starting():
             chromium = await self._playwright.chromium.connect_over_cdp(address, timeout=NAVIGATION_MS)
         stack.push_async_callback(_close, chromium.close)  # this only disconnects
-        await confine(chromium, hosts)
+        if self.settings.tab:
+            self._named_tab, lent = await tab_named(chromium, self.settings.tab)
+            await asyncio.to_thread(hosts.start_at, self._named_tab.url)
+        await confine(chromium, hosts, lent)
         return chromium.contexts[0]
 
     def _launch_options(self) -> dict[str, Any]:
@@ -153,7 +157,7 @@ class Browser:
         is_lean = os.name == "posix" and os.access(_LEAN, os.X_OK)
         return {
             "executable_path": _LEAN if is_lean else self.path,
-            "args": [f"--webagent-browser={self.path}"] if is_lean else [],
+            "args": [f"--webagent-browser={self.path}", "--enable-features=WebMCP"] if is_lean else [],
             "headless": not self.settings.headed,
             "chromium_sandbox": wants_sandbox and not is_root(),  # it cannot start as root
             "handle_sigint": False,  # Ctrl-C must let us save the trajectory first
@@ -166,7 +170,7 @@ class Browser:
         except Error as error:
             if self.path is None:
                 problem = f"cannot attach to the browser ({first_line(error)})"
-                raise SetupError(f"{problem}; {_HOW_TO_ATTACH}") from error
+                raise SetupError(f"{problem}; {how_to_attach(self.settings.cdp or '')}") from error
             printed = re.sub(r"<launching>.*", "", error.message)  # its flags are no symptoms
             causes = (cause for symptom, cause in _CAUSES.items() if re.search(symptom, printed))
             cause = next(causes, first_line(error))
@@ -184,8 +188,8 @@ def _refusing_options() -> Iterator[None]:
         raise SetupError(f"the browser refused an option or the login state: {first_line(error)}") from error
 
 
-async def _close_tabs(session: Session) -> None:
-    for tab in list(session.tabs.all):
+async def _close_tabs(session: Session, kept: Page | None) -> None:
+    for tab in [tab for tab in session.tabs.all if tab.page is not kept]:
         await _close(tab.page.close)
 
 

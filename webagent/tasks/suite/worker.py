@@ -89,12 +89,7 @@ class Worker:
             return await self._play(job, session, folder)
 
     async def _play(self, job: Job, session: Session, folder: Path) -> Result:
-        for name in job.setup.secrets if job.setup else ():
-            session.secrets.withhold(name)
-        for one in filter(None, (job.setup, job)):
-            sentences = [fill(step.wording, one.variables) for step in one.task.all_steps if not step.steps]
-            for name in sorted(one.passwords):
-                session.secrets.add_password(one.variables[name], *sentences)
+        hide_secrets_of(job, session)
         options = self.tab_options | TabOptions(out=folder, wait=self.options.wait)
         tab = AsyncTab.of(session, self.engine, job.name, **options)
         trajectory = tab.trajectory
@@ -119,6 +114,16 @@ class Worker:
             if job.is_setup:
                 result["state"] = await session.storage()
         return result
+
+
+def hide_secrets_of(job: Job, session: Session) -> None:
+    """Those that the session's settings do not name: its setup's, and the variables that hold passwords."""
+    for name in job.setup.secrets if job.setup else ():
+        session.secrets.withhold(name)
+    for one in filter(None, (job.setup, job)):
+        sentences = [fill(step.wording, one.variables) for step in one.task.all_steps if not step.steps]
+        for name in sorted(one.passwords):
+            session.secrets.add_password(one.variables[name], *sentences)
 
 
 def _may_have_taken_effect(job: Job, player: Player, result: Result) -> bool:

@@ -1,9 +1,12 @@
-"""What the client is told of a page: a whole view, or only what an action changed."""
+"""What the caller is told: a whole view, or only what an action changed."""
 
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 from readagent.gists import Entry
 from readagent.models.tokens import clip, count_tokens
+from webagent.errors import Status
+from webagent.instructions.suggestions import Unsure
 from webagent.page.changes import changes_between
 from webagent.page.markup import plain, refs_in
 from webagent.reading.chat_reader import clipped_facts
@@ -11,6 +14,36 @@ from webagent.reading.view import PageView, retyping_warnings, short_text
 
 RESULT_TOKENS = 60
 GONE_TOKENS = 60
+CANDIDATE_TOKENS = 35
+LOG_LINES = 20
+
+
+@dataclass(frozen=True)
+class ToolReply:
+    text: str
+    status: Status = "done"
+    data: object = None  # for --json, and never cut
+    jpeg: bytes = b""
+
+
+def stop(unsure: Unsure, changes: ToolReply) -> ToolReply:
+    """The caller is the ladder's top rung, and picks by ref. Earlier clauses may have changed the page."""
+    candidates = [
+        {"ref": one.move.action.ref, "element": str(one.move.element), "instruction": one.instruction}
+        for one in unsure.candidates
+    ]
+    lines = [
+        f"{one['ref'] or '-'} {clip(plain(one['instruction'] or one['element']), CANDIDATE_TOKENS)}"
+        for one in candidates
+    ]
+    reason = f"unsure: {clip(plain(unsure.reason), RESULT_TOKENS)}"
+    return ToolReply("\n".join([reason, *lines, changes.text]), "unsure", candidates)
+
+
+def latest(lines: Sequence[str], budget: int) -> ToolReply:
+    shown = [clip(plain(line), budget // LOG_LINES) for line in lines[-LOG_LINES:]]
+    earlier = [f"({len(lines) - LOG_LINES} earlier ones are left out)"] if len(lines) > LOG_LINES else []
+    return ToolReply("\n".join(earlier + shown) or "There are none.", data=list(lines))
 
 
 def whole_view(view: PageView, result: str = "") -> str:
