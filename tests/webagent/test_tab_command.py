@@ -102,6 +102,16 @@ def test_a_job_is_explored_once_and_kept_as_a_test(tab, site, tmp_path):
     assert site.received[-1].body == b"name=Bo&password=another-0ne&plan=Free"
 
 
+def test_a_task_is_played_after_its_setup(tab, site, tmp_path):
+    site.add("/in", Reply("<p>In", headers={"Set-Cookie": "id=7"}))
+    site.add("/", lambda request: f"<p>Cookie {request.headers['Cookie']}{ORDERS}")
+    (tmp_path / "in.yaml").write_text(f"url: {site.url}/in\nsteps:\n- expect: {{text: In}}")
+    steps = "steps:\n- do: Click Ship in the row of {{order}}"
+    (tmp_path / "job.yaml").write_text(f"url: {site.url}\nsetup: in.yaml\n{steps}")
+    view = tab("open", "--after", "job.yaml", "--var", "order=A-2", *LEAN)
+    assert "Cookie id=7" in view and "Shipped A-2" in view
+
+
 def test_a_broken_step_is_mended_where_the_task_stopped(tab, site, tmp_path):
     site.add("/joined", "<p>Welcome")
     steps = [{"do": 'Type "Ada" into Name'}, {"do": 'Click "Enrol"'}, {"expect": {"text": "Welcome"}}]
@@ -144,6 +154,8 @@ def test_a_developer_sees_behind_the_page(tab, site, tmp_path):
     assert "holds secrets" in tab("eval", "1", code=1)
     assert "password={{TYPED_PASSWORD}}" in tab("requests", 3)
     assert "Not in it: page_tool" in tab("save", "job.yaml", code=1)
+    (tmp_path / "page.html").write_text("<h1>A file</h1>")
+    assert "A file" in tab("open", "page.html")
 
 
 def test_a_session_is_private_takes_turns_and_may_die(tab, site):

@@ -132,7 +132,11 @@ async def _open(tools: Tools, call: Call, cwd: Path) -> ToolReply:
     if tools.open_tab is None:  # a secret that names no origin is bound to this URL
         await tools.start(url=url)
         return await tools.see()
-    return await tools.open(url, task=task)
+    if not url.startswith("file:"):
+        return await tools.open(url, task=task)
+    await tools.tab.agent.session.open(url)  # no action opens a file
+    tools.exploration.done.append(f"opening {url}")
+    return await tools.look()
 
 
 def _save_picture(jpeg: bytes, path: Path | None) -> ToolReply:

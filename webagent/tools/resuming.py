@@ -1,13 +1,14 @@
 """`open --after`: a task file played as far as it goes, in a tab that stays there."""
 
-from dataclasses import replace
 from pathlib import Path
 
 from readagent.errors import InputError
+from readagent.models.tokens import clip
 from webagent.agent.tab import AsyncTab
 from webagent.browser.guards.hosts import origin_of
 from webagent.browser.launching.serving import serve
 from webagent.errors import Stopped
+from webagent.page.markup import plain
 from webagent.record.exploration import Played
 from webagent.tasks.files.taskfile import TaskFile
 from webagent.tasks.replay import recording
@@ -17,7 +18,7 @@ from webagent.tasks.suite.jobs import Job
 from webagent.tasks.suite.options import ScriptOptions
 from webagent.tasks.suite.planner import Planner
 from webagent.tasks.suite.worker import hide_secrets_of
-from webagent.tools.replies import ToolReply
+from webagent.tools.replies import RESULT_TOKENS, ToolReply
 from webagent.tools.table import Tools
 
 
@@ -45,8 +46,8 @@ async def open_after(tools: Tools, path: Path, url: str | None, variables: list[
     tools.exploration.resume(Played(file, player.recorded, passed))
     if not player.failure:
         return await tools.see(f"played all {passed} steps")
-    reply = await tools.see(f"{player.failed_at}: {trajectory.reason}")
-    return replace(reply, status=trajectory.status)
+    problem = clip(plain(f"{player.failed_at}: {trajectory.reason}"), 3 * RESULT_TOKENS)
+    return ToolReply(f"{problem}\n{(await tools.see()).text}", trajectory.status)
 
 
 def _player(tab: AsyncTab, job: Job) -> Player:
