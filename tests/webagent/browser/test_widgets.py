@@ -138,6 +138,8 @@ async def test_a_file_that_the_page_refuses_fails_its_upload(browser, site, tmp_
     fields = [
         field.format("Red", "", show("<b style=color:#c00>Zu groß</b>")),
         field.format("Marked", "", show("<b class=has-error>Too large</b>")),
+        field.format("Apart", "", "previews.innerHTML = '<p class=error>notes.txt</p>'"),
+        "<div id=previews></div>",
         field.format("Silent", "accept=image/*", "value = ''"),
         field.format(
             "Taken", "accept=.png", show("<b role=alert>Uploaded</b> <button style=color:red>Remove</button>")
@@ -150,6 +152,7 @@ async def test_a_file_that_the_page_refuses_fails_its_upload(browser, site, tmp_
         for label, problem in [
             ("Silent", r'asks for "image/\*"'),
             ("Red", "Zu groß"),
+            ("Apart", "refused"),
             ("Marked", "Too large"),
         ]:
             with pytest.raises(UnconfirmedAction, match=problem):

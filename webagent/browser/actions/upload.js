@@ -3,7 +3,6 @@
 // Words that are marked as an error, or drawn in red. A button such as Remove may be red anyway.
 function isComplaint(node) {
   const el = safe(node);
-  if (!isInSight(node) || el.closest("a, button")) return false;
   const marks = [
     el.getAttribute("class"),
     ...Object.values(el.dataset ?? {}),
@@ -12,29 +11,34 @@ function isComplaint(node) {
   const [red, green, blue] = rgba(getComputedStyle(node).color);
   const isRed = red > 2 * Math.max(green, blue, 60) && !el.childElementCount;
   const isMarked = /error|invalid|reject|danger/i.test(marks.join(" "));
-  return (isMarked || isRed) && /\p{L}{2}/u.test(visibleText(node));
+  return (
+    (isMarked || isRed) && isInSight(node) && !el.closest("a, button") && /\p{L}{2}/u.test(visibleText(node))
+  );
 }
 
-// Round the field, or in a message over the page.
-function complaintsAt(widget) {
-  const messages = document.querySelectorAll("[role=alert], [role=status], [aria-live], body > *");
-  const isMessage = (el) =>
-    el.parentElement !== document.body || el.role || getComputedStyle(el).position === "fixed";
-  const places = [widget, ...[...messages].filter(isMessage)];
-  return places.flatMap((place) => [place, ...elementsIn(place)].filter(isComplaint));
-}
+const complaints = () => [...elementsIn(document.body).filter(isComplaint)];
+const isInMessage = (el) =>
+  upFrom(el).some(
+    (up) =>
+      safe(up).matches("[role=alert], [role=status], [aria-live]") ||
+      (up.parentElement === document.body && getComputedStyle(up).position === "fixed"),
+  );
 
 let upload = null;
 
 Object.assign(calls, {
   noteComplaints(el) {
-    const widget = widgetOf(el);
-    upload = { widget, known: new Set(complaintsAt(widget)) };
+    upload = { widget: widgetOf(el), known: new Set(complaints()) };
   },
 
-  newComplaint() {
-    const found = upload && complaintsAt(upload.widget).find((el) => !upload.known.has(el));
+  // By the field, by the file's name, or in a message: a page may draw much else in red.
+  newComplaint(_, name) {
+    if (!upload) return "";
+    const { widget, known } = upload;
     upload = null;
+    const isNear = (el) =>
+      holds(widget, el) || isInMessage(el) || safe(widgetOf(el)).textContent.includes(name);
+    const found = complaints().find((el) => !known.has(el) && isNear(el));
     return found ? safe(found).innerText : "";
   },
 });

@@ -37,7 +37,7 @@ async def upload(session: Session, action: Action) -> None:
     await chooser.set_files(path)
     await session.tabs.settle()
     with suppress(Error):  # the page has gone on with the file
-        if complaint := await element.document.call("newComplaint"):
+        if complaint := await element.document.call("newComplaint", 0, path.name):
             raise UnconfirmedAction(f"the page refused the file: {quoted(session, complaint)}")
     if not _is_of_kind(path, accepted) and not _shows(await session.snapshot(), path.name):
         raise UnconfirmedAction(f"the page did not take the file; it asks for {quoted(session, accepted)}")
