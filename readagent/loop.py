@@ -15,9 +15,8 @@ R = TypeVar("R")
 R_co = TypeVar("R_co", covariant=True)
 
 DEFAULT_MAX_PAGES = 5
-_MISSES = (
-    5  # pages that do not fit, after which the room is better spent on gists than on ever smaller scraps
-)
+_GIST_LENGTH = 0.25  # of its pages; room for more than this is better spent on opening them
+_MISSES = 5  # pages that do not fit; after them, the room goes to gists rather than to ever smaller scraps
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -150,8 +149,11 @@ class Loop:
         if self.lookup.scorer == "best":
             ranked = sorted(ranked, key=lambda leaf: not leaf.page.pinned)
         misses = 1 if self.lookup.scorer == "start" else _MISSES
+        closed = view.memory.tokens
         for leaf in ranked:
-            if not view.add([leaf], spare):
+            if view.add([leaf], min(spare, int(_GIST_LENGTH * (closed - leaf.opened_tokens)))):
+                closed -= leaf.opened_tokens
+            else:
                 misses -= 1
             if not misses or len(view.pages) == cap:
                 break

@@ -4,7 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import chain, groupby
+from itertools import chain, groupby, islice
 from typing import NamedTuple
 
 from readagent.lexical import STOPWORDS
@@ -43,7 +43,7 @@ class _Phrase(NamedTuple):
 
     @property
     def terms(self) -> set[str]:
-        return set(_TERM.findall(self.text.casefold()))
+        return set(_TERM.findall(self.text.casefold())) or {self.text}
 
 
 class OutlineGister:
@@ -54,7 +54,7 @@ class OutlineGister:
     def sketch(self, sections: Sequence[Sequence[Page]], limit: int) -> list[str]:
         """All sections draw on one limit, so that a menu of links gets more of it than a paragraph."""
         sample = max(_SAMPLED_PAGES // len(sections), 2)
-        found = [[list(_phrases(page)) for page in pages[:: len(pages) // sample + 1]] for pages in sections]
+        found = [[list(_phrases(page)) for page in _sampled(pages, sample)] for pages in sections]
         rarity = _rarities([page for pages in found for page in pages])
         share = limit // len(sections)
         offered = [
@@ -83,6 +83,19 @@ class OutlineGister:
         return gists
 
 
+def _sampled(pages: Sequence[Page], count: int) -> list[Page]:
+    """Pages at even steps, and as many of those with the section's chief headings."""
+    levels = {page: line.heading for page in pages for line in reversed(lines_of(page)) if line.heading}
+    top = min(levels.values(), default=0)
+    chief = [page for page, level in levels.items() if level == top]
+    chosen = {*pages[:: len(pages) // count + 1], *chief[:: len(chief) // count + 1]}
+    return [page for page in pages if page in chosen]
+
+
+def lines_of(page: Page) -> Sequence[Line]:
+    return page.lines if isinstance(page, Chunk) else ()
+
+
 def _with_a_short_one(phrases: list[_Phrase], share: int) -> list[_Phrase]:
     """Where no phrase fits whole, the start of one is better than nothing."""
     if any(count_tokens(_written([phrase])) <= share for phrase in phrases):
@@ -103,7 +116,7 @@ def _priorities(phrases: Sequence[_Phrase], rarity: dict[str, float], share: int
 
     def telling(phrase: _Phrase) -> float:
         rare = [1.0 if phrase.worth == _LIST else rarity.get(term, 0) for term in phrase.terms]
-        return phrase.worth * math.sqrt(sum(rare) * max(rare, default=0)) / (len(phrase.text) + _OVERHEAD)
+        return phrase.worth * math.sqrt(sum(rare) * max(rare)) / (len(phrase.text) + _OVERHEAD)
 
     def naming(phrase: _Phrase) -> float:
         return phrase.worth * sum(rarity.get(term, 0) for term in phrase.terms if term.isalpha())
@@ -143,15 +156,20 @@ def _written(phrases: Sequence[_Phrase]) -> str:
 
 def _lists(pages: Sequence[Page]) -> Iterator[_Phrase]:
     """A long list cannot be told item by item. Its ends say where an item is, if it is in order."""
-    lines = [line for page in pages if isinstance(page, Chunk) for line in page.lines]
-    for start, run in groupby(lines, lambda line: line.list_start):
+    lines = [line for page in pages for line in lines_of(page)]
+    listed = (line for line in lines if line.place.item and len(line.place.item.items) > _LONG_LIST)
+    for _, run in groupby(listed, _region):
         items = [next(item) for _, item in groupby(run, _row)]
-        if start and len(items) > _LONG_LIST:
-            yield _span(f"{len(items)} items", [*_parts(items[0])][:1] + [*_parts(items[-1])][:1])
+        if len(items) > _LONG_LIST:
+            yield _span(f"{len(items)} items", [*_first_phrase(items), *_first_phrase(items[::-1])])
     for select, run in groupby(lines, _select_of):
         if select:
             options = list(run)
-            yield _span(select, [*_parts(options[0])][:1] + [*_parts(options[-1])][-1:])
+            yield _span(select, [*_first_phrase(options), *[*_parts(options[-1])][-1:]])
+
+
+def _first_phrase(lines: Sequence[Line]) -> Iterator[_Phrase]:
+    return islice((phrase for line in lines for phrase in _parts(line)), 1)
 
 
 def _span(name: str, ends: Sequence[_Phrase]) -> _Phrase:
@@ -182,7 +200,7 @@ def _parts(line: Line) -> Iterator[_Phrase]:
     region = _region(line)
     if line.heading:
         title = line.place.headings[-1].text
-        yield from (_Phrase(text, _HEADING, region, title) for text in _split(title))
+        yield from (_Phrase(text, _HEADING, region, title) for text in _split(title) or [title])
         return
     rest = line.text
     for control in line.controls:
@@ -191,7 +209,9 @@ def _parts(line: Line) -> Iterator[_Phrase]:
             yield _Phrase(_field(control), _FIELD, region)
         elif control.named and not (control.wraps and control.node.text()):
             label = _label(control)
-            if without_echo(label, line.controls) == label:  # else it only repeats the title of its row
+            if not _TELLING.search(label):  # a sign or a page's number
+                yield _Phrase(label, _PROSE, region, line)
+            elif without_echo(label, line.controls) == label:  # else it only repeats the title of its row
                 yield from (_Phrase(text, _LABEL, region, control) for text in _split(label))
     for cell in _MARKS.sub(" ", without_refs(rest)).split("|"):
         worth = _CELL if line.place.item else _PROSE

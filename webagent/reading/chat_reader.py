@@ -64,7 +64,7 @@ class ChatReader:
     def render(self, view: View, turn: Turn) -> tuple[str, str]:
         """The rules, which seldom change, and the prompt of this step."""
         brief = self.brief
-        history = _latest(brief.history, HISTORY_TOKENS)
+        history = latest(brief.history, HISTORY_TOKENS, HISTORY_TOKENS // 3)
         context = short_text(view) if brief.is_goal else view.context
         rules = self.prompts.render(
             "rules", turn=turn, verbs=brief.verbs, is_goal=brief.is_goal, context=context
@@ -100,13 +100,14 @@ def clipped_facts(facts: Sequence[str]) -> list[str]:
     return [clipped[fact] for fact in facts]
 
 
-def _latest(entries: Sequence[str], limit: int) -> list[str]:
-    """The last entries that fit in `limit` tokens, the newest at most length. They may quote the page."""
+def latest(texts: Sequence[str], limit: int, longest: int, cut_mark: str = "") -> list[str]:
+    """The last ones that fit in `limit` tokens, each within `longest`. They may quote the page."""
     kept: list[str] = []
-    for entry in reversed(entries):
-        text = clip(plain(entry), 40 if kept else 120)
-        limit -= count_tokens(text) + 2
-        if limit < 0:
+    for text in map(plain, reversed(texts)):
+        told = (
+            text if count_tokens(text) <= longest else clip(text, longest - count_tokens(cut_mark)) + cut_mark
+        )
+        if (limit := limit - count_tokens(told) - 2) < 0:
             break
-        kept.insert(0, text)
+        kept.insert(0, told)
     return kept

@@ -14,10 +14,10 @@ from readagent.memory import MIN_BUDGET, Memory, page_limit
 from readagent.pages import Page, Scorer
 from readagent.settings import Settings
 from readagent.view import View
-from webagent.page.chunks import Chunk, DepthPaginator, DomPaginator
+from webagent.page.chunks import DepthPaginator, DomPaginator
 from webagent.page.layout import MORE_OPTIONS, Layout, Line
 from webagent.page.markup import render, without_refs
-from webagent.page.outline import OutlineGister
+from webagent.page.outline import OutlineGister, lines_of
 from webagent.page.pager import is_next
 from webagent.reading.brief import Brief
 
@@ -99,7 +99,7 @@ class _Sparing:
 
 def _is_idle(chunk: Page, wanted: set[str]) -> bool:
     """A lone control with no words, or more options of a select of which the task names none."""
-    lines = _lines(chunk)
+    lines = lines_of(chunk)
     if len(lines) == 1 and lines[0].is_controls and len(lines[0].controls) == 1:
         [control] = lines[0].controls
         return not control.is_field and not any(map(str.isalnum, control.label))
@@ -109,14 +109,10 @@ def _is_idle(chunk: Page, wanted: set[str]) -> bool:
     return not any(len(option & wanted) > len(option) / 2 for option in options)
 
 
-def _lines(chunk: Page) -> Sequence[Line]:
-    return chunk.lines if isinstance(chunk, Chunk) else ()
-
-
 def _with_menu_hints(chunk: Page, task: str) -> Page:
     """Say how many labels in each closed menu match the task; the labels themselves stay hidden."""
     text = chunk.text
-    for control in (control for line in _lines(chunk) for control in line.controls if control.closed):
+    for control in (control for line in lines_of(chunk) for control in line.controls if control.closed):
         wanted = set(terms(task))
         if matches := sum(not wanted.isdisjoint(terms(label)) for label in control.closed):
             shown = render(control)
@@ -127,7 +123,7 @@ def _with_menu_hints(chunk: Page, task: str) -> Page:
 def _has_pager(lines: Sequence[Line], nearby: Sequence[Page]) -> bool:
     if not any(is_next(control) for line in lines for control in line.controls):
         return False
-    items = (line.place.item for chunk in nearby for line in _lines(chunk))
+    items = (line.place.item for chunk in nearby for line in lines_of(chunk))
     return any(item and item.number == len(item.items) for item in items)
 
 
@@ -136,7 +132,7 @@ def _pinned(chunks: Sequence[Page], before: Layout | None, allowance: int) -> It
     seen: Collection[str] = {without_refs(line.text) for line in before.lines} if before else ()
     urgent = []
     for index, chunk in enumerate(chunks):
-        lines = _lines(chunk)
+        lines = lines_of(chunk)
         if any(line.place.modal for line in lines):
             yield chunk
             continue

@@ -16,7 +16,7 @@ from webagent.agent.goals.forecasts import UnseenWork, has_come_true
 from webagent.agent.goals.hints import hints_for
 from webagent.agent.goals.lookups import Lookups
 from webagent.agent.goals.past import Past
-from webagent.agent.goals.repeats import RepeatDetector
+from webagent.agent.goals.repeats import Repeats
 from webagent.agent.goals.signatures import DONE, ENDINGS, FAILURES, LOOKS, READ, SEE
 from webagent.agent.trajectory import Step
 from webagent.agent.verbs import VERBS
@@ -54,7 +54,7 @@ class _Goal:
         self, agent: Agent, goal: str, answer_form: TypeAdapter[Any] | None, traffic: Traffic
     ) -> None:
         self.agent, self.goal, self.answer_form, self.traffic = agent, goal, answer_form, traffic
-        self.past, self.claims, self.repeats = Past(), ClaimChecker(goal), RepeatDetector()
+        self.past, self.claims, self.repeats = Past(), ClaimChecker(goal), Repeats()
         self.hints = hints_for(goal, agent.session.url, agent.hints) if agent.hints else []
         self.plan = ""
         self.performed: list[PastAction] = []
@@ -197,8 +197,7 @@ class _Goal:
     async def _review(self, step: Step, batch: Batch, earlier: Traffic) -> None:
         """Remember a step, with what the model may not see: that nothing happened, or a passing message."""
         session = self.agent.session
-        if self.lookups.picture:
-            self.repeats.saw_picture(self.lookups.picture)
+        self.repeats.picture = self.lookups.picture or self.repeats.picture
         self._remember(step, batch.now)
         if step.action in LOOKS and not step.error:
             return
@@ -217,15 +216,16 @@ class _Goal:
             self.past.amend_step("the page's text did not change")
 
     def _remember(self, step: Step, layout: Layout) -> None:
-        repeats, url = self.repeats.count(step, layout), self.agent.session.url
-        if repeats.in_vain == MAX_REPEATS and step.action != DONE.name:
+        ever, in_vain = self.repeats.count(step, layout)
+        url = self.agent.session.url
+        if in_vain == MAX_REPEATS and step.action != DONE.name:
             raise Stopped(f"repeated without changing anything: {step}", ending="stuck")
         if step.ref in layout.controls and not step.error:
             control = layout.controls[step.ref]
             self.performed.append(PastAction(control.label, step.text, step.action, control.role))
         told = replace(step, text=step.text.replace("\n", "\\n"))
         self.past.add_step(str(told), _path(step.url))
-        if repeats.ever > 1:
+        if ever > 1:
             self.past.amend_step("you did this before on this same page: is there another way?")
         elif url != step.url and step.action != "goto":  # it tells one "Add" link from another
             self.past.amend_step(f"led to {url.removeprefix(origin_of(step.url))}")

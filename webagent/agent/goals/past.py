@@ -5,11 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from readagent.memory import MIN_BUDGET, Memory
-from readagent.models.tokens import clip, count_tokens
+from readagent.models.tokens import clip
 from readagent.pages import Page, Scorer
 from readagent.scorers import Bm25Scorer
 from readagent.view import View
 from webagent.page.markup import plain
+from webagent.reading.chat_reader import latest
 from webagent.reading.look import Look
 
 _CUT = " (cut; recall has the rest)"
@@ -49,13 +50,13 @@ class Past:
             self._chunks.setdefault(chunk.content, f"(on {plain(place)}, before step {len(self._steps) + 1})")
 
     def notes(self, budget: int) -> list[str]:
-        kept = _latest(self._notes, budget, budget - 10)
+        kept = latest(self._notes, budget, budget - 10, _CUT)
         earlier = len(self._notes) - len(kept)
         return [f"({earlier} earlier notes; recall finds them)", *kept] if earlier else kept
 
     def steps(self, budget: int) -> list[str]:
         budget = max(budget, MIN_BUDGET)
-        kept = _latest([step.text for step in self._steps], budget - _GIST_TOKENS, budget // 2)
+        kept = latest([step.text for step in self._steps], budget - _GIST_TOKENS, budget // 2, _CUT)
         earlier = self._steps[: len(self._steps) - len(kept)]
         places = ", ".join(dict.fromkeys(step.place for step in earlier))
         return (
@@ -76,17 +77,6 @@ class Past:
         scores = Bm25Scorer().score(wanted, pages)
         ranked = sorted(zip(scores, pages, strict=True), key=lambda scored: -scored[0])
         return _within([page for score, page in ranked if score > 0], budget)
-
-
-def _latest(texts: Sequence[str], budget: int, longest: int) -> list[str]:
-    """The last ones that fit, each within `longest` tokens."""
-    kept: list[str] = []
-    for text in reversed(texts):
-        told = text if count_tokens(text) <= longest else clip(text, longest - 2 - count_tokens(_CUT)) + _CUT
-        if (budget := budget - count_tokens(told) - 2) < 0:
-            break
-        kept.insert(0, told)
-    return kept
 
 
 def _within(pages: Sequence[Page], budget: int) -> str:
