@@ -6,7 +6,6 @@ from typing import Generic, Literal, Protocol, TypeVar
 
 from readagent.errors import InputError
 from readagent.gists import Entry
-from readagent.lexical import terms
 from readagent.memory import Memory
 from readagent.pages import Gister, Scorer
 from readagent.view import View
@@ -161,5 +160,7 @@ class Loop:
 
 def matching_lines(lines: Sequence[str], words: str) -> list[str]:
     """Those that hold all the words, in any order and form."""
+    from readagent.lexical import terms  # not at the top: it loads numpy, and `--help` must be quick
+
     wanted = set(terms(words))
     return [line for line in lines if wanted and wanted <= set(terms(line))]

@@ -18,6 +18,7 @@ from webagent.agent.verbs import VERBS
 from webagent.errors import Mismatch
 from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
+from webagent.page.structure import Structure
 from webagent.reading.brief import DescribedAction
 from webagent.reading.look import web_engine
 from webagent.reading.replies import reply_form
@@ -170,7 +171,7 @@ def test_a_label_written_in_advance_must_fit_one_control_exactly(target, found):
     <table>{rows}</table><button><svg class=icon-kebab-horizontal></svg></button>
     <button>Save all (Ctrl+S)</button>"""
     try:
-        told = only_match(lay_out(parse_html(page)), DescribedAction("click", target=target)).control.label
+        told = only_match(Structure(parse_html(page)), DescribedAction("click", target=target)).name
     except Mismatch as problem:
         told = str(problem)
     assert told.startswith(found)
