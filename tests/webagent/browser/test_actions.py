@@ -148,7 +148,8 @@ async def test_the_console_keeps_errors_and_failed_requests_until_it_is_drained(
     session = await visit(
         """<button onclick="console.log('fine'); console.error('x'.repeat(999)); fetch('/broken'); missing()">Go</button>"""
     )
-    await act(session, "click", "Go")
+    with pytest.raises(UnconfirmedAction, match="HTTP 500"):
+        await act(session, "click", "Go")
     problems = []
     await until(lambda: problems.extend(session.console.drain()) or len(problems) >= 3)
     assert {problem.kind: problem.text for problem in problems} == {
