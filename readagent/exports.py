@@ -1,16 +1,15 @@
 """A package's public names, imported on first use so that `--help` loads nothing heavy."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection
 from importlib import import_module
 
 
-def lazy_exports(modules: Mapping[str, Sequence[str]]) -> Callable[[str], object]:
-    """A module-level `__getattr__` that finds each name in the module it is listed under."""
+def lazy_exports(names: Collection[str], *modules: str) -> Callable[[str], object]:
+    """A module-level `__getattr__` that takes each name from the first of `modules` that has it."""
 
     def find(name: str) -> object:
-        for module, names in modules.items():
-            if name in names:
-                return getattr(import_module(module), name)
-        raise AttributeError(name)
+        if name not in names:
+            raise AttributeError(name)
+        return next(getattr(found, name) for found in map(import_module, modules) if hasattr(found, name))
 
     return find

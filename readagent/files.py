@@ -4,7 +4,8 @@ import logging
 import os
 import shutil
 import sys
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from uuid import uuid4
 
@@ -20,13 +21,30 @@ def name_of(path: Path) -> str:
     return "standard input" if path == STDIN else str(path)
 
 
+@contextmanager
+def trying_to(verb: str, path: Path) -> Iterator[None]:
+    """What the system refuses inside becomes an error that names `path`."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot {verb} {name_of(path)}: {error.strerror}") from error
+
+
+def files_under(folder: Path, *suffixes: str) -> list[Path]:
+    """At any depth, but not hidden ones, nor the "~$name" that Office keeps beside a file that is open."""
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.name.lower().endswith(suffixes) and path.is_file()
+        if not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
+    )
+
+
 def read_bytes(path: Path, limit: int = MAX_BYTES) -> bytes:
     """The content of a file, or of stdin for "-"."""
-    try:
-        with open(sys.stdin.fileno() if path == STDIN else path, "rb", closefd=path != STDIN) as file:
-            data = file.read(limit + 1)
-    except OSError as error:
-        raise InputError(f"cannot read {name_of(path)}: {error.strerror}") from error
+    source = sys.stdin.fileno() if path == STDIN else path
+    with trying_to("read", path), open(source, "rb", closefd=path != STDIN) as file:
+        data = file.read(limit + 1)
     if len(data) > limit:
         raise InputError(f"{name_of(path)} is larger than the limit of {limit // 10**6} MB")
     return data
@@ -77,13 +95,11 @@ def write_text(path: Path, text: str) -> None:
 
     A link stays a link, and a file keeps its mode.
     """
-    try:
+    with trying_to("write", path):
         if path.exists() and not path.is_file():  # a pipe or a device cannot be replaced
             path.write_text(text, "utf-8", "replace")
         else:
             _replace(Path(os.path.realpath(path)), text)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
 
 
 def _replace(file: Path, text: str) -> None:

@@ -1,8 +1,9 @@
-"""A progress bar for long work, shown only to someone who runs a command in a terminal."""
+"""Progress of long work: a bar in a terminal, and elsewhere a line now and then. Only commands show it."""
 
 import logging
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Generator, Iterable
 from typing import TypeVar
 
 from readagent.safe_text import printable
@@ -11,16 +12,23 @@ T = TypeVar("T")
 
 log = logging.getLogger(__name__)
 
-
-def with_progress(items: Iterable[T], description: str, total: int | None = None) -> Iterable[T]:
-    if not (log.isEnabledFor(logging.INFO) and sys.stderr.isatty()):
-        return items
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import track
-
-    return track(items, escape(printable(description)), total, console=Console(stderr=True), transient=True)
+_LOG_SECONDS = 15
 
 
-def show_progress() -> None:
-    logging.getLogger("readagent").setLevel(logging.INFO)
+def with_progress(items: Iterable[T], label: str, total: int) -> Generator[T, None, None]:
+    """An item counts as done when the next is asked for."""
+    if total > 1 and log.isEnabledFor(logging.INFO) and sys.stderr.isatty():
+        from rich.console import Console
+        from rich.markup import escape
+        from rich.progress import MofNCompleteColumn, Progress
+
+        columns = (*Progress.get_default_columns(), MofNCompleteColumn())
+        with Progress(*columns, console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
+            yield from bar.track(items, total, description=escape(printable(label)))
+        return
+    logged = time.monotonic()
+    for done, item in enumerate(items):
+        if time.monotonic() > logged + _LOG_SECONDS:
+            log.info("%s %d/%d", printable(label), done, total)
+            logged = time.monotonic()
+        yield item

@@ -4,27 +4,29 @@ import asyncio
 import hashlib
 import json
 import os
-import time
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Iterator, Mapping
-from contextlib import AbstractAsyncContextManager, ExitStack, asynccontextmanager, contextmanager, suppress
-from dataclasses import asdict, dataclass, field
-from functools import partial
+from collections.abc import Awaitable, Callable, Iterable, Iterator, Mapping
+from contextlib import (
+    ExitStack,
+    closing,
+    contextmanager,
+    suppress,
+)
 from pathlib import Path
 from tempfile import gettempdir
-from typing import Any, Protocol, Self, TypeVar
+from typing import Any, Protocol, Self
 
 from filelock import FileLock, Timeout
 
 from readagent.concurrency import map_concurrently
 from readagent.errors import AgentError, InputError, LimitReached, SetupError
-from readagent.files import check_version, read_utf8, write_text
-from readagent.models.usage import check_limits, metered
+from readagent.files import check_version, read_utf8, trying_to, write_text
+from readagent.models.usage import check_limits
+from readagent.progress import with_progress
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 ENDS_THE_RUN = (InputError, SetupError, LimitReached)
 _LOCK_SECONDS = 30
-_LOG_SECONDS = 15  # between lines of progress, where stderr is not a terminal
 
 Result = dict[str, Any]  # JSON, which always holds "id", "error" and "usage"
 
@@ -34,41 +36,7 @@ class Job(Protocol):
     def id(self) -> str: ...
 
 
-J = TypeVar("J", bound=Job)
-J_contra = TypeVar("J_contra", bound=Job, contravariant=True)
-
-
-class Work(Protocol[J_contra]):
-    """What is done to each job. It may be pickled until its first call, so it builds heavy parts late."""
-
-    async def __call__(self, job: J_contra) -> Result: ...
-
-    async def close(self) -> None: ...
-
-
 Execute = Callable[[Any], Awaitable[Result]]
-# Where jobs run, given the work and how many jobs there will be at once.
-Place = Callable[[Work[Any], int], AbstractAsyncContextManager[Execute]]
-
-
-async def execute(work: Work[J], job: J) -> Result:
-    """One job, in this process. A failure that is the job's alone is its result; any other ends the run."""
-    with metered() as usage:
-        try:
-            result = await work(job)
-        except ENDS_THE_RUN:
-            raise
-        except AgentError as error:
-            result = {"error": str(error)}
-    return {"id": job.id, "error": None, **result, "usage": asdict(usage)}
-
-
-@asynccontextmanager
-async def here(work: Work[Any], workers: int) -> AsyncIterator[Execute]:
-    try:
-        yield partial(execute, work)
-    finally:
-        await work.close()
 
 
 @contextmanager
@@ -91,24 +59,21 @@ class Journal:
         self.finished: set[str] = set()  # a result with an error is not finished
         self._offsets: dict[str, int] = {}
 
-    def __enter__(self) -> Self:
+    @contextmanager
+    def opened(self) -> Iterator[Self]:
+        """For as long as no other run may write to the folder."""
         with ExitStack() as stack:
-            try:
+            with trying_to("write to", self.folder):
                 self.folder.mkdir(parents=True, exist_ok=True)
-                stack.enter_context(FileLock(self.folder / ".lock", timeout=0))
+                try:
+                    stack.enter_context(FileLock(self.folder / ".lock", timeout=0))
+                except Timeout as error:
+                    raise InputError(f"another run is writing to {self.folder}") from error
                 self.load()
                 manifest = {"version": FORMAT_VERSION, "method": self.method}
                 write_text(self.folder / MANIFEST, json.dumps(manifest, indent=2) + "\n")
                 self.tidy()
-            except Timeout as error:
-                raise InputError(f"another run is writing to {self.folder}") from error
-            except OSError as error:
-                raise InputError(f"cannot write to {self.folder}: {error.strerror}") from error
-            self._lock = stack.pop_all()
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._lock.close()
+            yield self
 
     def load(self) -> None:
         """Find the results so far, changing nothing. A line that a crash cut short is no result."""
@@ -131,14 +96,11 @@ class Journal:
         self.tidy()
 
     def add(self, result: Result) -> None:
-        try:
-            with self.path.open("ab") as file:
-                offset = file.tell()
-                file.write(json.dumps(result).encode() + b"\n")
-                file.flush()
-                os.fsync(file.fileno())  # a job that a power cut made us forget would be done twice
-        except OSError as error:
-            raise InputError(f"cannot write {self.path}: {error.strerror}") from error
+        with trying_to("write", self.path), self.path.open("ab") as file:
+            offset = file.tell()
+            file.write(json.dumps(result).encode() + b"\n")
+            file.flush()
+            os.fsync(file.fileno())  # a job that a power cut made us forget would be done twice
         self._note(result, offset)
 
     def results(self, ids: Iterable[str]) -> Iterator[Result]:
@@ -188,71 +150,27 @@ class Journal:
             self._offsets.clear()  # only failures, such as those of a mistyped model
 
 
-@dataclass
-class Run:
-    ids: list[str] = field(default_factory=list)  # of the jobs met, in order, finished earlier or not
-    errors: int = 0
-    stopped: AgentError | None = None
-
-
 async def run(
-    jobs: Iterable[J],
-    work: Work[J],
-    journal: Journal,
-    *,
-    workers: int,
-    total: int | None = None,
-    label: str = "",
-    place: Place = here,
-) -> Run:
-    """Do each job that `journal` has not finished. Inside `metered(limit)`, stop once the limit is spent."""
-    state, todo, turn = Run(), iter(jobs), asyncio.Lock()
+    jobs: Iterable[Job], execute: Execute, journal: Journal, *, workers: int, total: int, label: str
+) -> None:
+    """Do `total` jobs, and note each result. Inside `metered(limit)`, stop once the limit is spent."""
+    todo, turn = iter(jobs), asyncio.Lock()
+    stops: list[AgentError] = []
 
-    async def worker(execute: Execute, advance: Callable[[int], None]) -> None:
+    async def worker(_: int) -> None:
         try:
-            while not state.stopped:
+            while not stops:
                 async with turn:  # the next job may lie gigabytes further on
                     if (job := await asyncio.to_thread(lambda: next(todo, None))) is None:
                         return
-                    state.ids.append(job.id)
-                if job.id not in journal.finished:
-                    check_limits()
-                    journal.add(await execute(job))
-                    state.errors += job.id not in journal.finished
-                advance(state.errors)
+                check_limits()
+                journal.add(await execute(job))
+                next(progress, None)
         except AgentError as error:  # the other workers finish what has been paid for
-            state.stopped = state.stopped or error
+            stops.append(error)
 
-    async with place(work, workers) as execute:
-        with _progress(label, total) as advance:
-            await map_concurrently(lambda _: worker(execute, advance), range(workers), workers)
-    if state.stopped and not isinstance(state.stopped, LimitReached):
-        raise state.stopped
-    journal.tidy(state.ids)
-    return state
-
-
-@contextmanager
-def _progress(label: str, total: int | None) -> Iterator[Callable[[int], None]]:
-    if total == 1:  # nothing to show, and so no need to wait for the imports
-        yield lambda _: None
-        return
-    from rich.console import Console
-    from rich.progress import MofNCompleteColumn, Progress, TextColumn
-
-    console = Console(stderr=True, markup=False, highlight=False)
-    columns = (*Progress.get_default_columns(), MofNCompleteColumn(), TextColumn("{task.fields[errors]}"))
-    bar = Progress(*columns, console=console, redirect_stdout=False, disable=not console.is_terminal)
-    task, logged = bar.add_task(label, total=total, errors=""), time.monotonic()
-
-    def advance(errors: int) -> None:
-        nonlocal logged
-        failed = f"({errors} failed)" if errors else ""
-        bar.update(task, advance=1, errors=failed)
-        done = int(bar.tasks[0].completed)
-        if bar.disable and (done == total or time.monotonic() > logged + _LOG_SECONDS):
-            console.print(f"{label} {done}/{total or '?'} {failed}".strip())
-            logged = time.monotonic()
-
-    with bar:
-        yield advance
+    with closing(with_progress(range(total), label, total)) as progress:
+        next(progress, None)
+        await map_concurrently(worker, range(workers), workers)
+    if stops and not isinstance(stops[0], LimitReached):
+        raise stops[0]

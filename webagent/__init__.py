@@ -14,28 +14,6 @@ if TYPE_CHECKING:
     from webagent.api import browse, browse_async, do, do_async, run, run_async, run_file, run_file_async
     from webagent.browser.settings import BrowserSettings
     from webagent.reading.view import PageView
-else:
-    __getattr__ = lazy_exports(
-        {
-            "readagent": ["ModelClient", "Settings"],
-            "webagent.agent.limits": ["Limits"],
-            "webagent.agent.sync_tab": ["Tab"],
-            "webagent.agent.tab": ["AsyncTab"],
-            "webagent.agent.trajectory": ["Step", "Trajectory"],
-            "webagent.api": [
-                "browse",
-                "browse_async",
-                "do",
-                "do_async",
-                "run",
-                "run_async",
-                "run_file",
-                "run_file_async",
-            ],
-            "webagent.browser.settings": ["BrowserSettings"],
-            "webagent.reading.view": ["PageView"],
-        }
-    )
 
 __all__ = [
     "AgentError",
@@ -57,3 +35,12 @@ __all__ = [
     "run_file",
     "run_file_async",
 ]
+__getattr__ = lazy_exports(
+    __all__,
+    "readagent.settings",
+    "webagent.agent.limits",
+    "webagent.browser.settings",
+    "webagent.agent.trajectory",
+    "webagent.api",
+    "webagent.reading.view",
+)

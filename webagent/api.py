@@ -2,17 +2,21 @@
 
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator, Mapping
 from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
+from dataclasses import replace
 from functools import wraps
 from os import PathLike
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any, ParamSpec, Unpack
+
+from pydantic import TypeAdapter
 
 from readagent.concurrency import blocking
 from readagent.errors import AgentError, InputError, SetupError
 from readagent.settings import Settings
-from webagent.agent.run_folder import claim
+from webagent.agent.run_folder import TRAJECTORY, claim
 from webagent.agent.sync_tab import Tab, may_block
-from webagent.agent.tab import AsyncTab, TabOptions
+from webagent.agent.tab import WAIT_SECONDS, AsyncTab, TabOptions
 from webagent.agent.trajectory import Trajectory
 from webagent.browser.launching.driver import AsyncPage
 from webagent.browser.launching.launch import Browser, launch
@@ -21,6 +25,7 @@ from webagent.browser.settings import BrowserSettings
 from webagent.browser.sync_bridge import SyncPage, sync_playwright
 from webagent.reading.look import web_engine
 from webagent.report.run import write_report
+from webagent.tasks.suite.options import ScriptOptions
 
 P = ParamSpec("P")
 Location = str | PathLike[str]
@@ -130,9 +135,23 @@ async def run_file_async(
     **options: Unpack[TabOptions],
 ) -> Trajectory:
     """Run a task file as `webagent run` does, recording and all. The trajectory says how it ended."""
-    from webagent.tasks.suite.one_file import run_one_file
+    from webagent.tasks.files.taskfile import TaskFile
+    from webagent.tasks.suite.run import run_suite
+    from webagent.tasks.suite.worker import Worker
 
-    return await run_one_file(Path(path), settings, url, variables, frozen, browser, options, write_report)
+    if (path := Path(path)).is_dir() or path.suffix.lower() == ".json" or TaskFile.load(path).task.data:
+        raise InputError(f"{path} is more than one task; run many with the `webagent run` command")
+    given = tuple(f"{name}={value}" for name, value in (variables or {}).items())
+    script = ScriptOptions(var=given, wait=options.get("wait", WAIT_SECONDS), frozen=frozen)
+    with TemporaryDirectory() as scratch:
+        out = Path(options.get("out") or scratch).absolute()
+        worker = Worker(
+            settings or Settings(), browser or BrowserSettings(), script, out, options, write_report
+        )
+        [result] = await run_suite([path], url, worker, lambda _: None)
+        if result["steps"] and (out / result["id"] / TRAJECTORY).exists():
+            return replace(Trajectory.load(out / result["id"]), healed=result["healed"])  # its setup's too
+    return TypeAdapter(Trajectory).validate_python(result)
 
 
 run_file = _blocking_twin(run_file_async)

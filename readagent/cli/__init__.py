@@ -8,8 +8,7 @@ import typer
 
 from readagent.cli import evals
 from readagent.cli.common import Json, command, new_app, show, show_json
-from readagent.progress import show_progress
-from readagent.settings import Settings
+from readagent.settings import Settings, option
 
 if TYPE_CHECKING:
     from readagent import Answer, Citation
@@ -23,10 +22,7 @@ Files = Annotated[
         metavar="FILE...", help="PDF, DOCX, EPUB, HTML or text, or a folder; - is standard input."
     ),
 ]
-Encoding = Annotated[
-    str | None,
-    typer.Option(metavar="NAME", help="Of text and HTML files that are not in UTF-8, as in cp1250."),
-]
+ENCODING: str | None = option(None, "Of text and HTML files that are not in UTF-8, as in cp1250.", "NAME")
 
 
 @app.command()
@@ -36,13 +32,12 @@ def ask(
     questions: Annotated[list[str], typer.Option("--question", "-q", help="Repeat it to ask several.")],
     settings: Settings,
     options: Annotated[list[str] | None, typer.Option("--option", help="An answer to choose from.")] = None,
-    encoding: Encoding = None,
+    encoding: str | None = ENCODING,
     as_json: Json = False,
 ) -> None:
     """Answer questions, with quotations that were checked against the source."""
     from readagent.text.document import Document
 
-    show_progress()
     document = Document.from_files(*files, settings=settings, encoding=encoding)
     for question in questions:
         answer = document.ask(question, options or ())
@@ -56,11 +51,10 @@ def ask(
 
 @app.command()
 @command
-def gist(files: Files, settings: Settings, encoding: Encoding = None, as_json: Json = False) -> None:
+def gist(files: Files, settings: Settings, encoding: str | None = ENCODING, as_json: Json = False) -> None:
     """Print the gist memory: the whole text, shortened to fit the budget."""
     from readagent.text.document import Document
 
-    show_progress()
     gists = Document.from_files(*files, settings=settings, encoding=encoding).gists()
     if as_json:
         show_json({"gists": [{"id": id, "gist": gist} for id, gist in gists.items()]})

@@ -9,7 +9,8 @@ import json
 import logging
 import sys
 from collections.abc import Callable
-from typing import Annotated, Any
+from pathlib import Path
+from typing import Annotated, Any, get_args
 
 import typer
 
@@ -55,6 +56,7 @@ def command(function: Command) -> Command:
     def run(**given: Any) -> None:
         gc.set_threshold(50_000)  # what a command imports and reads mostly lives until it ends
         logging.basicConfig(format="%(message)s", level=logging.WARNING)
+        logging.getLogger("readagent").setLevel(logging.INFO)  # which shows progress
         logging.getLogger().handlers[0].setLevel(logging.INFO)  # some libraries log their debug lines
         try:
             for name, kind in groups.items():
@@ -78,24 +80,33 @@ def command(function: Command) -> Command:
             )
             raise typer.Exit(2) from error
 
-    parameters = [p.replace(kind=p.KEYWORD_ONLY) for name, p in own.items() if name not in groups]
-    parameters += [_as_option(field) for group in fields.values() for field in group]
+    parameters = [_as_parameter(p) for name, p in own.items() if name not in groups]
+    parameters += [_as_option(field.name, field.type, field) for group in fields.values() for field in group]
     run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run
 
 
-@functools.cache  # most commands share their settings
-def _as_option(field: dataclasses.Field[Any]) -> inspect.Parameter:
-    flag = [f"--{field.name.replace('_', '-')}"] if field.default is not True else []  # else --x/--no-x
-    option = typer.Option(*flag, help=field.metadata["help"], metavar=field.metadata["metavar"])
-    kind = field.metadata["type"] or field.type
-    default = None if field.default == () else field.default
-    if default is dataclasses.MISSING:
-        default = inspect.Parameter.empty
-    return inspect.Parameter(
-        field.name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=Annotated[kind, option]
-    )
+def _as_parameter(own: inspect.Parameter) -> inspect.Parameter:
+    if isinstance(own.default, dataclasses.Field):
+        return _as_option(own.name, own.annotation, own.default)
+    return own.replace(kind=own.KEYWORD_ONLY)
+
+
+def _as_option(name: str, kind: Any, field: dataclasses.Field[Any]) -> inspect.Parameter:
+    default = {(): None, dataclasses.MISSING: inspect.Parameter.empty}.get(field.default, field.default)
+    can_be_negated = default is True or kind == bool | None  # typer then names it --x/--no-x
+    flags = [] if can_be_negated else [f"--{name.replace('_', '-')}"]
+    option = typer.Option(*flags, help=field.metadata["help"], metavar=field.metadata["metavar"])
+    annotation = Annotated[field.metadata["type"] or _as_typed(kind, field.default), option]  # type: ignore[valid-type]
+    return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
+
+
+def _as_typed(kind: Any, default: object) -> Any:
+    """Of all that a setting takes from Python, what can be typed: text, or an option that is repeated."""
+    if default == ():
+        return list[Path] | None if Path in get_args(kind) else list[str] | None
+    return str | None if str in get_args(kind) else kind
 
 
 def _plain(value: Any, field: dataclasses.Field[Any]) -> Any:

@@ -7,7 +7,7 @@ import typer
 
 from readagent.cli.common import command, new_app, show, show_json, tell
 from readagent.evals.options import EvalOptions
-from readagent.settings import Settings
+from readagent.settings import Settings, option
 
 if TYPE_CHECKING:
     from readagent.evals.benchmark import Benchmark
@@ -34,10 +34,8 @@ def narrativeqa(
     path: Annotated[Path, typer.Argument(metavar="PATH", help="The folder of qaps.csv and tmp/.")],
     options: EvalOptions,
     settings: Settings,
-    split: Annotated[Literal["train", "valid", "test"] | None, typer.Option(help="Only this split.")] = None,
-    kind: Annotated[
-        Literal["gutenberg", "movie"] | None, typer.Option(help="Only books, or scripts.")
-    ] = None,
+    split: Literal["train", "valid", "test"] | None = option(None, "Only this split."),
+    kind: Literal["gutenberg", "movie"] | None = option(None, "Only books, or scripts."),
     rater_model: RaterModel = None,
     rater_base_url: RaterUrl = None,
 ) -> None:

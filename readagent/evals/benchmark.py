@@ -1,21 +1,21 @@
 """What a benchmark must bring, and how its items are sampled and attempted."""
 
-import asyncio
 import hashlib
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Collection, Iterable, Mapping, Sequence
-from contextlib import AbstractAsyncContextManager, AsyncExitStack
+from contextlib import AbstractAsyncContextManager
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, ClassVar, Generic
+from typing import Any, ClassVar, Generic, TypeVar
 
 from readagent.cache import Cache
 from readagent.engine import Engine, Medium
-from readagent.errors import AgentError, InputError
+from readagent.files import trying_to
 from readagent.models.chat import ChatModel
-from readagent.runner import ENDS_THE_RUN, J, Result
+from readagent.runner import Job, Result
 from readagent.settings import Settings
 
+J = TypeVar("J", bound=Job)
 Metrics = dict[str, Any]
 Solve = Callable[[J], Awaitable[Result]]
 
@@ -39,23 +39,17 @@ class Miss:
 class Benchmark(ABC, Generic[J]):
     """An adapter. It is pickled to wherever the jobs run, so it holds paths and options, never data."""
 
+    title: str
+    medium: ClassVar[Medium[Any]]
     unit: ClassVar[str]  # what its items are called; also the key of their number in the metrics
-    breakdowns: ClassVar[Sequence[str]] = ()  # keys of a result to report by
+    columns: ClassVar[Mapping[str, str]]  # the table's headings, each with the dotted path of its metric
     details: ClassVar[Mapping[str, Mapping[str, str]]] = {}  # further tables by title, each like `columns`
-    cost: ClassVar[str]  # the metric of chat tokens for each item
+    breakdowns: ClassVar[Sequence[str]] = ()  # keys of a result to report by
 
     @property
-    @abstractmethod
-    def title(self) -> str: ...
-
-    @property
-    @abstractmethod
-    def medium(self) -> Medium[Any]: ...
-
-    @property
-    @abstractmethod
-    def columns(self) -> Mapping[str, str]:
-        """The table's headings, each with the dotted path of its metric. The first is the headline."""
+    def cost(self) -> str:
+        """The metric of chat tokens for each item."""
+        return f"tokens_per_{self.unit.removesuffix('s')}"
 
     @abstractmethod
     def method(self) -> Mapping[str, object]:
@@ -82,34 +76,10 @@ class Benchmark(ABC, Generic[J]):
     @abstractmethod
     def miss(self, result: Result) -> Miss | None: ...
 
-
-class Attempts(Generic[J]):
-    """The runner's work: one benchmark, read in one way."""
-
-    def __init__(
-        self, benchmark: Benchmark[J], settings: Settings, cache: Cache, chat: type[ChatModel] = ChatModel
-    ) -> None:
-        self.benchmark, self.settings, self.cache, self.chat = benchmark, settings, cache, chat
-        self._solve: Solve[J] | None = None
-        self._starting = asyncio.Lock()
-        self._resources = AsyncExitStack()
-
-    async def __call__(self, job: J) -> Result:
-        async with self._starting:
-            self._solve = self._solve or await self._start()
-        try:
-            return self.benchmark.blank(job) | await self._solve(job)
-        except ENDS_THE_RUN:
-            raise
-        except AgentError as error:
-            return self.benchmark.blank(job) | {"error": str(error)}
-
-    async def close(self) -> None:
-        await self._resources.aclose()
-
-    async def _start(self) -> Solve[J]:
-        engine = Engine(self.settings, self.benchmark.medium, self.cache, self.chat)
-        return await self._resources.enter_async_context(self.benchmark.solver(engine, self.chat))
+    def start(
+        self, settings: Settings, cache: Cache, chat: type[ChatModel] = ChatModel
+    ) -> AbstractAsyncContextManager[Solve[J]]:
+        return self.solver(Engine(settings, self.medium, cache, chat), chat)
 
 
 def sample(items: Sequence[Item], limit: int | None, seed: int | None) -> list[Item]:
@@ -125,9 +95,6 @@ def fingerprint(files: Iterable[Path]) -> str:
     """Changes with the content of these files, but not with their names or order."""
     digests = []
     for path in files:
-        try:
-            with path.open("rb") as file:
-                digests.append(hashlib.file_digest(file, "sha256").digest())
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from error
+        with trying_to("read", path), path.open("rb") as file:
+            digests.append(hashlib.file_digest(file, "sha256").digest())
     return hashlib.sha256(b"".join(sorted(digests))).hexdigest()[:16]

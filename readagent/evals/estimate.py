@@ -2,18 +2,18 @@
 
 import json
 import re
-from collections import Counter
 from collections.abc import Sequence
 from typing import Any
 
 from readagent.cache import Cache
-from readagent.evals.benchmark import Attempts, Benchmark, Item
+from readagent.evals.benchmark import Benchmark, Item
+from readagent.evals.statistics import total
 from readagent.models.chat import ChatModel
 from readagent.models.replies import M, parse_reply
 from readagent.models.tokens import count_tokens
 from readagent.models.usage import Usage, charge
-from readagent.runner import here
 from readagent.settings import Settings
+from readagent.workers import execute
 
 SAMPLE = 20
 REPLY_TOKENS = 50
@@ -42,18 +42,18 @@ async def estimate(
     """`cache` must be in memory alone: it fills with the stand-in's gists."""
     count = min(SAMPLE, len(items))
     tried = [items[(2 * index + 1) * len(items) // (2 * count)] for index in range(count)]
-    each: Counter[str] = Counter()
-    once: Counter[str] = Counter()  # for each document
+    results = []
     if tried and (settings.model or benchmark.method().get("rater_model")):
-        async with here(Attempts(benchmark, settings, cache, StandIn), 1) as execute:
-            paid = set()
-            for job in benchmark.jobs({item.id for item in tried}):
-                result = await execute(job)
-                each.update(result["usage"])
-                if "document_usage" in result and result["document"] not in paid:
-                    paid.add(result["document"])
-                    once.update(result["document_usage"])
+        async with benchmark.start(settings, cache, StandIn) as solve:
+            results = [
+                (job, await execute(solve, job)) for job in benchmark.jobs({item.id for item in tried})
+            ]
+    each = total(result["usage"] for _, result in results)
+    gisting = {
+        job.document: result["document_usage"] for job, result in results if "document_usage" in result
+    }
+    once = total(gisting.values())
     items_over = len(items) / max(count, 1)
     documents_over = len({item.document for item in items}) / max(len({item.document for item in tried}), 1)
     totals = {key: (each[key] - once[key]) * items_over + once[key] * documents_over for key in _COUNTS}
-    return {benchmark.unit: len(items)} | {key: round(total) for key, total in totals.items()}
+    return {benchmark.unit: len(items)} | {key: round(amount) for key, amount in totals.items()}

@@ -3,11 +3,10 @@
 import json
 import re
 import sys
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from collections.abc import Sequence
+from contextlib import ExitStack
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,19 +15,24 @@ from typing import Any
 from readagent.cache import Cache, cache_file
 from readagent.engine import Engine
 from readagent.errors import InputError
-from readagent.evals.benchmark import Attempts, Benchmark, Item, Metrics, fingerprint, sample
+from readagent.evals.benchmark import Benchmark, Item, Metrics, fingerprint, sample
 from readagent.evals.estimate import estimate
 from readagent.evals.options import EvalOptions, listed
-from readagent.evals.report import Entry, write_report
-from readagent.evals.statistics import average, grouped
+from readagent.evals.report import write_report
+from readagent.evals.statistics import average, grouped, total
 from readagent.files import write_text
 from readagent.models.usage import metered
 from readagent.overwriting import require_ours
-from readagent.runner import MANIFEST, Journal, Place, Result, here, run
+from readagent.runner import MANIFEST, Job, Journal, Result, run
 from readagent.settings import Settings
+from readagent.workers import here, on_ray
 
 FORMAT_VERSION = 1
 _BULKY = ("context", "looked_up", "refs")  # left on disk when results are scored
+_MARKS = {
+    "metrics.json": r'\A\{\s*"version": \d+,\s*"(method|lookups)"',
+    "report.html": "default-src 'none'; style-src 'unsafe-inline'; img-src data:",
+}
 
 
 class Evaluation:
@@ -54,7 +58,7 @@ class Evaluation:
     async def estimate(self) -> dict[str, dict[str, int]]:
         """For each look-up, the cost of what is still to do. Nothing is written."""
         cache, estimates = Cache(), {}
-        for name, journal in self._journals().items():
+        for name, journal in self.journals.items():
             journal.load()
             todo = [item for item in self.items if item.id not in journal.finished]
             estimates[name] = await estimate(self.benchmark, self.engines[name].settings, todo, cache)
@@ -62,40 +66,30 @@ class Evaluation:
 
     async def run(self) -> dict[str, Metrics]:
         """The metrics of each look-up."""
-        ids = [item.id for item in self.items]
+        ids, metrics = [item.id for item in self.items], {}
         with ExitStack() as stack:
             # Every folder is checked before anything is spent.
-            for folder in {self.out, *(journal.folder for journal in self._journals().values())}:
-                require_ours(folder / "metrics.json", r'\A\{\s*"version": \d+,\s*"(method|lookups)"')
-                require_ours(
-                    folder / "report.html", "default-src 'none'; style-src 'unsafe-inline'; img-src data:"
-                )
-            journals = {name: stack.enter_context(journal) for name, journal in self._journals().items()}
-            cache = stack.enter_context(self._cache())
+            for folder in {self.out, *(journal.folder for journal in self.journals.values())}:
+                for file, mark in _MARKS.items():
+                    require_ours(folder / file, mark)
+            for journal in self.journals.values():
+                stack.enter_context(journal.opened())
+            cache = Cache(cache_file() if self.keeps_cache else None)
+            if self.compares and not cache.path:  # look-ups share their gists, which may not fit in memory
+                cache.path = Path(stack.enter_context(TemporaryDirectory()), "cache.sqlite")
             stack.enter_context(metered(self.options.max_total_tokens))
-            entries = []
-            for name, journal in journals.items():
-                settings = self.engines[name].settings
-                todo = set(ids) - journal.finished
-                if todo:
-                    await run(
-                        self.benchmark.jobs(todo),
-                        Attempts(self.benchmark, settings, cache),
-                        journal,
-                        workers=settings.workers,
-                        total=len(todo),
-                        label=f"{self.benchmark.title}, {name}",
-                        place=self._place(),
-                    )
+            for name, journal in self.journals.items():
+                if todo := set(ids) - journal.finished:
+                    await self._attempt(name, todo, cache)
                 journal.tidy(ids)
-                entries.append(entry := Entry(name, self._metrics(journal), journal, ids))
-                self._write(journal.folder, entry.metrics, [entry])
-            metrics = {entry.name: entry.metrics for entry in entries}
+                metrics[name] = self._metrics(journal)
+                self._write(journal.folder, {name: metrics[name]}, ids)
             if self.compares:
-                self._write(self.out, combined(metrics), entries)
+                self._write(self.out, metrics, ids)
         return metrics
 
-    def _journals(self) -> dict[str, Journal]:
+    @cached_property
+    def journals(self) -> dict[str, Journal]:
         shared = {"benchmark": self.benchmark.title, **self.benchmark.method()}
         return {
             name: Journal(
@@ -106,20 +100,18 @@ class Evaluation:
             for name, engine in self.engines.items()
         }
 
-    @contextmanager
-    def _cache(self) -> Iterator[Cache]:
-        if self.keeps_cache or not self.compares:
-            yield Cache(cache_file() if self.keeps_cache else None)
-        else:  # the look-ups must still share their pages and gists, which may not fit in memory
-            with TemporaryDirectory() as folder:
-                yield Cache(Path(folder, "cache.sqlite"))
+    async def _attempt(self, name: str, ids: set[str], cache: Cache) -> None:
+        benchmark, settings, address = self.benchmark, self.engines[name].settings, self.options.ray
+        jobs, work = benchmark.jobs(ids), partial(benchmark.start, settings, cache)
 
-    def _place(self) -> Place:
-        if self.options.ray is None:
-            return here
-        from readagent.cluster import on_ray
+        async def attempt(job: Job) -> Result:
+            return {"id": job.id} | benchmark.blank(job) | await execute(job)
 
-        return on_ray(self.options.ray)
+        async with on_ray(work, address, settings.workers) if address else here(work) as execute:
+            label = f"{benchmark.title}, {name}"
+            await run(
+                jobs, attempt, self.journals[name], workers=settings.workers, total=len(ids), label=label
+            )
 
     def _metrics(self, journal: Journal) -> Metrics:
         results = {
@@ -139,7 +131,7 @@ class Evaluation:
             "sample": {"limit": self.options.limit, "seed": self.options.seed},
             "pending": len(self.items) - len(scored),
             **self._measure(scored),
-            "usage": _spent(results.values()),
+            "usage": total(result["usage"] for result in results.values()),
             **breakdowns,
         }
 
@@ -151,9 +143,10 @@ class Evaluation:
             "context_tokens": average(results, "context_tokens"),
         }
 
-    def _write(self, folder: Path, metrics: Metrics, entries: Sequence[Entry]) -> None:
-        write_text(folder / "metrics.json", json.dumps(metrics, indent=2) + "\n")
-        write_report(folder / "report.html", self.benchmark, entries)
+    def _write(self, folder: Path, by_lookup: dict[str, Metrics], ids: Sequence[str]) -> None:
+        write_text(folder / "metrics.json", json.dumps(combined(by_lookup), indent=2) + "\n")
+        results = {name: self.journals[name].results(ids) for name in by_lookup}
+        write_report(folder / "report.html", self.benchmark, by_lookup, results)
 
 
 def combined(by_lookup: dict[str, Metrics]) -> Metrics:
@@ -161,13 +154,6 @@ def combined(by_lookup: dict[str, Metrics]) -> Metrics:
     if len(by_lookup) == 1:
         return next(iter(by_lookup.values()))
     return {"version": FORMAT_VERSION, "lookups": by_lookup}
-
-
-def _spent(results: Iterable[Result]) -> dict[str, int]:
-    total: Counter[str] = Counter()
-    for result in results:
-        total.update(result["usage"])
-    return dict(total)
 
 
 def _method(engine: Engine[Any]) -> dict[str, object]:

@@ -1,22 +1,20 @@
 """What every `eval` command takes besides the reader's settings. The command line is generated from it."""
 
 from collections.abc import Iterable
-from dataclasses import MISSING, dataclass
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, cast
 
-from readagent.settings import option, require_positive
+from readagent.settings import REQUIRED, option, require_positive
 
 
 @dataclass(frozen=True, kw_only=True)
 class EvalOptions:
-    out: Path = option(cast(Any, MISSING), "For the results; a run there is resumed.", "DIR")
+    out: Path = option(REQUIRED, "For the results; a run there is resumed.", "DIR")
     lookup: tuple[str, ...] = option(
         (),
         "auto, parallel, sequential, gists, bm25, neural, truncate, full, or module:object. "
         "Repeat it, or use commas, to compare several.",
         "NAME",
-        list[str] | None,
     )
     limit: int | None = option(None, "Run only this many whole tasks, or questions.", "N")
     seed: int | None = option(None, "Draw the --limit at random; without a seed, take the first.", "N")

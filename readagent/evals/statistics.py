@@ -1,6 +1,6 @@
 """Means, with 95% intervals that resample whole groups: the items of one task are not independent."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
@@ -33,8 +33,8 @@ def score(groups: Iterable[Sequence[float]]) -> Score:
         return Score(None)
 
     def percent(rows: np.ndarray[Any, Any]) -> float:
-        total, count = rows.sum(axis=0)
-        return float(100 * total / count)
+        points, count = rows.sum(axis=0)
+        return float(100 * points / count)
 
     if len(totals) == 1:
         return Score(round(percent(totals), 2))
@@ -60,11 +60,16 @@ def average(results: Iterable[Result], key: str, scale: float = 1) -> float | No
     return round(scale * fmean(values), 2) if values else None
 
 
+def total(usages: Iterable[Mapping[str, int]]) -> Counter[str]:
+    summed: Counter[str] = Counter()
+    for usage in usages:
+        summed.update(usage)
+    return summed
+
+
 def uncached_cost(usages: Iterable[Mapping[str, int]], count: int, unit: str) -> dict[str, float]:
     """Calls and tokens for each of `count` items, with cached replies at what they first cost."""
-    calls = tokens = 0
-    for usage in usages:
-        calls += usage["calls"] + usage["cached_calls"]
-        tokens += usage["prompt_tokens"] + usage["completion_tokens"] + usage["cached_tokens"]
-    count = max(count, 1)
-    return {f"calls_per_{unit}": round(calls / count, 2), f"tokens_per_{unit}": round(tokens / count, 1)}
+    spent = total(usages)
+    calls = (spent["calls"] + spent["cached_calls"]) / max(count, 1)
+    tokens = (spent["prompt_tokens"] + spent["completion_tokens"] + spent["cached_tokens"]) / max(count, 1)
+    return {f"calls_per_{unit}": round(calls, 2), f"tokens_per_{unit}": round(tokens, 1)}

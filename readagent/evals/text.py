@@ -27,16 +27,10 @@ LOW_ROUGE = 0.2  # without a rater, an answer under this ROUGE-L is listed as a 
 FREE_FORM = ("rouge_1", "rouge_2", "rouge_l")
 RATED = ("lr_1", "lr_2")
 _DOCUMENTS_KEPT = 16
-_HEADINGS = {
-    "accuracy": "Accuracy",
-    "hard_accuracy": "Hard",
-    "lr_1": "LR-1",
-    "lr_2": "LR-2",
-    "rouge_l": "ROUGE-L",
-    "rouge_1": "ROUGE-1",
-    "rouge_2": "ROUGE-2",
-    "evidence_recall": "Evidence recall",
-}
+
+
+def _medium(size: PageSize) -> Medium[str]:
+    return replace(text_medium(size), prompts=[Path(__file__).with_name("prompts")])
 
 
 @dataclass(frozen=True)
@@ -47,7 +41,7 @@ class Problem:
     question: Question
     references: Sequence[str]
     scores: Sequence[str]  # those that apply to it
-    size: PageSize = PageSize(280, 600)
+    size: PageSize = PageSize()
     choice: int | None = None  # the index of the right option
     evidence: Sequence[range] = ()  # the words of the text that the answer rests on
     groups: Mapping[str, str] = field(default_factory=dict)  # its place in each breakdown
@@ -60,25 +54,25 @@ class TextBenchmark(Benchmark[Problem]):
     rater_base_url: str | None = None
 
     unit = "questions"
-    cost = "tokens_per_question"
+    medium = _medium(PageSize())
+    columns: ClassVar = {
+        "Accuracy": "accuracy",
+        "Hard": "hard_accuracy",
+        "LR-1": "lr_1",
+        "LR-2": "lr_2",
+        "ROUGE-L": "rouge_l",
+        "ROUGE-1": "rouge_1",
+        "ROUGE-2": "rouge_2",
+        "Evidence recall": "evidence_recall",
+        "Compression": "compression",
+        "Pages opened": "look_ups",
+        "Calls": "calls_per_question",
+        "Tokens": "tokens_per_question",
+    }
     scores: ClassVar[tuple[str, ...]] = FREE_FORM
 
     @abstractmethod
     def problems(self) -> Iterable[Problem]: ...
-
-    @property
-    def medium(self) -> Medium[str]:
-        return _medium(PageSize())
-
-    @property
-    def columns(self) -> Mapping[str, str]:
-        own = self.scores + self._rated
-        return {heading: name for name, heading in _HEADINGS.items() if name in own} | {
-            "Compression": "compression",
-            "Pages opened": "look_ups",
-            "Calls": "calls_per_question",
-            "Tokens": self.cost,
-        }
 
     @property
     def _rated(self) -> tuple[str, ...]:
@@ -147,11 +141,6 @@ class TextBenchmark(Benchmark[Problem]):
             kind, right = "few words in common with the references", scores["rouge_l"] >= LOW_ROUGE
         facts = {"Expected": "\n".join(result["references"]), "Answered": result["answer"]}
         return None if right else Miss(kind, result["question"], facts)
-
-
-def _medium(size: PageSize) -> Medium[str]:
-    medium = text_medium(size)
-    return replace(medium, prompts=[*medium.prompts, Path(__file__).with_name("prompts")])
 
 
 @dataclass

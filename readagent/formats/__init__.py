@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from readagent.errors import InputError
-from readagent.files import decode, name_of, read_bytes, read_text
+from readagent.files import decode, files_under, name_of, read_bytes, read_text
 from readagent.formats.archive import Archive
 from readagent.formats.blocks import Block, Source, joined
 from readagent.formats.plain import text_blocks
@@ -79,14 +79,11 @@ def binary_blocks(data: bytes, name: str) -> list[Block] | None:
 def _load_folder(folder: Path, encoding: str | None) -> list[Source]:
     """One document that cannot be read does not stop the others."""
     sources = []
-    for path in sorted(folder.rglob("*")):
-        # Word keeps a lock file, "~$name.docx", beside a document that is open.
-        hidden = any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        if path.suffix.lower() in SUFFIXES and path.is_file() and not hidden:
-            try:
-                sources.append(load_source(path, encoding))
-            except InputError as error:
-                log.warning("Left out: %s", error)
+    for path in files_under(folder, *SUFFIXES):
+        try:
+            sources.append(load_source(path, encoding))
+        except InputError as error:
+            log.warning("Left out: %s", error)
     if not sources:
         raise InputError(f"{folder} holds no document that can be read ({', '.join(SUFFIXES)})")
     return sources

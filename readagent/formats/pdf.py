@@ -51,7 +51,7 @@ def _sheets(pdf: pypdfium2.PdfDocument, name: str) -> Iterator[Sheet]:
     for bookmark in pdf.get_toc():
         if target := bookmark.get_dest():
             bookmarks[target.get_index()][bookmark.get_title()] = min(bookmark.level + 1, 6)
-    for index in with_progress(range(len(pdf)), f"Reading {name}"):
+    for index in with_progress(range(len(pdf)), f"Reading {name}", len(pdf)):
         with closing(pdf[index]) as page, closing(page.get_textpage()) as text:
             letters = Letters(text)
             runs = letters.runs()

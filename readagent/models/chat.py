@@ -11,13 +11,13 @@ from typing import Any
 from readagent.cache import Cache
 from readagent.concurrency import resolved
 from readagent.errors import AgentError, BadReply, ContextOverflow, ModelError, ModelRefused, NoVision
-from readagent.models.client import ModelClient
 from readagent.models.completions import Completion, Messages, Schema, has_picture
 from readagent.models.replies import M, parse_reply, strict_schema, without_thinking
 from readagent.models.server import ChatServer
 from readagent.models.tokens import clip, count_tokens
 from readagent.models.usage import Usage, charge, check_limits, metered
 from readagent.safe_text import printable
+from readagent.settings import ModelClient
 
 REPAIRS = 2
 CAP_SLACK = 4  # a `cap` is the tokens that a reply should need; at this many times more we stop reading it

@@ -11,6 +11,7 @@ from secrets import token_hex
 import pytest
 
 from readagent.errors import SetupError
+from readagent.workers import on_ray
 from tests.commands import ROOT, run
 from tests.webagent.tasks.running import modes, webagent_run, write
 from webagent.browser.launching.install import ensure_browser
@@ -87,9 +88,7 @@ def test_a_cluster_that_is_not_there_is_refused(tmp_path):
 
 
 async def test_ray_is_never_asked_to_start_a_cluster(monkeypatch):
-    from readagent import cluster
-
-    monkeypatch.setattr(cluster.ray, "init", lambda *_, **__: pytest.fail("Ray was started"))
+    monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
     with pytest.raises(SetupError, match="joins a running cluster"):
-        async with cluster.on_ray("local")(None, 1):
+        async with on_ray(None, "local", 1):
             pass

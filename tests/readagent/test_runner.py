@@ -1,12 +1,16 @@
 import asyncio
 import json
+from contextlib import aclosing
 from dataclasses import dataclass, field
+from functools import partial
 
 import pytest
 
-from readagent.errors import InputError, LimitReached, ModelError, SetupError
+from readagent import progress
+from readagent.errors import InputError, ModelError, SetupError
 from readagent.models.usage import Usage, charge, metered
 from readagent.runner import Journal, run
+from readagent.workers import here
 
 
 @dataclass
@@ -33,33 +37,38 @@ class Doubling:
             raise self.failures[job.id]
         return {"double": 2 * int(job.id)}
 
-    async def close(self):
+    async def aclose(self):
         self.closed = True
 
 
 async def go(folder, count, work, method=None, workers=3):
-    with Journal(folder, method or {"model": "a"}) as journal:
-        return await run((Job(str(n)) for n in range(count)), work, journal, workers=workers, total=count)
+    with Journal(folder, method or {"model": "a"}).opened() as journal:
+        ids = list(map(str, range(count)))
+        jobs = [Job(id) for id in ids if id not in journal.finished]
+        async with here(partial(aclosing, work)) as execute:
+            await run(jobs, execute, journal, workers=workers, total=len(jobs), label="jobs")
+        journal.tidy(ids)
 
 
 def saved(folder):
     return [json.loads(line) for line in (folder / "results.jsonl").read_text().splitlines()]
 
 
-async def test_results_end_in_job_order_each_with_its_own_usage(tmp_path, capsys):
+async def test_results_end_in_job_order_each_with_its_own_usage(tmp_path, caplog, monkeypatch):
+    caplog.set_level("INFO", "readagent")
+    monkeypatch.setattr(progress, "_LOG_SECONDS", -1)
     await go(tmp_path, 6, work := Doubling())
     assert [result["double"] for result in saved(tmp_path)] == [0, 2, 4, 6, 8, 10]
     assert {result["usage"]["prompt_tokens"] for result in saved(tmp_path)} == {90}
     assert work.most <= 3 and work.closed
-    printed = capsys.readouterr()
-    assert "6/6" in printed.err and not printed.out
+    assert "jobs 5/6" in caplog.text
 
 
 async def test_a_failure_is_recorded_then_retried_alone(tmp_path):
-    first = await go(tmp_path, 4, Doubling({"2": ModelError("down")}))
-    assert first.errors == 1 and saved(tmp_path)[2]["error"] == "down"
-    second = await go(tmp_path, 4, work := Doubling())
-    assert work.seen == ["2"] and second.errors == 0
+    await go(tmp_path, 4, Doubling({"2": ModelError("down")}))
+    assert saved(tmp_path)[2]["error"] == "down"
+    await go(tmp_path, 4, work := Doubling())
+    assert work.seen == ["2"]
     assert [result["error"] for result in saved(tmp_path)] == [None] * 4
 
 
@@ -105,14 +114,14 @@ async def test_a_foreign_folder_is_left_as_it_is(tmp_path, name, text, message):
 
 
 async def test_two_runs_cannot_share_a_folder(tmp_path):
-    with Journal(tmp_path, {}), pytest.raises(InputError, match="another run is writing"):
+    with Journal(tmp_path, {}).opened(), pytest.raises(InputError, match="another run is writing"):
         await go(tmp_path, 1, Doubling())
 
 
 async def test_a_token_limit_stops_a_run_that_can_then_resume(tmp_path):
     with metered(250):
-        stopped = await go(tmp_path, 9, Doubling(), workers=1)
-    assert isinstance(stopped.stopped, LimitReached) and len(saved(tmp_path)) == 3
+        await go(tmp_path, 9, Doubling(), workers=1)
+    assert len(saved(tmp_path)) == 3
     await go(tmp_path, 9, work := Doubling())
     assert sorted(work.seen) == list("345678")
 

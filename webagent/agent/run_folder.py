@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from readagent.errors import InputError
+from readagent.files import trying_to
 from readagent.overwriting import not_ours, require_ours
 
 TRAJECTORY = "trajectory.json"
@@ -29,12 +29,10 @@ def files_of_a_run(folder: Path) -> list[Path]:
 
 def claim(folder: Path) -> None:
     """Before a run writes there."""
-    try:
+    with trying_to("write to", folder):
         files_of_a_run(folder)
         folder.mkdir(parents=True, exist_ok=True)
         (folder / _CLAIM).touch()
-    except OSError as error:
-        raise InputError(f"cannot write to {folder}: {error.strerror}") from error
 
 
 def clear(folder: Path) -> None:

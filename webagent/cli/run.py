@@ -11,11 +11,11 @@ import typer
 
 from readagent.cli.common import Json, show, show_json, tell
 from readagent.errors import InputError
-from readagent.settings import Settings
+from readagent.settings import Settings, option
 from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
 from webagent.cli.progress import ask_to_confirm, ask_to_pick, new_run_folder, tell_step
-from webagent.tasks.suite.options import ScriptOptions, is_ci
+from webagent.tasks.suite.options import ScriptOptions
 
 if TYPE_CHECKING:
     from webagent.agent.tab import TabOptions
@@ -30,23 +30,12 @@ def run(
     browsing: BrowserSettings,
     limits: Limits,
     options: ScriptOptions,
-    url: Annotated[str | None, typer.Option("--url", metavar="URL", help="Where to start.")] = None,
-    out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where to save (default: under runs/).")
-    ] = None,
-    workers: Annotated[
-        int | None, typer.Option(metavar="N", help="Tasks at once (default: one for each core, up to 4).")
-    ] = None,
-    confirm: Annotated[bool, typer.Option("--confirm", help="Ask before each action.")] = False,
-    ask: Annotated[
-        bool, typer.Option("--ask", help="When a step stops, ask which control is meant.")
-    ] = False,
-    hints: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Show the model goals that runs in this folder solved.")
-    ] = None,
-    frozen: Annotated[
-        bool | None, typer.Option(help="Fail instead of healing a recorded step (default: if CI is set).")
-    ] = None,
+    url: str | None = option(None, "Where to start.", "URL"),
+    out: Path | None = option(None, "Where to save (default: under runs/).", "DIR"),
+    workers: int | None = option(None, "Tasks at once (default: one for each core, up to 4).", "N"),
+    confirm: bool = option(False, "Ask before each action."),
+    ask: bool = option(False, "When a step stops, ask which control is meant."),
+    hints: Path | None = option(None, "Show the model goals that runs in this folder solved.", "DIR"),
     as_json: Json = False,
 ) -> None:
     """Carry out a task in a browser, or run task files."""
@@ -67,7 +56,6 @@ def run(
     if any(map(_is_path, tasks)):
         if workers is None and not options.ray:  # tabs that starve one another look hung
             settings = replace(settings, workers=1 if ask or confirm else min(settings.workers, _cores()))
-        options = replace(options, frozen=is_ci() if frozen is None else frozen)
         paths = list(map(Path, tasks))
         is_done = asyncio.run(_run_files(paths, url, settings, browsing, options, out, hooks, as_json))
         raise typer.Exit(not is_done)
@@ -76,7 +64,7 @@ def run(
 
     if url is None or len(tasks) > 1:
         raise InputError('give task files, or one task in quotes and where to start: "TASK" --url URL')
-    if options != ScriptOptions():
+    if options != ScriptOptions(frozen=options.frozen):
         raise InputError("--var, --data, --tag, --wait, --record, --resume and the like are for task files")
     hooks["out"] = out
     result = asyncio.run(run_async(tasks[0], url, settings, browser=browsing, **hooks))

@@ -1,16 +1,10 @@
 """`webagent setup`."""
 
-from typing import Annotated
-
-import typer
-
 from readagent.cli.common import show
-from readagent.settings import DEFAULT_ENCODER
+from readagent.settings import DEFAULT_ENCODER, option
 
 
-def setup(
-    encoder: Annotated[str, typer.Option(metavar="NAME", help="The local model.")] = DEFAULT_ENCODER,
-) -> None:
+def setup(encoder: str = option(DEFAULT_ENCODER, "The local model.", "NAME")) -> None:
     """Install a browser if there is none, and download the local model."""
     import asyncio
 

@@ -5,8 +5,8 @@ import logging
 from collections import Counter
 from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager
-from dataclasses import asdict, dataclass
-from functools import cached_property, partial
+from dataclasses import asdict
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 from typing import ClassVar
@@ -25,10 +25,9 @@ from webagent.evals.mind2web_files import (
     Observation,
     SavedStep,
     data_files,
-    read_ids,
+    read_items,
     read_steps,
     split_of,
-    without_splits,
 )
 from webagent.page.layout import Layout
 from webagent.page.markup import refs_in
@@ -46,13 +45,20 @@ SCORES = ("element_accuracy", "operation_f1", "step_success")
 MISSES = ("no_positive", "no_ref", "not_looked_up", "not_chosen", "wrong_node", "wrong_operation")
 
 
-@dataclass(frozen=True)
 class Mind2Web(Benchmark[SavedStep]):
-    paths: Sequence[Path]
-
     unit = "steps"
-    cost = "tokens_per_step"
     breakdowns = ("split", "website")
+    columns: ClassVar = {
+        "Step success": "macro.step_success",
+        "Element": "macro.element_accuracy",
+        "Op. F1": "macro.operation_f1",
+        "Task success": "task_success",
+        "Compression": "compression",
+        "Fitted whole": "fitted_whole",
+        "Calls": "calls_per_step",
+        "Tokens": "tokens_per_step",
+        "Split": "split",
+    }
     details: ClassVar = {
         "Micro averages (the main table has macro averages)": {
             "Step success": "micro.step_success",
@@ -64,39 +70,21 @@ class Mind2Web(Benchmark[SavedStep]):
     }
     medium = WEB
 
-    @cached_property
-    def files(self) -> list[Path]:
-        files = without_splits(data_files(self.paths), ["train"])
-        if len({file.suffix == ".parquet" for file in files}) > 1:
+    def __init__(self, paths: Sequence[Path]) -> None:
+        self.files = data_files(paths, leaving_out=["train"])
+        is_parquet = {file.suffix == ".parquet" for file in self.files}
+        if len(is_parquet) > 1:
             raise InputError("Mind2Web (JSON) and Multimodal-Mind2Web (parquet) differ; run one at a time")
-        if split_of(files[0]) == "train":
+        if split_of(self.files[0]) == "train":
             log.warning("The local ranker learned from the training split, so this score is no test.")
-        return files
-
-    @property
-    def title(self) -> str:
-        """The parquet's test is a smaller one, and its scores do not compare with the original's."""
-        return "Multimodal-Mind2Web" if self.files[0].suffix == ".parquet" else "Mind2Web"
-
-    @property
-    def columns(self) -> Mapping[str, str]:
-        return {
-            "Step success": "macro.step_success",
-            "Element": "macro.element_accuracy",
-            "Op. F1": "macro.operation_f1",
-            "Task success": "task_success",
-            "Compression": "compression",
-            "Fitted whole": "fitted_whole",
-            "Calls": "calls_per_step",
-            "Tokens": self.cost,
-            "Split": "split",
-        }
+        # The parquet's test is a smaller one, and its scores do not compare with the original's.
+        self.title = "Multimodal-Mind2Web" if any(is_parquet) else "Mind2Web"
 
     def method(self) -> Mapping[str, object]:
         return {"data": fingerprint(self.files), "ranker": ranker_fingerprint()}
 
     def items(self) -> Iterable[Item]:
-        return (Item(id, task) for task, id in read_ids(self.files))
+        return read_items(self.files)
 
     def jobs(self, ids: Collection[str]) -> Iterable[SavedStep]:
         return read_steps(self.files, ids)
@@ -203,13 +191,8 @@ async def solve(engine: WebEngine, step: SavedStep, weights: Weights | None = No
 
 async def _predict(engine: WebEngine, seen: Observation, weights: Weights | None) -> tuple[Layout, Result]:
     """The agent's choice. It is made without the label."""
-    tree = parse_mind2web(seen.cleaned_html, seen.unshown)
-    look = await look_at(
-        engine,
-        tree,
-        Brief(seen.task, seen.history, verbs=OPERATIONS, performed=seen.performed),
-        weights=weights,
-    )
+    brief = Brief(seen.task, seen.history, verbs=OPERATIONS, performed=seen.performed)
+    look = await look_at(engine, parse_mind2web(seen.cleaned_html, seen.unshown), brief, weights=weights)
     reading = await decide(look)
     decision, view, controls = reading.response, reading.view, look.layout.controls
     ref = decision.action.ref if decision.action else ""

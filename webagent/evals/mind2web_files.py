@@ -8,13 +8,16 @@ import re
 import zlib
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import islice
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
 from readagent.errors import InputError
+from readagent.evals.benchmark import Item
 from readagent.evals.records import Record, Text, checked
+from readagent.files import files_under, trying_to
 from webagent.page.mind2web import unshown_nodes
 from webagent.targets.actions import PastAction
 
@@ -57,26 +60,72 @@ class Label:
     value: str
 
 
-@dataclass(frozen=True)
-class SavedStep:
-    id: str
+_Decoded = BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)
+
+
+class _Operation(Record):
+    op: Literal["CLICK", "TYPE", "SELECT"]
+    value: str | None = None
+
+
+class _Candidate(Record):
+    backend_node_id: str
+
+
+class _Task(Record):
+    actions: list[dict[str, object]] = Field(min_length=1)
+
+
+class SavedStep(Record):
+    """A step as the parquet has it, where nested objects are JSON strings."""
+
     annotation_id: str
     action_uid: str
     website: str
     split: str
-    observation: Observation
-    label: Label
+    confirmed_task: Text
+    action_reprs: list[str]
+    target_action_index: int = Field(ge=0)
+    cleaned_html: str
+    unshown: frozenset[str] = frozenset()
+    operation: Annotated[_Operation, _Decoded]
+    pos_candidates: list[Annotated[_Candidate, _Decoded]]
+
+    @property
+    def id(self) -> str:
+        return f"{self.annotation_id}_{self.action_uid}"
+
+    @property
+    def observation(self) -> Observation:
+        history = tuple(self.action_reprs[: self.target_action_index])
+        return Observation(self.confirmed_task, history, self.cleaned_html, self.unshown)
+
+    @property
+    def label(self) -> Label:
+        nodes = tuple(candidate.backend_node_id for candidate in self.pos_candidates)
+        return Label(nodes, self.operation.op, self.operation.value or "")
+
+    @model_validator(mode="after")
+    def _has_its_history(self) -> Self:
+        if self.target_action_index > len(self.action_reprs):
+            raise ValueError("action_reprs is shorter than the steps before this one")
+        return self
 
 
-def data_files(paths: Iterable[Path]) -> list[Path]:
-    """The files named, and the shards in the folders named."""
+def data_files(paths: Iterable[Path], leaving_out: Collection[str] = ()) -> list[Path]:
+    """The files named, and the shards in the folders named.
+
+    A download holds every split, but training and testing must not mix. Given alone, any split stays.
+    """
     files = []
     for path in paths:
-        shards = [file for file in path.rglob("*") if _is_shard(file, path)]
-        if path.is_dir() and not shards:
+        if not (shards := files_under(path, *_SUFFIXES) if path.is_dir() else [path]):
             raise InputError(f"{path} holds no {', '.join(_SUFFIXES)} file")
-        files += sorted(shards) or [path]
-    return files
+        files += shards
+    kept = [file for file in files if split_of(file) not in leaving_out] or files
+    if left_out := sorted({split_of(file) for file in files if file not in kept}):
+        log.warning("Left out: the files of %s. Name them alone to use them.", ", ".join(left_out))
+    return kept
 
 
 def split_of(file: Path) -> str:
@@ -84,45 +133,20 @@ def split_of(file: Path) -> str:
     return named[0] if named else "other"
 
 
-def without_splits(files: list[Path], splits: Collection[str]) -> list[Path]:
-    """A download holds every split, but training and testing must not mix. Given alone, any split stays."""
-    kept = [file for file in files if split_of(file) not in splits] or files
-    if left_out := sorted({split_of(file) for file in files if file not in kept}):
-        log.warning("Left out: the files of %s. Name them alone to use them.", ", ".join(left_out))
-    return kept
-
-
-def _is_shard(file: Path, folder: Path) -> bool:
-    """`hf download` keeps JSON of its own under .cache/."""
-    is_hidden = any(part.startswith(".") for part in file.relative_to(folder).parts)
-    return file.name.endswith(_SUFFIXES) and file.is_file() and not is_hidden
-
-
-def read_ids(paths: Iterable[Path]) -> Iterator[tuple[str, str]]:
-    """The task and the id of every step. This checks every record, and is quicker than reading steps."""
-    seen = set()
-    for file in data_files(paths):
-        for where, row in _rows(file, _Slim):
-            if row.id in seen:
-                raise InputError(f"{where}: the step {row.id} has been read already")
-            seen.add(row.id)
-            yield row.annotation_id, row.id
+def read_items(paths: Iterable[Path]) -> list[Item]:
+    """This checks every record, and is quicker than reading steps."""
+    items = {}
+    for where, step in _steps(paths, _Slim):
+        if step.id in items:
+            raise InputError(f"{where}: the step {step.id} has been read already")
+        items[step.id] = Item(step.id, step.annotation_id)
+    return list(items.values())
 
 
 def read_steps(paths: Iterable[Path], ids: Collection[str] | None = None) -> Iterator[SavedStep]:
     """Every step, or those in `ids`. The raw HTML, which marks the answer, goes no further than this."""
-    found = 0
-    for file in data_files(paths):
-        split = split_of(file)
-        for _, row in _rows(file, _WithBoxes):
-            if ids is None or row.id in ids:
-                history = tuple(row.action_reprs[: row.target_action_index])
-                seen = Observation(row.confirmed_task, history, row.cleaned_html, row.unshown)
-                nodes = tuple(candidate.backend_node_id for candidate in row.pos_candidates)
-                label = Label(nodes, row.operation.op, row.operation.value or "")
-                yield SavedStep(row.id, row.annotation_id, row.action_uid, row.website, split, seen, label)
-                if (found := found + 1) == len(ids or ()):
-                    return
+    steps = (step for _, step in _steps(paths, _WithBoxes))
+    return steps if ids is None else islice((step for step in steps if step.id in ids), len(ids))
 
 
 class _Slim(dict[str, object]):
@@ -140,62 +164,18 @@ class _WithBoxes(_Slim):
         super().__setitem__(key, value)
 
 
-_Decoded = BeforeValidator(lambda value: json.loads(value) if isinstance(value, str) else value)
-
-
-class _Operation(Record):
-    op: Literal["CLICK", "TYPE", "SELECT"]
-    value: str | None = None
-
-
-class _Candidate(Record):
-    backend_node_id: str
-
-
-class _Heading(Record):
-    annotation_id: str
-    website: str
-    confirmed_task: Text
-    action_reprs: list[str]
-
-
-class _Task(_Heading):
-    actions: list[dict[str, object]] = Field(min_length=1)
-
-
-class _Row(_Heading):
-    """A step as the parquet has it, where nested objects are JSON strings."""
-
-    action_uid: str
-    target_action_index: int = Field(ge=0)
-    cleaned_html: str
-    unshown: frozenset[str] = frozenset()
-    operation: Annotated[_Operation, _Decoded]
-    pos_candidates: list[Annotated[_Candidate, _Decoded]]
-
-    @property
-    def id(self) -> str:
-        return f"{self.annotation_id}_{self.action_uid}"
-
-    @model_validator(mode="after")
-    def _has_its_history(self) -> Self:
-        if self.target_action_index > len(self.action_reprs):
-            raise ValueError("action_reprs is shorter than the steps before this one")
-        return self
-
-
-def _rows(file: Path, kept: type[_Slim]) -> Iterator[tuple[str, _Row]]:
-    try:
-        with file.open("rb") as stream:
+def _steps(paths: Iterable[Path], kept: type[_Slim]) -> Iterator[tuple[str, SavedStep]]:
+    """Each with its place in its file."""
+    for file in data_files(paths):
+        with trying_to("read", file), file.open("rb") as stream:
             magic = stream.read(4)
-    except OSError as error:
-        raise InputError(f"cannot read {file}: {error.strerror}") from error
-    if magic == b"PAR1":
-        return _parquet_rows(file, kept)
-    return _json_rows(file, kept, gzipped=magic.startswith(b"\x1f\x8b"))
+        gzipped = magic.startswith(b"\x1f\x8b")
+        rows = _parquet_rows(file, kept) if magic == b"PAR1" else _json_rows(file, kept, gzipped=gzipped)
+        for where, row in rows:
+            yield where, checked(SavedStep, row | {"split": split_of(file)}, where)
 
 
-def _json_rows(file: Path, kept: type[_Slim], *, gzipped: bool) -> Iterator[tuple[str, _Row]]:
+def _json_rows(file: Path, kept: type[_Slim], *, gzipped: bool) -> Iterator[tuple[str, dict[str, object]]]:
     import ijson
 
     number = 1
@@ -208,27 +188,27 @@ def _json_rows(file: Path, kept: type[_Slim], *, gzipped: bool) -> Iterator[tupl
             for record in ijson.items(stream, "item", buf_size=_BUFFER, map_type=kept):
                 task = checked(_Task, record, f"{file}, record {number}")
                 for index, action in enumerate(task.actions):
-                    where = f"{file}, record {number}, action {index + 1}"
-                    yield where, checked(_Row, {**record, "target_action_index": index, **action}, where)
+                    row = {**record, "target_action_index": index, **action}
+                    yield f"{file}, record {number}, action {index + 1}", row
                 number += 1
     except (ijson.JSONError, EOFError, OSError, UnicodeError, zlib.error) as error:
         problem = str(error).partition("\n")[0]
         raise InputError(f"{file}, record {number}: cut short or damaged ({problem})") from error
 
 
-def _parquet_rows(file: Path, kept: type[_Slim]) -> Iterator[tuple[str, _Row]]:
+def _parquet_rows(file: Path, kept: type[_Slim]) -> Iterator[tuple[str, dict[str, object]]]:
     from pyarrow import ArrowException, parquet
 
     number = 1
     try:
         with parquet.ParquetFile(file, buffer_size=_BUFFER, pre_buffer=False) as table:
-            columns = [name for name in table.schema_arrow.names if name in (*_Row.model_fields, "raw_html")]
+            columns = [*SavedStep.model_fields, "raw_html"]  # any that the file lacks are left out
             for batch in table.iter_batches(batch_size=4, columns=columns, use_threads=False):
                 for row in batch.to_pylist():
                     record = kept()
                     for key, value in row.items():
                         record[key] = value
-                    yield (where := f"{file}, row {number}"), checked(_Row, record, where)
+                    yield f"{file}, row {number}", record
                     number += 1
     except (ArrowException, OSError) as error:
         raise InputError(f"{file}, row {number}: cut short or damaged ({error})") from error

@@ -9,6 +9,7 @@ from functools import partial
 from importlib.metadata import version
 from importlib.util import find_spec
 from pathlib import Path
+from typing import ClassVar
 from urllib.parse import urlsplit
 
 from readagent.errors import InputError, SetupError
@@ -89,13 +90,14 @@ class MiniWob(Benchmark[Episode]):
 
     title = "MiniWoB++"
     unit = "episodes"
-    cost = "tokens_per_episode"
     breakdowns = ("task",)
     medium = WEB
-
-    @property
-    def columns(self) -> Mapping[str, str]:
-        return {"Success": "success", "Steps": "steps", "Calls": "calls_per_episode", "Tokens": self.cost}
+    columns: ClassVar = {
+        "Success": "success",
+        "Steps": "steps",
+        "Calls": "calls_per_episode",
+        "Tokens": "tokens_per_episode",
+    }
 
     def method(self) -> Mapping[str, object]:
         pages_folder()  # says how to install them

@@ -57,7 +57,7 @@ class RecordedTab:
         }
         self._steps: list[TaskStep] = []
         known = {} if run.options.record else self._stored
-        self._player = Player(plain.twin, known, {}, "", run.options.frozen, prefix)
+        self._player = Player(plain.twin, known, {}, "", bool(run.options.frozen), prefix)
         self.tab = Tab.of(cast(AsyncTab, self), plain.bridge)
 
     def __getattr__(self, name: str) -> Any:

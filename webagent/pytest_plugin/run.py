@@ -13,18 +13,17 @@ import pytest
 
 from readagent.settings import Settings
 from webagent.browser.settings import BrowserSettings
-from webagent.tasks.suite.options import ScriptOptions, is_ci
+from webagent.tasks.suite.options import ScriptOptions
 
 T = TypeVar("T")
 
 
 def script_options(config: pytest.Config) -> ScriptOptions:
-    frozen = config.getoption("webagent_frozen")
     return ScriptOptions(
         var=tuple(config.getoption("webagent_var")),
         data=config.getoption("webagent_data"),
         record=config.getoption("webagent_record"),
-        frozen=is_ci() if frozen is None else frozen,
+        frozen=config.getoption("webagent_frozen"),
     )
 
 

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -9,6 +10,7 @@ from anyio.from_thread import start_blocking_portal
 
 from readagent.errors import AgentError
 from readagent.runner import Result
+from readagent.workers import execute
 from webagent.browser.settings import BrowserSettings
 from webagent.pytest_plugin.run import Run, script_options, warn_of
 from webagent.report.run import write_report
@@ -67,14 +69,17 @@ class _Tasks:
     def __init__(self, run: Run) -> None:
         worker = Worker(run.settings, run.browsing, run.options, run.out, {}, write_report)
         self._thread = run.stack.enter_context(start_blocking_portal())
-        self._suite = run.stack.enter_context(Suite(worker))
-        run.stack.callback(self._thread.call, self._suite.close)
+        self._suite = Suite(worker, run.stack)
+        self._execute = partial(execute, worker)
+        run.stack.callback(self._thread.call, worker.aclose)
         self._jobs: dict[tuple[Path, str | None], list[Job]] = {}
 
     def run(self, path: Path, url: str | None, index: int) -> Result:
         if (path, url) not in self._jobs:
             self._jobs[path, url] = self._suite.plan([path], url)
-        running = self._thread.start_task_soon(self._suite.run_job, self._jobs[path, url][index])
+        running = self._thread.start_task_soon(
+            self._suite.run_job, self._jobs[path, url][index], self._execute
+        )
         try:
             return running.result()
         finally:

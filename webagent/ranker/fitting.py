@@ -1,6 +1,6 @@
 """Weights from examples: a softmax over each page's controls, then a calibration of its first choice."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from scipy.optimize import minimize
 
 from webagent.ranker.evidence import Signals
-from webagent.ranker.ranking import Ranker, softmax
+from webagent.ranker.ranking import softmax
 from webagent.ranker.signals import SEMANTIC
 from webagent.ranker.weights import Model, Weights, log_odds
 
@@ -22,11 +22,6 @@ class Example:
     site: str
     signals: Signals
     right: NDArray[np.bool_]
-
-    @classmethod
-    def of(cls, site: str, ranker: Ranker, task: str, targets: Collection[str]) -> "Example":
-        right = np.array([ref in targets for ref in ranker.layout.controls])
-        return cls(site, ranker.rank(task).signals, right)
 
 
 def fit_weights(examples: Sequence[Example], encoder: str) -> Weights:

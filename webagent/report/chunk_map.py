@@ -4,13 +4,13 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
+from readagent.html_pages import write_page
 from webagent.agent.seen_chunks import ListedChunk
 from webagent.browser.snapshot.pictures import Screenshot
 from webagent.page.chunks import Chunk
 from webagent.page.layout import Layout, Line
 from webagent.page.tree import Node
 from webagent.reading.view import PageView
-from webagent.report.pages import write_page
 
 NEAR = 60  # pixels; lines of one chunk that lie further apart get a frame each
 
@@ -37,7 +37,7 @@ def write_chunk_map(
     hidden = len(chunks) - len({chunk.id for chunk, _ in drawn})
     write_page(
         path,
-        "chunk_map.html",
+        Path(__file__).with_suffix(".html"),
         view=view,
         chunks=chunks,
         drawn=drawn,

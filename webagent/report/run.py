@@ -2,8 +2,8 @@
 
 from pathlib import Path
 
+from readagent.html_pages import write_page
 from webagent.agent.trajectory import Trajectory
-from webagent.report.pages import write_page
 
 
 def write_report(trajectory: Trajectory, folder: Path) -> None:
@@ -13,4 +13,4 @@ def write_report(trajectory: Trajectory, folder: Path) -> None:
         for step in trajectory.steps
         if step.screenshot in files
     }
-    write_page(folder / "report.html", "run.html", run=trajectory, pictures=pictures)
+    write_page(folder / "report.html", Path(__file__).with_suffix(".html"), run=trajectory, pictures=pictures)

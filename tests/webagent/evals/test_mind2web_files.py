@@ -6,7 +6,7 @@ import pytest
 
 from readagent.errors import InputError
 from tests.webagent.evals.mind2web_data import save, save_parquet, step, task
-from webagent.evals.mind2web_files import Label, read_ids, read_steps
+from webagent.evals.mind2web_files import Label, read_items, read_steps
 
 TASKS = [task("a", step(["10"], "TYPE", "Zürich"), step(["13", "14"])), task("b", step([]))]
 
@@ -65,7 +65,7 @@ WHOLE = json.dumps(TASKS).encode()
 def test_a_bad_file_is_named_with_its_record(tmp_path, content, message):
     (path := tmp_path / "bad.json").write_bytes(content)
     with pytest.raises(InputError, match=f"bad.json, {message}"):
-        list(read_ids([path]))
+        list(read_items([path]))
 
 
 def test_memory_grows_with_neither_the_file_nor_a_tasks_raw_html(tmp_path):

@@ -43,8 +43,7 @@ def fit(folder, *tasks, flags=("--json",)):
 
 def test_fitted_weights_learn_the_data_and_can_be_used(tmp_path, monkeypatch):
     done = fit(tmp_path, *site("a", "span"), *site("b", "span"), *site("c", "span"), flags=())
-    assert "| auto      |  100.0 (100.0–100.0) | 100.0 (100.0–100.0)" in done.stdout
-    assert "| abstains" in done.stdout
+    assert "first view: 100.0% (100.0–100.0)\nelement accuracy: 100.0% (100.0–100.0)" in done.stdout
     weights = read_weights(tmp_path / "weights.json")
     assert (weights.version, weights.steps, weights.sites, weights.semantic) == (1, 12, 3, None)
 
@@ -61,9 +60,7 @@ def test_fitted_weights_learn_the_data_and_can_be_used(tmp_path, monkeypatch):
 def test_a_site_is_scored_by_weights_that_never_saw_it(tmp_path):
     """The two sites contradict each other, so each is wrong throughout. A step without a target counts."""
     metrics = json.loads(fit(tmp_path, *site("a", "span"), *site("b", "a"), *site("c", "gone")).stdout)
-    assert metrics["all_pages"]["auto"]["element_accuracy"] == 0
-    assert metrics["all_pages"]["auto"]["steps"] == 12
-    assert metrics["calibration"]["acts"]["share"] + metrics["calibration"]["abstains"]["share"] == 100
+    assert (metrics["element_accuracy"], metrics["steps"]) == (0, 12)
 
 
 def test_one_site_is_too_few(tmp_path):

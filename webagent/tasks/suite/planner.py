@@ -12,6 +12,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from readagent.csv_files import column_key
 from readagent.errors import AgentError, InputError
+from readagent.files import files_under
 from webagent.browser.guards.hosts import origin_of
 from webagent.browser.guards.secrets import Secrets
 from webagent.browser.launching.sources import as_url, is_file
@@ -28,7 +29,6 @@ from webagent.tasks.suite.options import ScriptOptions
 
 log = logging.getLogger(__name__)
 
-YAML = (".yaml", ".yml")
 _BROWSER_TYPES: dict[str, Any] = {  # of the options that are not just text
     "viewport": str | dict[str, str],
     "extra_http_headers": str | list[str] | dict[str, str],
@@ -197,10 +197,7 @@ class Planner:
 
 
 def _files(path: Path) -> list[Path]:
-    if not path.is_dir():
-        return [path]
-    inside = (file for file in path.rglob("*") if file.suffix.lower() in YAML and file.is_file())
-    files = sorted(f for f in inside if not any(part.startswith(".") for part in f.relative_to(path).parts))
+    files = files_under(path, ".yaml", ".yml") if path.is_dir() else [path]
     if not files:
         raise InputError(f"{path} holds no .yaml file")
     return files

@@ -3,16 +3,16 @@
 import asyncio
 import logging
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import ExitStack, asynccontextmanager
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack, aclosing
 from dataclasses import replace
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Self
 
 from readagent import runner
 from readagent.errors import AgentError, InputError
-from readagent.runner import Execute, Journal, Result, Work
+from readagent.runner import Execute, Journal, Result
+from readagent.workers import here, on_ray
 from webagent.agent import run_folder
 from webagent.agent.tab import TabOptions
 from webagent.browser.launching.serving import serve
@@ -37,7 +37,8 @@ async def run_suite(
 ) -> list[Result]:
     """The result of each task, in order."""
     options, out = worker.options, worker.out
-    with Suite(worker) as suite:
+    with ExitStack() as stack:
+        suite = Suite(worker, stack)
         jobs = [suite.prepare(job) for job in suite.plan(paths, url)]
         if not jobs:
             raise InputError("no task has those tags" if options.tag else "there is no task to run")
@@ -46,80 +47,60 @@ async def run_suite(
             if asking := next(filter(worker.tab_options.get, ("confirm", "ask")), None):
                 raise InputError(f"--{asking} is for one task at a time, here: use --workers 1 and no --ray")
             worker = replace(worker, tab_options=worker.tab_options | TabOptions(on_step=None))
-        with Journal(out, METHOD) as journal:  # which refuses a folder that holds anything else
-            if options.resume:
-                jobs = match_to_results(jobs, journal, options.rerun)
-            for id in {one.id for job in jobs for one in (job, job.setup) if one}:
-                run_folder.files_of_a_run(out / id)  # a person's file stops the run before anything is sent
-            clear_results(out)
-            if not options.resume:
-                journal.clear()
-            for result in journal.results([job.id for job in jobs if job.id in journal.finished]):
-                on_result(result)
-            place = partial(_place, suite, journal, on_result)
-            await runner.run(
-                jobs, worker, journal, workers=workers, total=len(jobs), label="tasks", place=place
-            )
-            results = list(journal.results(job.id for job in jobs))
-            write_results(results, out)
+        journal = stack.enter_context(Journal(out, METHOD).opened())  # which refuses any other kind of run
+        if options.resume:
+            jobs = match_to_results(jobs, journal, options.rerun)
+        for id in {one.id for job in jobs for one in (job, job.setup) if one}:
+            run_folder.files_of_a_run(out / id)  # a person's file stops the run before anything is sent
+        clear_results(out)
+        if not options.resume:
+            journal.clear()
+        for result in journal.results([job.id for job in jobs if job.id in journal.finished]):
+            on_result(result)
+
+        async def run_job(job: Job) -> Result:
+            on_result(result := await suite.run_job(job, partial(_noted, execute, journal, options.ray)))
+            return result
+
+        todo, work = [job for job in jobs if job.id not in journal.finished], partial(aclosing, worker)
+        async with (
+            on_ray(work, options.ray, workers, suite.secrets) if options.ray else here(work) as execute
+        ):
+            await runner.run(todo, run_job, journal, workers=workers, total=len(todo), label="tasks")
+        journal.tidy(ids := [job.id for job in jobs])
+        results = list(journal.results(ids))
+        write_results(results, out)
     return results
 
 
-@asynccontextmanager
-async def _place(
-    suite: "Suite", journal: Journal, on_result: Callable[[Result], None], work: Work[Any], workers: int
-) -> AsyncIterator[Execute]:
-    """Where the jobs run. Until a job has a result, the journal holds one that says that it was under way."""
-    where: runner.Place = runner.here
-    if address := suite.worker.options.ray:
-        from readagent.cluster import on_ray
-
-        where = on_ray(address, suite.secrets)
-
-    async def noted(execute: Execute, job: Job) -> Result:
-        if job.is_setup or not job.file:
-            return await execute(job)
-        run_folder.clear(folder := suite.worker.out / job.id)
-        journal.add(in_flight(job))
-        try:
-            return await execute(job)
-        except AgentError as error:
-            if not address and not (folder / run_folder.TRAJECTORY).exists():  # as when there is no browser
-                journal.add(unstarted(job, str(error)))
-            raise
-
-    async def run(execute: Execute, job: Job) -> Result:
-        result = await suite.run_job(job, partial(noted, execute))
-        on_result(result)
-        return result
-
-    async with where(work, workers) as execute:
-        yield partial(run, execute)
+async def _noted(execute: Execute, journal: Journal, cluster: str | None, job: Job) -> Result:
+    """Until a job has a result, the journal holds one that says that it was under way."""
+    if job.is_setup or not job.file:
+        return await execute(job)
+    run_folder.clear(folder := journal.folder / job.id)
+    journal.add(in_flight(job))
+    try:
+        return await execute(job)
+    except AgentError as error:
+        if not cluster and not (folder / run_folder.TRAJECTORY).exists():  # as when there is no browser
+            journal.add(unstarted(job, str(error)))
+        raise
 
 
 class Suite:
     """Plans jobs and runs them one by one: each setup once, and each recording kept up to date."""
 
-    def __init__(self, worker: Worker) -> None:
+    def __init__(self, worker: Worker, servers: ExitStack) -> None:
+        """The folders that tasks serve are served until `servers` is closed."""
         self.worker = worker
         self.secrets: set[str] = set()
-        self._servers = ExitStack()
-        served = cache(lambda folder: self._servers.enter_context(serve(folder)))
+        served = cache(lambda folder: servers.enter_context(serve(folder)))
         self._planner = Planner(worker.options, worker.browsing, None, served)
         self._recordings: dict[Path | None, Recording] = {None: {}}
         self._passwords: defaultdict[Path | None, set[str]] = defaultdict(set)  # as rows have shown them
         self._setups: dict[str, Result] = {}
         self._turns: defaultdict[object, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._tried: set[Path] = set()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._servers.close()
-
-    async def close(self) -> None:
-        await self.worker.close()
 
     def plan(self, paths: Sequence[Path], url: str | None) -> list[Job]:
         """Raises an InputError for any mistake in the files. No browser starts."""
@@ -133,17 +114,15 @@ class Suite:
         if job.file and job.file not in self._recordings:
             is_new = self.worker.options.record
             self._recordings[job.file] = {} if is_new else recording.load(recording.path_of(job.file))
-        for step in self._unrecorded(job) if not self.worker.settings.model else ():
-            if step.goal:
+        for step in self._unrecorded(job):
+            if step.goal and not self.worker.settings.model:
                 self.worker.engine.require_chat(f"the {step.kind} at {step.place}" if step.place else job.id)
         return job.with_passwords(
             passwords_among(job.variables, self._recordings[job.file], job.task.all_steps)
         )
 
-    async def run_job(self, job: Job, execute: Execute | None = None) -> Result:
-        """In this process, unless `execute` runs it elsewhere."""
+    async def run_job(self, job: Job, execute: Execute) -> Result:
         job = self.prepare(job)
-        execute = execute or partial(runner.execute, self.worker)
         setup = await self._set_up(execute, job.setup) if job.setup else None
         if setup and setup["status"] != "done":
             result = unstarted(job, f"its setup {setup['file']} failed: {setup['reason']}")

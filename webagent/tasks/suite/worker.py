@@ -64,7 +64,7 @@ class Worker:
             "flaky": failures if result["status"] == "done" else [],
         }
 
-    async def close(self) -> None:
+    async def aclose(self) -> None:
         if self._browser:
             await asyncio.wait([self._browser])
         await self._stack.aclose()
@@ -93,7 +93,9 @@ class Worker:
         options = self.tab_options | TabOptions(out=folder, wait=self.options.wait)
         tab = AsyncTab.of(session, self.engine, job.name, **options)
         trajectory = tab.trajectory
-        player = Player(tab, job.recording, dict(job.variables), origin_of(job.url), self.options.frozen)
+        player = Player(
+            tab, job.recording, dict(job.variables), origin_of(job.url), bool(self.options.frozen)
+        )
         try:
             await player.play(job.task.steps, job.task.teardown)
         finally:
