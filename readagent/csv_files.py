@@ -3,7 +3,8 @@
 import csv
 import io
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
+from itertools import islice
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,19 +13,14 @@ from readagent.files import read_text
 
 MAX_TITLE_ROWS = 20  # above the header
 _SEPARATORS = ",;\t|"
-_AS_TEXT = re.compile(
-    r'\A="([^"]*)"\Z'
-)  # ="01234" is how an export keeps a spreadsheet from dropping the zero
+_HEAD_CHARACTERS = 100_000  # in which the header is looked for; the csv module refuses a longer cell
+# ="01234" is how an export keeps a spreadsheet from dropping the zero.
+_AS_TEXT = re.compile(r'\A="([^"]*)"\Z')
 
 
 class Row(NamedTuple):
     line: int
     cells: list[str]
-
-
-class _Parsed(NamedTuple):
-    rows: list[Row]
-    fault: str = ""  # why reading stopped early
 
 
 def read_csv(path: Path, columns: Collection[str], encoding: str | None = None) -> list[Row]:
@@ -33,17 +29,13 @@ def read_csv(path: Path, columns: Collection[str], encoding: str | None = None) 
     The separator is the one under which the header names most of them.
     """
     text = read_text(path, encoding)
-    readings = []
-    for separator in _SEPARATORS:
-        parsed = _parse(text, separator)
-        if rows := from_header(parsed.rows, columns):
-            readings.append(_Parsed(rows, parsed.fault))
-    if not readings:
-        return []
-    best = max(readings, key=lambda reading: _count_named(reading.rows[0], columns))
-    if best.fault:
-        raise InputError(f"{path}, {best.fault}")
-    return best.rows
+
+    def named(separator: str) -> int:
+        head = _rows(text[:_HEAD_CHARACTERS], separator, path, strict=False)
+        return max((_count_named(row, columns) for row in islice(head, MAX_TITLE_ROWS)), default=0)
+
+    separator = max(_SEPARATORS, key=named)
+    return from_header(list(_rows(text, separator, path, strict=True)), columns) if named(separator) else []
 
 
 def from_header(rows: list[Row], columns: Collection[str]) -> list[Row]:
@@ -61,13 +53,11 @@ def _count_named(row: Row, columns: Collection[str]) -> int:
     return len(set(map(column_key, columns)) & set(map(column_key, row.cells)))
 
 
-def _parse(text: str, separator: str) -> _Parsed:
-    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=True)
-    rows = []
+def _rows(text: str, separator: str, path: Path, *, strict: bool) -> Iterator[Row]:
+    reader = csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True, strict=strict)
     try:
         for cells in reader:
             if "".join(cells).strip():
-                rows.append(Row(reader.line_num, [_AS_TEXT.sub(r"\1", cell.strip()) for cell in cells]))
+                yield Row(reader.line_num, [_AS_TEXT.sub(r"\1", cell.strip()) for cell in cells])
     except csv.Error as error:
-        return _Parsed(rows, f"line {reader.line_num}: cut short, or not CSV ({error})")
-    return _Parsed(rows)
+        raise InputError(f"{path}, line {reader.line_num}: cut short, or not CSV ({error})") from error

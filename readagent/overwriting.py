@@ -1,6 +1,8 @@
 """Telling a file that we wrote from a person's, which is never replaced."""
 
 import re
+from collections.abc import Mapping
+from contextlib import suppress
 from hashlib import sha256
 from pathlib import Path
 
@@ -26,12 +28,12 @@ def write_sealed(path: Path, text: str) -> None:
     write_text(path, sealed(text))
 
 
-def require_ours(path: Path, mark: str) -> None:
-    """Refuse a file at `path` whose head lacks the pattern `mark`, which ours of that name all have."""
-    if path.exists():
-        with path.open("rb") as file:
+def require_ours(folder: Path, marks: Mapping[str, str]) -> None:
+    """Refuse a file of one of these names if its head lacks the pattern that ours of that name all have."""
+    for name, mark in marks.items():
+        with suppress(FileNotFoundError, NotADirectoryError), (folder / name).open("rb") as file:
             if not re.search(mark.encode(), file.read(_HEAD_BYTES)):
-                raise not_ours(path)
+                raise not_ours(folder / name)
 
 
 def not_ours(path: Path) -> InputError:

@@ -60,9 +60,7 @@ def command(function: Command) -> Command:
         logging.getLogger().handlers[0].setLevel(logging.INFO)  # some libraries log their debug lines
         try:
             for name, kind in groups.items():
-                given[name] = kind(
-                    **{field.name: _plain(given.pop(field.name), field) for field in fields[name]}
-                )
+                given[name] = kind(**{one.name: _plain(given.pop(one.name), one) for one in fields[name]})
             function(**given)
         except AgentError as error:
             tell(f"error: {' '.join(str(error).split())}")
@@ -75,9 +73,7 @@ def command(function: Command) -> Command:
         except ModuleNotFoundError as error:
             if (extra := EXTRAS.get(str(error.name))) is None:
                 raise
-            tell(
-                f"error: this needs the {extra} extra; in a clone of webagent, run: pip install '.[{extra}]'"
-            )
+            tell(f"error: this needs the {extra} extra; in a clone of webagent: pip install '.[{extra}]'")
             raise typer.Exit(2) from error
 
     parameters = [_as_parameter(p) for name, p in own.items() if name not in groups]

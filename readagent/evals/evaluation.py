@@ -70,8 +70,7 @@ class Evaluation:
         with ExitStack() as stack:
             # Every folder is checked before anything is spent.
             for folder in {self.out, *(journal.folder for journal in self.journals.values())}:
-                for file, mark in _MARKS.items():
-                    require_ours(folder / file, mark)
+                require_ours(folder, _MARKS)
             for journal in self.journals.values():
                 stack.enter_context(journal.opened())
             cache = Cache(cache_file() if self.keeps_cache else None)

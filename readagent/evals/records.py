@@ -29,9 +29,8 @@ def checked(form: type[R], record: object, where: str) -> R:
     except ValidationError as error:
         first = error.errors()[0]
         problem = first["msg"].removeprefix("Value error, ")
-        raise InputError(
-            ": ".join(filter(None, [where, ".".join(map(str, first["loc"])), problem]))
-        ) from error
+        parts = [where, ".".join(map(str, first["loc"])), problem]
+        raise InputError(": ".join(filter(None, parts))) from error
 
 
 def json_lines(path: Path, form: type[R]) -> Iterator[R]:

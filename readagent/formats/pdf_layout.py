@@ -76,9 +76,8 @@ def lines_of(runs: Sequence[Run]) -> list[Line]:
 
 
 def reads_leftwards(text: str) -> bool:
-    return not text.isascii() and 2 * len(re.findall(f"[{LEFTWARD_LETTERS}]", text)) > sum(
-        map(str.isalpha, text)
-    )
+    leftward = 0 if text.isascii() else len(re.findall(f"[{LEFTWARD_LETTERS}]", text))
+    return leftward > 0 and leftward > sum(map(str.isalpha, text)) / 2
 
 
 def columns(lines: Sequence[Line]) -> Iterator[Sequence[Line]]:

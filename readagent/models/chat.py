@@ -135,9 +135,8 @@ class ChatModel:
         ours = count_tokens(_text_of(messages)) + (PICTURE_TOKENS if has_picture(messages) else 0)
         counts = completion.counts
         written = counts.completion_tokens or count_tokens(completion.reasoning + completion.content)
-        charge(
-            Usage(1, counts.prompt_tokens or ours, written, server_cached_tokens=counts.cached_tokens or 0)
-        )
+        read, cached = counts.prompt_tokens or ours, counts.cached_tokens or 0
+        charge(Usage(1, read, written, server_cached_tokens=cached))
         return completion
 
     async def _check_count(self, read: int, messages: Messages, cap: int, schema: Schema | None) -> None:

@@ -94,7 +94,7 @@ def fitting_prefix(text: str, limit: int) -> str:
         cost = 10 + (0 if token[0].isascii() else _surcharge(token[0][-1]))
         if cost > left:
             space_fits = left >= 10 and token[0][0] == " "  # alone, it bears no surcharge
-            return text[: token.start() + space_fits]
+            return text[: token.start() + (1 if space_fits else 0)]
         left -= cost
     return text
 

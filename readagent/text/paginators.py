@@ -14,6 +14,7 @@ from readagent.safe_text import as_data
 
 # Markdown's, or a short paragraph that is neither a sentence nor a speaker's turn.
 _HEADING = re.compile(r"\s*(#{1,6} .*|[^\n:]{0,60}[^\s.!?,;:\"'”’。！？])\s*\n\n\Z")
+_FULLNESS = 1.5  # what a full page is worth, where a break before a heading is worth 1
 _NEIGHBOURHOOD = 4  # paragraphs compared on each side of a break
 
 
@@ -73,9 +74,10 @@ class NaturalPaginator(UniformPaginator):
             before = set().union(*vocabulary[max(0, at - _NEIGHBOURHOOD) : at])
             after = set().union(*vocabulary[at : at + _NEIGHBOURHOOD])
             shared = len(before & after) / (min(len(before), len(after)) + 1)
-            heading = bool(_HEADING.match(paragraphs[end])) - 2 * bool(_HEADING.match(paragraphs[end - 1]))
+            ending, following = paragraphs[end - 1], paragraphs[end]
+            signs = [(_HEADING.match(following), 1), (ending.endswith("\n"), 1), (_HEADING.match(ending), -2)]
             fullness = lengths[end - start - 1] / lengths[-1]
-            return heading + paragraphs[end - 1].endswith("\n") + 1.5 * fullness - shared
+            return sum(weight for holds, weight in signs if holds) + _FULLNESS * fullness - shared
 
         return max(ends, key=pause)
 

@@ -18,8 +18,7 @@ _UNMARKED = re.compile(r"screenshots/\d+\.jpg|trajectory/\d+_screenshot\.jpg|tra
 
 def files_of_a_run(folder: Path) -> list[Path]:
     """Those that another run would replace. It raises if a person's file has the name of one."""
-    for name, mark in _MARKS.items():
-        require_ours(folder / name, mark)
+    require_ours(folder, _MARKS)
     places = (file for inner in ("", "screenshots", "trajectory") for file in (folder / inner).glob("*"))
     unmarked = [file for file in places if _UNMARKED.fullmatch(file.relative_to(folder).as_posix())]
     if unmarked and not ((folder / _CLAIM).exists() or (folder / TRAJECTORY).exists()):

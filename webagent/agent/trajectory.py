@@ -3,15 +3,14 @@
 import json
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field, replace
-from functools import cached_property
 from os import SEEK_END, PathLike
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import TypeAdapter
 
 from readagent.errors import InputError
-from readagent.files import check_version, write_text
+from readagent.files import check_version, trying_to, write_text
 from readagent.models.usage import Usage
 from webagent.agent import run_folder
 from webagent.errors import Ending, Status
@@ -62,17 +61,19 @@ class Step:
         """The action in words that stay true when refs have changed."""
         text = f'"{self.text}"' if self.text or self.action == "type" else ""
         target = (self.target or self.ref).removeprefix(f"{self.action} ")  # not "select select"
-        words = [
-            self.action,
-            f"{target}:" if target and text else target,
-            text,
-            "+ Enter" if self.enter else "",
-        ]
+        target = f"{target}:" if target and text else target
+        words = [self.action, target, text, "+ Enter" if self.enter else ""]
         return " ".join(filter(None, words)) or "no action"
 
     def __str__(self) -> str:
         outcome = f"error: {self.error}" if self.error else self.result
         return f"{self.description} -> {outcome}" if outcome else self.description
+
+
+class _Saved(NamedTuple):
+    settled: int = 0  # lines of the file that will not change
+    offset: int = 0  # where they end
+    state: object = None  # to tell whether the file is still as we left it
 
 
 @dataclass
@@ -90,6 +91,7 @@ class Trajectory:
     failed_step: int | None = None  # its number in the task file
     steps: list[Step] = field(default_factory=list)
     ending: Ending | None = None
+    _saved = _Saved()  # no field: it is not a part of the record
 
     def summary(self) -> dict[str, Any]:
         """As JSON, without the bulk of what each step saw."""
@@ -99,57 +101,33 @@ class Trajectory:
         return record
 
     def save(self, folder: str | PathLike[str]) -> None:
-        self._writer.write(self, Path(folder, FILE_NAME))
+        run_folder.claim(Path(folder))
+        write_text(path := Path(folder, FILE_NAME), b"".join(_lines(self, 0)).decode())
+        self._saved = _Saved(state=_state(self, path))
 
     def append_to(self, folder: Path) -> None:
         """Like `save`, at a cost that does not grow. Of the steps saved, only the last may have changed."""
-        self._writer.append(self, folder / FILE_NAME)
-
-    @cached_property
-    def _writer(self) -> "_Writer":
-        return _Writer()
+        path, (settled, offset, state) = folder / FILE_NAME, self._saved
+        if not path.exists() or state != _state(self, path):
+            self.save(folder)
+            return
+        lines = _lines(self, settled)
+        with trying_to("write", path), path.open("r+b") as file:  # in one write, padded to cover the old end
+            old_length = file.seek(0, SEEK_END) - file.seek(offset)
+            file.write(b"".join(lines).ljust(old_length))
+        final = lines[:-2]
+        self._saved = _Saved(settled + len(final), offset + sum(map(len, final)), _state(self, path))
 
     @staticmethod
     def load(folder: str | PathLike[str]) -> "Trajectory":
         path = Path(folder, FILE_NAME)
         try:
-            record = _parsed(path.read_bytes())
+            with trying_to("read", path):
+                record = _parsed(path.read_bytes())
             check_version(path, record["version"], FORMAT_VERSION)
             return TypeAdapter(Trajectory).validate_python(record)
-        except OSError as error:
-            raise InputError(f"cannot read {path}: {error.strerror}") from error
         except (ValueError, KeyError, TypeError) as error:
             raise InputError(f"{path} is not a trajectory: {str(error).splitlines()[0]}") from error
-
-
-class _Writer:
-    """JSON with the task on its first line, a line for each step, and the totals on the last."""
-
-    def __init__(self) -> None:
-        self._settled = 0  # lines that will not change
-        self._offset = 0  # where they end
-        self._left_as: object = None
-
-    def write(self, run: Trajectory, path: Path) -> None:
-        run_folder.claim(path.parent)
-        write_text(path, b"".join(_lines(run, 0)).decode())
-        self._settled, self._offset, self._left_as = 0, 0, _state(run, path)
-
-    def append(self, run: Trajectory, path: Path) -> None:
-        if not path.exists() or self._left_as != _state(run, path):
-            self.write(run, path)
-            return
-        lines = _lines(run, self._settled)
-        try:
-            with path.open("r+b") as file:  # in one write, which is padded to cover the old end
-                old_length = file.seek(0, SEEK_END) - file.seek(self._offset)
-                file.write(b"".join(lines).ljust(old_length))
-        except OSError as error:
-            raise InputError(f"cannot write {path}: {error.strerror}") from error
-        settled = lines[:-2]
-        self._settled += len(settled)
-        self._offset += sum(map(len, settled))
-        self._left_as = _state(run, path)
 
 
 def _state(run: Trajectory, path: Path) -> object:
@@ -158,14 +136,14 @@ def _state(run: Trajectory, path: Path) -> object:
 
 
 def _lines(run: Trajectory, start: int) -> list[bytes]:
+    """JSON with the task on its first line, a line for each step, and the totals on the last."""
     dumps = json.JSONEncoder(ensure_ascii=False).encode
     totals = asdict(replace(run, steps=[]))
     del totals["steps"]
     head = f'{{"version": {FORMAT_VERSION}, "task": {dumps(totals.pop("task"))}, "steps": ['
     lines = [] if start else [head]
-    lines += [
-        ("," if n else "") + dumps(asdict(run.steps[n])) for n in range(max(start - 1, 0), len(run.steps))
-    ]
+    for index in range(max(start - 1, 0), len(run.steps)):
+        lines.append(("," if index else "") + dumps(asdict(run.steps[index])))
     lines.append("], " + dumps(totals).removeprefix("{"))
     return [f"{line}\n".encode(errors="replace") for line in lines]
 

@@ -1,8 +1,5 @@
 """`webagent doctor`."""
 
-from collections.abc import Awaitable, Callable
-from functools import partial
-
 import typer
 
 from readagent.cli.common import show
@@ -10,27 +7,29 @@ from readagent.errors import AgentError, BadReply, ContextOverflow, ModelError, 
 from readagent.settings import Settings
 from webagent.browser.settings import BrowserSettings
 
+_ADVICE: dict[type, str] = {
+    ContextOverflow: "lower --budget, or raise the window (Ollama: OLLAMA_CONTEXT_LENGTH)",
+    BadReply: "choose a stronger model",
+}
+
 
 def doctor(settings: Settings, browsing: BrowserSettings) -> None:
     """Check the browser, the local model and the chat server, and say how to mend what is wrong."""
     import asyncio
 
-    checks: dict[str, Callable[[], Awaitable[str]]] = {
-        "browser": partial(_browser, browsing),
-        "local model": partial(_local_model, settings),
-        "chat server": partial(_chat_server, settings),
+    checks = {
+        "browser": _browser(browsing),
+        "local model": _local_model(settings),
+        "chat server": _chat_server(settings),
     }
-
-    async def passes(name: str) -> bool:
+    exit_code = 0
+    for name, check in checks.items():
         try:
-            show(f"ok    {name}: {await checks[name]()}")
+            show(f"ok    {name}: {asyncio.run(check)}")
         except AgentError as error:
             show(f"FAIL  {name}: {' '.join(str(error).split())}")
-            return False
-        return True
-
-    verdicts = [asyncio.run(passes(name)) for name in checks]
-    raise typer.Exit(0 if all(verdicts) else 2)
+            exit_code = 2
+    raise typer.Exit(exit_code)
 
 
 async def _browser(browsing: BrowserSettings) -> str:
@@ -68,16 +67,10 @@ async def _chat_server(settings: Settings) -> str:
         return "none named, and none needed for single instructions; to check one, add --model NAME"
     # As long as a step's prompt can be, since some servers cut a long one silently.
     filler = "This line is filler text. " * ((engine.budget + 1300) // 7)
+    form = create_model("Reply", ok=(bool, ...))
     try:
-        await chat.fill(
-            create_model("Reply", ok=(bool, ...)), filler + 'Reply with this JSON: {"ok": true}', cap=20
-        )
-    except ContextOverflow as error:
-        raise SetupError(
-            f"{error}; lower --budget, or raise the window (Ollama: OLLAMA_CONTEXT_LENGTH)"
-        ) from error
-    except BadReply as error:
-        raise SetupError(f"{error}; choose a stronger model") from error
+        await chat.fill(form, filler + 'Reply with this JSON: {"ok": true}', cap=20)
     except ModelError as error:
-        raise SetupError(f"{error}; check that the server runs, and --base-url") from error
+        advice = _ADVICE.get(type(error), "check that the server runs, and --base-url")
+        raise SetupError(f"{error}; {advice}") from error
     return f"{chat.name} at {chat.base_url} reads a full prompt and replies in JSON"

@@ -21,7 +21,7 @@ from webagent.browser.launching.sources import as_url
 from webagent.browser.settings import BrowserSettings
 from webagent.browser.sync_bridge import SyncBridge, SyncPage, idle_playwright
 from webagent.pytest_plugin.run import Run, warn_of
-from webagent.reading.look import WebEngine, web_engine
+from webagent.reading.look import web_engine
 from webagent.report.run import write_report
 from webagent.tasks.files.steps import TaskStep
 from webagent.tasks.replay import recording
@@ -130,16 +130,12 @@ def _on_page(run: Run, page: SyncPage, url: str, folder: Path) -> Iterator[Tab]:
 def _alone(run: Run, url: str, folder: Path) -> Iterator[Tab]:
     bridge, browser = run.shared(_start_browser)
     with bridge.in_use(), bridge.entered(browser.session(url, folder=folder)) as session:
-        yield Tab.of(AsyncTab.of(session, run.shared(_load_engine), out=folder), bridge)
+        yield Tab.of(AsyncTab.of(session, web_engine(run.settings), out=folder), bridge)
 
 
 def _start_browser(run: Run) -> tuple[SyncBridge, Browser]:
     bridge = run.stack.enter_context(idle_playwright())
     return bridge, run.stack.enter_context(bridge.entered(launch(run.browsing, bridge.async_owner)))
-
-
-def _load_engine(run: Run) -> WebEngine:
-    return web_engine(run.settings)
 
 
 def _hide_our_frames(error: BaseException) -> None:

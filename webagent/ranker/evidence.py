@@ -8,12 +8,12 @@ from itertools import cycle, pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from readagent.lexical import STOPWORDS, stem, words
+from readagent.lexical import stem, words
 from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.page.layout import Layout
 from webagent.page.markup import REMEMBERED, without_refs
 from webagent.page.regions import REGION_WORDS
-from webagent.ranker.vectors import Matrix, split
+from webagent.ranker.vectors import Matrix
 from webagent.targets.dates import MONTHS
 
 Signals = dict[str, Matrix]
@@ -51,18 +51,9 @@ class Subject:
         self.controls = list(layout.controls.values())
         self.line_of: NDArray[np.int_] = np.array([control.line for control in self.controls], int)
         self.texts = [line.content for line in layout.lines]
-        self.offsets = np.cumsum([0, *(line.tokens for line in layout.lines)]).tolist()
         self.labels = [self._label(control) for control in self.controls]
 
-    def tokens(self, span: slice) -> int:
-        return int(self.offsets[span.stop] - self.offsets[span.start])
-
-    @staticmethod
-    @lru_cache(50_000)
-    def length(label: str) -> int:
-        return sum(word not in STOPWORDS for word in split(label))
-
-    def caption(self, control: Control) -> str:
+    def _caption(self, control: Control) -> str:
         """The text that a person would take for a field's label: before it, or after a checkbox."""
         lines = self.layout.lines
         text = re.sub(r"\[e\d+\]", "", lines[control.line].text)
@@ -75,30 +66,27 @@ class Subject:
         return beside.strip(" |#-")
 
     def _label(self, control: Control) -> str:
-        if control.is_field and not control.named:
-            column = self.layout.structure.column(control.node)
-            caption = "" if column.isdigit() else column
-            return (
-                f"{caption or self.caption(control)} {_CAMEL.sub(' ', control.label or control.hint)}".strip()
-            )
-        return control.label if control.named else control.label or _CAMEL.sub(" ", control.hint)
+        if control.named:
+            return control.label
+        if not control.is_field:
+            return control.label or _CAMEL.sub(" ", control.hint)
+        column = self.layout.structure.column(control.node)
+        caption = column if column and not column.isdigit() else self._caption(control)
+        return f"{caption} {_CAMEL.sub(' ', control.label or control.hint)}".strip()
 
 
-class _Matcher(dict[str, bytes]):
-    """For each text met so far, how well it holds each term of one query, as a row of floats."""
+class _Matcher:
+    """How well a text holds each term of one query, as a row of floats."""
 
     def __init__(self, query: Sequence[str]) -> None:
         self.terms = list(dict.fromkeys(map(stem, query)))[:MAX_TERMS]
         self._joined = _joined(query)
         self._starts = {term[:3] for term in self.terms} | {joined[:3] for joined in self._joined}
         self._row = lru_cache(REMEMBERED)(self._match)
+        self.row = lru_cache(2 * REMEMBERED)(self._text_row)
 
-    def __missing__(self, text: str) -> bytes:
-        if len(self) > 2 * REMEMBERED:
-            self.clear()
-        alike = [word for word in stems(text) if word[:3] in self._starts or word in _NUMBERS]
-        self[text] = row = self._row(*alike)
-        return row
+    def _text_row(self, text: str) -> bytes:
+        return self._row(*(word for word in stems(text) if word[:3] in self._starts or word in _NUMBERS))
 
     def _match(self, *held: str) -> bytes:
         def likeness(word: str, term: str) -> float:
@@ -124,7 +112,7 @@ class Evidence:
 
     def find(self, texts: Sequence[str]) -> Matrix:
         """How well each text holds each term."""
-        rows = bytearray().join(map(self._matcher.__getitem__, texts))
+        rows = bytearray().join(map(self._matcher.row, texts))
         return np.frombuffer(rows, np.float32).reshape(len(texts), len(self.terms))
 
     @cached_property
@@ -155,10 +143,11 @@ class Evidence:
     def near(self) -> Matrix:
         """The smaller the block that holds both the control and the term, the closer to 1."""
         found = self.lines.copy()
+        offsets = np.cumsum([0, *(line.tokens for line in self.subject.layout.lines)]).tolist()
         matching = np.cumsum([0, *(self.lines.sum(1) > 0)]).tolist()
         for span in self.subject.layout.spans.values():
             if span.stop - span.start > 1 and matching[span.stop] > matching[span.start]:
-                closeness = 0.95 * (1 - self.subject.tokens(span) / NEAR_TOKENS)
+                closeness = 0.95 * (1 - (offsets[span.stop] - offsets[span.start]) / NEAR_TOKENS)
                 if closeness > 0:
                     np.maximum(found[span], self.lines[span].max(0) * closeness**2, out=found[span])
         return found[self.subject.line_of]

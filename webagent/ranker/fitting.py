@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
+from scipy.special import expit
 
 from webagent.ranker.evidence import Signals
 from webagent.ranker.ranking import softmax
@@ -67,7 +68,7 @@ def _calibration(odds: Vector, right: NDArray[np.bool_]) -> list[float]:
     def loss(line: Vector) -> tuple[float, Vector]:
         scores, moved = table @ line, line - neutral
         total = (np.logaddexp(0, scores) - scores * right).sum() + moved @ moved / 2
-        return float(total), ((1 + np.tanh(scores / 2)) / 2 - right) @ table + moved
+        return float(total), (expit(scores) - right) @ table + moved
 
     return list(_least(loss, neutral).tolist())
 

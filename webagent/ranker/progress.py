@@ -27,17 +27,13 @@ class Progress:
         self.last = past[-1] if past else PastAction("")
         self.said = split(task) or ("",)
         stems = [stem(word) for word in self.said]
-        self._places = [stems.index(term) for term in evidence.terms]
-        self.words = [self.said[place] for place in self._places]
+        places = [stems.index(term) for term in evidence.terms]
+        self.words = [self.said[place] for place in places]
+        self.words_before = [self.said[place - 1] if place else "" for place in places]
         self.vectors = word_vectors(self.words)
         self.entered = evidence.find([" ".join(action.value for action in past)])[0]
         self.clicked = evidence.find([" ".join(action.label for action in past if not action.value)])[0]
         self.to_do: Matrix = 1 - np.maximum(self.entered, self.clicked)
-
-    def beside(self, step: int) -> list[str]:
-        """The word that stands `step` places after each term."""
-        places = (place + step for place in self._places)
-        return [self.said[place] if 0 <= place < len(self.said) else "" for place in places]
 
     def rest(self) -> str:
         """The words that no action has dealt with."""

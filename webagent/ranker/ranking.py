@@ -62,8 +62,7 @@ class Ranker:
     @collector_paused()
     def rank(self, task: str) -> Ranking:
         if task not in self._rankings:
-            evidence = signals.evidence_for(self.subject, task)
-            self._rankings[task] = Ranking(evidence, *self._modelled(evidence, task))
+            self._rankings[task] = self._ranking(task)
         return self._rankings[task]
 
     def score(self, query: str, pages: Sequence[Page]) -> list[float]:
@@ -76,39 +75,36 @@ class Ranker:
         scores = TEXT_SHARE * softmax(5 * matches + np.log(costs))
         seen: set[str] = set()
         for index, page in enumerate(pages):
-            for ref in refs_in(page.text):
+            for ref in filter(chances.__contains__, refs_in(page.text)):
                 # A long select runs over several pages, of which its first and its option's matter.
-                if ref in chances and (
-                    ref not in seen or self._offers(self.layout.controls[ref], page, query)
-                ):
+                if ref not in seen or _offers(self.layout.controls[ref], page, query):
                     scores[index] += chances[ref]
                 seen.add(ref)
         return [float(score) for score in scores / costs]
 
-    def _modelled(self, evidence: Evidence, task: str) -> tuple[Signals, Model, Matrix]:
-        model = self.weights.lexical
+    def _ranking(self, task: str) -> Ranking:
+        evidence, model = signals.evidence_for(self.subject, task), self.weights.lexical
         if not self.subject.controls:
-            return {}, model, np.zeros(0, np.float32)
+            return Ranking(evidence, {}, model, np.zeros(0, np.float32))
         progress = Progress(evidence, task, self.past)
         found = signals.lexical(evidence, task)
         network = ControlScores(progress, found)
         found |= {"used": signals.used(progress), "network": network.without_encoder()}
         if self.embed and self.weights.semantic:
-            encoded = signals.semantic(
-                progress, self.embed, found, self._likeliest_labels(model.scores(found))
-            )
+            labels = self._likeliest_labels(model.scores(found))
+            encoded = signals.semantic(progress, self.embed, found, labels)
             found |= encoded | {"network with the encoder": network.with_encoder(encoded)}
             model = self.weights.semantic
-        return found, model, softmax(model.scores(found))
+        return Ranking(evidence, found, model, softmax(model.scores(found)))
 
     def _likeliest_labels(self, scores: Matrix) -> list[str]:
         labels = (self.subject.labels[index] for index in np.argsort(-scores, kind="stable").tolist())
         return list(islice(filter(_LETTER.search, dict.fromkeys(labels)), ENCODED_LABELS))
 
-    @staticmethod
-    def _offers(control: Control, page: Page, query: str) -> bool:
-        option, share = likeliest_option(control, query) if control.options else ("", 0)
-        return share > 0 and option in page.text
+
+def _offers(control: Control, page: Page, query: str) -> bool:
+    option, share = likeliest_option(control, query) if control.options else ("", 0)
+    return share > 0 and option in page.text
 
 
 def softmax(scores: Matrix) -> Matrix:

@@ -12,7 +12,7 @@ from readagent.scorers import Embed
 from webagent.page.controls import Control
 from webagent.ranker.evidence import Evidence, Signals, Subject, column
 from webagent.ranker.progress import OPENING_WORDS, Progress
-from webagent.ranker.values import NUMBER, PARTICULAR, SEARCH, likeliest_option
+from webagent.ranker.values import likeliest_option
 from webagent.ranker.vectors import Matrix, split
 
 LABEL_WORDS = 10
@@ -37,6 +37,9 @@ FIELD_SIGNALS = (
     "field for a value",
 )
 PHONE = re.compile(r"(?:\d[ ().-]{0,2}){9}")
+_NUMBER = re.compile(r"(?<![\w@.-])\d(?:[\d,./:-]*\d)?(?![\w@])")
+_PARTICULAR = re.compile(r"(?<=\s)(?!I\b)[A-Z]\w+|\b\w*\d\w*")  # names and numbers: one thing of many
+_SEARCH = re.compile(r"\b(?:search|look(?:ing)? (?:up|for))\b", re.I)
 _CALL = re.compile(r"\b(?:call|phone|ring|dial|telephone)\b", re.I)
 
 
@@ -61,8 +64,8 @@ def lexical(evidence: Evidence, task: str) -> Signals:
     covered = np.maximum(label, around) @ weights
     counts = Counter(labels)
     twins = column(counts[text] for text in labels)
-    size = column(map(subject.length, labels))
-    particulars = set(map(stem, words(" ".join(PARTICULAR.findall(task)))))
+    size = column(sum(word not in STOPWORDS for word in split(text)) for text in labels)
+    particulars = set(map(stem, words(" ".join(_PARTICULAR.findall(task)))))
     particular = column(term in particulars for term in evidence.terms)
     calls = bool(_CALL.search(task))
     return {
@@ -85,7 +88,7 @@ def lexical(evidence: Evidence, task: str) -> Signals:
 
 def _fields(evidence: Evidence, task: str, weights: Matrix) -> Signals:
     controls, labels = evidence.subject.controls, evidence.subject.labels
-    searches, has_code = bool(SEARCH.search(task)), any(len(number) > 4 for number in NUMBER.findall(task))
+    searches, has_code = bool(_SEARCH.search(task)), any(len(number) > 4 for number in _NUMBER.findall(task))
     found = {name: np.zeros(len(controls), np.float32) for name in FIELD_SIGNALS}
     for index, control in enumerate(controls):
         if control.options:

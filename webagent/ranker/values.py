@@ -1,14 +1,9 @@
-"""The values in a task, and the option that it speaks of most."""
+"""The option of a select that a task speaks of most."""
 
-import re
 from functools import lru_cache
 
 from readagent.lexical import terms
 from webagent.page.controls import Control
-
-NUMBER = re.compile(r"(?<![\w@.-])\d(?:[\d,./:-]*\d)?(?![\w@])")
-PARTICULAR = re.compile(r"(?<=\s)(?!I\b)[A-Z]\w+|\b\w*\d\w*")  # names and numbers: one thing of many
-SEARCH = re.compile(r"\b(?:search|look(?:ing)? (?:up|for))\b", re.I)
 
 
 def likeliest_option(control: Control, task: str) -> tuple[str, float]:

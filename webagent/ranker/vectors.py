@@ -38,9 +38,8 @@ class _Table(NamedTuple):
 def load_table() -> _Table:
     with np.load(TABLE) as stored:
         keys = stored["words"].tobytes().decode().split("\n")
-        return _Table(
-            {key: row for row, key in enumerate(keys, 1)}, np.pad(stored["vectors"], ((1, 0), (0, 0)))
-        )
+        vectors = np.pad(stored["vectors"], ((1, 0), (0, 0)))
+    return _Table({key: row for row, key in enumerate(keys, 1)}, vectors)
 
 
 @lru_cache(REMEMBERED)
@@ -100,9 +99,8 @@ class Texts:
     def explained(self, wanted: Matrix) -> Matrix:
         """For each text, how close its words come on average to any of the wanted vectors."""
         total = np.add.reduceat(self._cosines(wanted).max(1)[self._places], self._starts)
-        return np.asarray(
-            total / np.maximum(np.add.reduceat(self._is_content[self._places], self._starts), 1)
-        )
+        count = np.add.reduceat(self._is_content[self._places], self._starts)
+        return np.asarray(total / np.maximum(count, 1))
 
     def _cosines(self, wanted: Matrix) -> Matrix:
         return np.asarray((self._vectors @ wanted.T) * self._is_content[:, None])

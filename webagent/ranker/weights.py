@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+from pydantic import BaseModel, Field, FiniteFloat, ValidationError
 
 from readagent.errors import InputError
 from readagent.files import check_version, read_utf8
@@ -22,8 +22,6 @@ IMPLIED = {"used": -3.0}  # older files have no weight for it, and were fitted w
 class Model(BaseModel):
     """A softmax over a page's controls. A signal that it does not name counts for nothing."""
 
-    model_config = ConfigDict(frozen=True)
-
     signals: dict[str, FiniteFloat] = Field(min_length=1)
     # Platt's scaling, from the odds of the best control to the odds that it is right.
     slope: FiniteFloat = 1.0
@@ -37,19 +35,17 @@ class Model(BaseModel):
         return float((1 + np.tanh((self.slope * log_odds(probability) + self.intercept) / 2)) / 2)
 
 
-class Weights(BaseModel):
-    model_config = ConfigDict(frozen=True)
+class _Versioned(BaseModel):
+    version: int
 
+
+class Weights(BaseModel):
     version: int = FORMAT_VERSION
     encoder: str = ""  # the one that it was fitted with
     steps: int = 0
     sites: int = 0
     lexical: Model  # for when there is no encoder
     semantic: Model | None = None
-
-
-class _Versioned(BaseModel):
-    version: int
 
 
 def log_odds(probability: float) -> float:

@@ -1,10 +1,10 @@
 """What the network is told about each control: by its own words and kind, and by its place on the page."""
 
 import re
-from collections import Counter
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
-from itertools import pairwise
+from itertools import count, pairwise
 
 import numpy as np
 
@@ -68,6 +68,14 @@ class Inputs:
         self.general = {name: values[self.chosen] for name, values in general.items()}
         self.controls = [self.subject.controls[index] for index in chosen]
         self.labels = [self.subject.labels[index] for index in chosen]
+        self.words = [split(label) for label in self.labels]
+        self.lines = [self.subject.layout.lines[one.line] for one in self.controls]
+        self.positions = [line.place.item for line in self.lines]
+        # The row or card that holds each control.
+        self.items = [at.items[at.number - 1] if at else None for at in self.positions]
+        self.options = [
+            likeliest_option(one, progress.task)[0] if one.options else "" for one in self.controls
+        ]
         self.texts = Texts(self.labels)
         self.meanings = self.texts.meanings()
 
@@ -77,18 +85,13 @@ class Inputs:
             "situation": {name: np.array(value, np.float32) for name, value in progress.situation().items()},
             "situation_vectors": progress.meanings,
             "terms": progress.term_signals(),
-            "term_vectors": {"term": progress.vectors, "word before": word_vectors(progress.beside(-1))},
+            "term_vectors": {"term": progress.vectors, "word before": word_vectors(progress.words_before)},
             "label_vectors": {"label": self.meanings},
             "own": self._kind() | self._wording() | self._past(),
             "own_matches": self._own_matches(),
             "place": self._place() | self._beside_the_best() | self._in_its_item() | self._from_last_action(),
             "place_matches": self._place_matches(),
         }
-
-    @cached_property
-    def _options(self) -> list[str]:
-        task = self.progress.task
-        return [likeliest_option(one, task)[0] if one.options else "" for one in self.controls]
 
     def _kind(self) -> Signals:
         controls = self.controls
@@ -103,15 +106,16 @@ class Inputs:
         progress = self.progress
         said, pairs = set[object](progress.said), set[object](pairwise(progress.said))
         sentence = f" {' '.join(progress.said)} "
-        labels = [split(label) for label in self.labels]
         return {
-            "unnamed": column(not label for label in labels),
+            "unnamed": column(not label for label in self.words),
             "has a digit": column(bool(_DIGIT.search(label)) for label in self.labels),
             "phone number": column(bool(PHONE.search(label)) for label in self.labels),
-            "only a number": column("".join(label).isdigit() for label in labels),
-            "said outright": column(bool(label) and f" {' '.join(label)} " in sentence for label in labels),
-            "share said": column(_share(label, said) for label in labels),
-            "share of pairs said": column(_share(list(pairwise(label)), pairs) for label in labels),
+            "only a number": column("".join(label).isdigit() for label in self.words),
+            "said outright": column(
+                bool(label) and f" {' '.join(label)} " in sentence for label in self.words
+            ),
+            "share said": column(_share(label, said) for label in self.words),
+            "share of pairs said": column(_share(list(pairwise(label)), pairs) for label in self.words),
             "share meant": self.texts.explained(progress.vectors),
             "share meant by the rest": self.texts.explained(progress.vectors * progress.to_do[:, None]),
             **{f"like the {name}": self.meanings @ vector for name, vector in progress.meanings.items()},
@@ -122,56 +126,51 @@ class Inputs:
         used = {_key(action.label) for action in past} - {()}
         entered = {_key(action.value) for action in past} - {()}
         typed = split(last.value)
-        labels = [split(label) for label in self.labels]
         return {
             "used": column(_key(label) in used for label in self.labels),
             "used last": column(bool(label) and _key(label) == _key(last.label) for label in self.labels),
             "holds an entered value": column(_key(one.value) in entered for one in self.controls),
-            "offers an entered value": column(_key(option) in entered for option in self._options),
+            "offers an entered value": column(_key(option) in entered for option in self.options),
             "offers a change": column(
                 bool(option) and option != one.value
-                for option, one in zip(self._options, self.controls, strict=True)
+                for option, one in zip(self.options, self.controls, strict=True)
             ),
             # As a suggestion does.
-            "holds the last value": column(_share(typed, set(label)) for label in labels),
-            "starts with the last value": column(bool(typed) and label[:1] == typed[:1] for label in labels),
-            "within the last value": column(_share(label, set(typed)) for label in labels),
+            "holds the last value": column(_share(typed, set(label)) for label in self.words),
+            "starts with the last value": column(
+                bool(typed) and label[:1] == typed[:1] for label in self.words
+            ),
+            "within the last value": column(_share(label, set(typed)) for label in self.words),
         }
 
     def _own_matches(self) -> Signals:
         """A row for each control and a column for each term."""
         progress, find = self.progress, self.evidence.find
-        before = progress.beside(-1)
-        labels = [split(label) for label in self.labels]
+        has_word_before = [[word in label for word in progress.words_before] for label in self.words]
         return {
             "label": self.evidence.label[self.chosen],
             "closest word of the label": self.texts.closest(progress.vectors),
             "meaning of the label": self.meanings @ progress.vectors.T,
-            "word before it in the label": np.array(
-                [[word in label for word in before] for label in labels], np.float32
-            ),
-            "option": find(self._options),
+            "word before it in the label": np.array(has_word_before, np.float32),
+            "option": find(self.options),
             "value": find([one.value for one in self.controls]),
         }
 
     def _place(self) -> Signals:
-        lines = [self.subject.layout.lines[one.line] for one in self.controls]
         order = column(self.chosen)
-        seen: Counter[str] = Counter()
-        twins_before = []
-        for label in self.labels:
-            twins_before.append(seen[label])
-            seen[label] += 1
+        counters: defaultdict[str, Iterator[int]] = defaultdict(count)
+        twins_before = [next(counters[label]) for label in self.labels]
+        is_field = column(one.is_field for one in self.subject.controls)
         return {
             **{name: values for name, values in self.general.items() if name not in _OWN},
-            **{region: column(region in line.place.region for line in lines) for region in _REGIONS},
+            **{region: column(region in line.place.region for line in self.lines) for region in _REGIONS},
             "share of the page above": column(order / len(self.subject.controls)),
             "controls above": column(np.log1p(order) / 6),
             "twins above": column(np.log1p(twins_before) / 2),
-            "in a heading": column(line.heading > 0 for line in lines),
-            "in prose": column(not line.is_controls for line in lines),
-            "after a field": self._shifted(column(one.is_field for one in self.subject.controls), 1),
-            "before a field": self._shifted(column(one.is_field for one in self.subject.controls), -1),
+            "in a heading": column(line.heading > 0 for line in self.lines),
+            "in prose": column(not line.is_controls for line in self.lines),
+            "after a field": np.roll(is_field, 1)[self.chosen],
+            "before a field": np.roll(is_field, -1)[self.chosen],
         }
 
     def _beside_the_best(self) -> Signals:
@@ -183,57 +182,47 @@ class Inputs:
             signals[f"{name}, at best"] = np.full(len(self.chosen), best, np.float32)
         return signals
 
-    @cached_property
-    def _items(self) -> list[Node | None]:
-        """The row or card that holds each control."""
-        positions = (self.subject.layout.lines[one.line].place.item for one in self.controls)
-        return [position.items[position.number - 1] if position else None for position in positions]
-
     def _in_its_item(self) -> Signals:
-        lines, items = self.subject.layout.lines, self._items
+        items, lengths = self.items, list(map(len, self.labels))
         longest: dict[Node | None, int] = {}
-        for item, label in zip(items, self.labels, strict=True):
-            longest[item] = max(longest.get(item, 0), len(label))
+        for item, length in zip(items, lengths, strict=True):
+            longest[item] = max(longest.get(item, 0), length)
         in_list = column(item is not None for item in items)
-        positions = (lines[one.line].place.item for one in self.controls)
+        is_first = column(item is not before for before, item in pairwise([None, *items]))
         covered = self._item_matches @ self.evidence.rarity
         return {
             "in a list": in_list,
-            "in the first item": column(bool(position and position.number == 1) for position in positions),
-            "first in its item": in_list
-            * column(item is not before for before, item in pairwise([None, *items])),
-            "longest in its item": in_list
-            * column(len(label) == longest[item] for item, label in zip(items, self.labels, strict=True)),
+            "in the first item": column(bool(at and at.number == 1) for at in self.positions),
+            "first in its item": in_list * is_first,
+            "longest in its item": in_list * np.equal(lengths, [longest[item] for item in items]),
             "words in its item, beside the best": covered / (covered.max() + 0.1),
         }
 
     @cached_property
     def _item_matches(self) -> Matrix:
         spans, lines = self.subject.layout.spans, self.evidence.lines
-        found = {item: lines[spans[item]].max(0) for item in set(self._items) if item and item in spans}
+        found = {item: lines[spans[item]].max(0) for item in set(self.items) if item and item in spans}
         none = np.zeros(lines.shape[1], np.float32)
-        return np.array([found.get(item, none) if item else none for item in self._items])
-
-    def _shifted(self, values: Matrix, step: int) -> Matrix:
-        return np.roll(values, step)[self.chosen]
+        return np.array([found.get(item, none) if item else none for item in self.items])
 
     def _from_last_action(self) -> Signals:
         """A form is mostly filled in from top to bottom, and a menu opens after its button."""
         found = (self._index_of(action) for action in reversed(self.progress.past[-2:]))
         last = next((index for index in found if index is not None), None)
-        controls = self.subject.controls
         distance = column(self.chosen) - (last or 0)
-        fields = np.cumsum(column(one.is_field for one in controls))
-        buttons = np.cumsum(column(one.role == "button" for one in controls))
-        is_after = distance > 0
+        controls, is_after = self.subject.controls, distance > 0
+
+        def since(counted: Iterable[bool]) -> Matrix:
+            counts = np.cumsum(column(counted))
+            return column(is_after / np.maximum(counts[self.chosen] - counts[last or 0], 1))
+
         signals = {
             "last action is on the page": np.ones_like(distance),
             "just after the last action": is_after / np.sqrt(np.maximum(distance, 1)),
             "just before the last action": (distance < 0) / np.sqrt(np.maximum(-distance, 1)),
             "far from the last action": np.log1p(np.abs(distance)) / 5,
-            "fields since the last action": is_after / np.maximum(fields[self.chosen] - fields[last or 0], 1),
-            "buttons since the last action": is_after
-            / np.maximum(buttons[self.chosen] - buttons[last or 0], 1),
+            "fields since the last action": since(one.is_field for one in controls),
+            "buttons since the last action": since(one.role == "button" for one in controls),
         }
         return {name: column(values * (last is not None)) for name, values in signals.items()}
 
@@ -244,7 +233,8 @@ class Inputs:
             if action.value and not control.is_field:
                 return 0
             is_named = bool(_key(label)) and _key(label) == _key(action.label)
-            return is_named + (bool(action.value) and _key(control.value) == _key(action.value))
+            holds_value = bool(action.value) and _key(control.value) == _key(action.value)
+            return [is_named, holds_value].count(True)
 
         fits = list(map(fit, self.subject.controls, self.subject.labels))
         return fits.index(max(fits)) if any(fits) else None
@@ -256,8 +246,7 @@ class Inputs:
         numbers, places = np.unique(near, return_inverse=True)
         closest = Texts([self.subject.texts[number] for number in numbers]).closest(vectors)
         around = closest[places.reshape(near.shape)]
-        lines = self.subject.layout.lines
-        headings = (lines[one.line].place.headings[-1:] for one in self.controls)
+        headings = [line.place.headings[-1].text if line.place.headings else "" for line in self.lines]
         return {
             "line": evidence.line[self.chosen],
             "item": self._item_matches,
@@ -268,7 +257,5 @@ class Inputs:
             "closest word above": around[:, :NEAR_LINES].max(1),
             "closest word on the line": around[:, NEAR_LINES],
             "closest word below": around[:, NEAR_LINES + 1 :].max(1),
-            "closest word of the heading": Texts([last[0].text if last else "" for last in headings]).closest(
-                vectors
-            ),
+            "closest word of the heading": Texts(headings).closest(vectors),
         }

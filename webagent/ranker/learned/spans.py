@@ -1,9 +1,9 @@
 """The text for a field: the stretch of the task that the network scores highest."""
 
 import re
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
-from typing import NamedTuple
+from itertools import combinations_with_replacement, pairwise
 
 import numpy as np
 
@@ -31,43 +31,38 @@ def likeliest_text(task: str, label: str, past: Sequence[PastAction]) -> str:
     return spans.text(int(load_network("values").scores(spans.tables()).argmax()))
 
 
-class _Word(NamedTuple):
-    start: int
-    end: int
-
-
-def _words(task: str) -> Iterator[_Word]:
+def _words(task: str) -> Iterator[tuple[int, int]]:
+    """Where each starts and ends."""
     for found in _WORD.finditer(task):
         start = found.start()
         for word in cut_unspaced(found[0]) if found["unspaced"] else [found[0]]:
-            yield _Word(start, start := start + len(word))
+            yield start, start + len(word)
+            start += len(word)
 
 
 class Spans:
     def __init__(self, task: str, label: str, past: Sequence[PastAction]) -> None:
         self.task, self.label, self.past = task, label, past
-        self.places = list(_words(task))[:TASK_WORDS] or [_Word(0, 0)]
+        self.places = list(_words(task))[:TASK_WORDS] or [(0, 0)]
         self.words = [task[start:end] for start, end in self.places]
-        count = len(self.words)
-        self.quoted = {self._within(*found.span()): found[0][1:-1] for found in QUOTED.finditer(task)}
-        spans = {
-            (first, last) for first in range(count) for last in range(first, min(first + SPAN_WORDS, count))
+        self.starts, self.ends = zip(*self.places, strict=True)
+        self.quoted = {  # by their first and last words
+            (bisect_left(self.starts, found.start()), bisect_right(self.ends, found.end()) - 1): found[0][
+                1:-1
+            ]
+            for found in QUOTED.finditer(task)
         }
+        pairs = combinations_with_replacement(range(len(self.words)), 2)
+        spans = {(first, last) for first, last in pairs if last - first < SPAN_WORDS}
         quotations = {(first, last) for first, last in self.quoted if first <= last}
         # A quotation is data, so it is taken whole or not at all.
         inside = {word for first, last in quotations for word in range(first, last + 1)}
         self.spans = sorted(quotations | {span for span in spans if inside.isdisjoint(span)})
         self.firsts, self.lasts = np.array(self.spans).T
 
-    def _within(self, start: int, end: int) -> tuple[int, int]:
-        """The first and the last word between two characters."""
-        return sum(word.start < start for word in self.places), sum(
-            word.end <= end for word in self.places
-        ) - 1
-
     def text(self, index: int) -> str:
         first, last = self.spans[index]
-        return self.quoted.get((first, last)) or self.task[self.places[first].start : self.places[last].end]
+        return self.quoted.get((first, last)) or self.task[self.starts[first] : self.ends[last]]
 
     def tables(self) -> dict[str, Signals]:
         vectors = word_vectors([folded(word) for word in self.words])
@@ -105,7 +100,7 @@ class Spans:
 
     def _word_signals(self) -> Signals:
         words, places = self.words, self.places
-        gaps = [self.task[word.end : after.start] for word, after in pairwise(places)]
+        gaps = [self.task[end:start] for (_, end), (start, _) in pairwise(places)]
 
         def within(text: str) -> Matrix:
             held = set(split(text))

@@ -13,11 +13,13 @@ KINDS = ("do", "goal", "extract", "expect", "include", "steps")
 Name = Annotated[str, StringConstraints(pattern=r"^\w+$")]
 
 
+def file_key(default: Any, description: str, **options: Any) -> Any:
+    return Field(default=default, description=description, **options)
+
+
 def later_key(default: Any, description: str, **options: Any) -> Any:
     """A key that version 1 lacked. Unless it is used it stays out of dumps, whose digests results hold."""
-    return Field(
-        default=default, description=description, exclude_if=lambda value: value == default, **options
-    )
+    return file_key(default, description, exclude_if=lambda value: value == default, **options)
 
 
 class FileModel(BaseModel):
@@ -27,13 +29,11 @@ class FileModel(BaseModel):
 class TaskStep(FileModel):
     """One of do, goal, extract, expect, include and steps; and when, or how often, it is played."""
 
-    do: Text | None = Field(default=None, description="An instruction, such as: Click Save")
-    goal: Text | None = Field(default=None, description="An aim, for as many actions as it takes.")
-    extract: dict[Name, Any] | None = Field(
-        default=None, min_length=1, description="Values to read, which become variables."
-    )
+    do: Text | None = file_key(None, "An instruction, such as: Click Save")
+    goal: Text | None = file_key(None, "An aim, for as many actions as it takes.")
+    extract: dict[Name, Any] | None = file_key(None, "Values to read, which become variables.", min_length=1)
     expect: Expect | None = None
-    optional: bool = Field(default=False, description="Skip the step if what it is about is not there.")
+    optional: bool = file_key(False, "Skip the step if what it is about is not there.")
     include: Text | None = later_key(None, "A task file whose steps are played here.")
     steps: list["TaskStep"] | None = later_key(None, "A group of steps.", min_length=1)
     condition: Expect | None = later_key(None, "Play the step only if these checks hold.", alias="if")

@@ -12,7 +12,7 @@ from readagent.errors import InputError
 from readagent.files import check_version
 from webagent.agent.expect import Expect, Text, Texts
 from webagent.targets.data import names_in
-from webagent.tasks.files.steps import FileModel, Name, TaskStep, every_step, later_key
+from webagent.tasks.files.steps import FileModel, Name, TaskStep, every_step, file_key, later_key
 from webagent.tasks.files.yaml_source import Source, Trail, suggestion
 
 FORMAT_VERSION = 3  # each version only adds keys
@@ -40,22 +40,16 @@ _EXAMPLES = {
 class Task(FileModel):
     """A task for webagent: steps in plain words, and checks that code decides."""
 
-    version: int = Field(default=1, description="Of the format.")
-    name: Text | None = Field(default=None, description="For the results; by default the file's name.")
-    url: Text | None = Field(default=None, description="Where to start.")
-    serve: Text | None = Field(
-        default=None, description="A folder to serve on loopback; url is a path in it."
-    )
-    setup: Text | None = Field(
-        default=None, description="A task file that signs in first, once for the suite."
-    )
-    vars: dict[Name, str] = Field(default={}, description="Values for {{name}}.")
-    secrets: Texts = Field(
-        default=[], description="Environment variables that may be typed: NAME or NAME@ORIGIN."
-    )
-    totp: Texts = Field(default=[], description="The same for the seeds of one-time codes.")
-    allow: Texts = Field(default=[], description="The hosts that it may open, besides the one it starts on.")
-    upload: Texts = Field(default=[], description="The files that it may upload.")
+    version: int = file_key(1, "Of the format.")
+    name: Text | None = file_key(None, "For the results; by default the file's name.")
+    url: Text | None = file_key(None, "Where to start.")
+    serve: Text | None = file_key(None, "A folder to serve on loopback; url is a path in it.")
+    setup: Text | None = file_key(None, "A task file that signs in first, once for the suite.")
+    vars: dict[Name, str] = file_key({}, "Values for {{name}}.")
+    secrets: Texts = file_key([], "Environment variables that may be typed: NAME or NAME@ORIGIN.")
+    totp: Texts = file_key([], "The same for the seeds of one-time codes.")
+    allow: Texts = file_key([], "The hosts that it may open, besides the one it starts on.")
+    upload: Texts = file_key([], "The files that it may upload.")
     steps: list[TaskStep] = Field(min_length=1, description="The first that fails ends the task.")
     teardown: list[TaskStep] = later_key([], "Steps that are played last, even after a failure.")
     data: Text | None = later_key(None, "A CSV or XLSX file: the task is run once for each row.")
@@ -133,19 +127,17 @@ class TaskFile:
     def _resolve(self, chain: Sequence[Path]) -> None:
         """Give each step its place, and take in the steps, defaults, secrets and uploads of includes."""
         task = self.task
-        changes: dict[str, Any] = {
-            key: self._placed(getattr(task, key), (key,), chain) for key in ("steps", "teardown")
-        }
+        steps = self._placed(task.steps, ("steps",), chain)
+        teardown = self._placed(task.teardown, ("teardown",), chain)
         for other in self.included:
-            task = task.model_copy(
-                update={
-                    "vars": other.task.vars | task.vars,
-                    "secrets": list(dict.fromkeys(task.secrets + other.task.secrets)),
-                    "totp": list(dict.fromkeys(task.totp + other.task.totp)),
-                    "upload": task.upload + [str(other.path.parent.resolve() / n) for n in other.task.upload],
-                }
-            )
-        self.task = task.model_copy(update=changes)
+            taken = {
+                "vars": other.task.vars | task.vars,
+                "secrets": list(dict.fromkeys(task.secrets + other.task.secrets)),
+                "totp": list(dict.fromkeys(task.totp + other.task.totp)),
+                "upload": task.upload + [str(other.path.parent.resolve() / n) for n in other.task.upload],
+            }
+            task = task.model_copy(update=taken)
+        self.task = task.model_copy(update={"steps": steps, "teardown": teardown})
 
     def _placed(self, steps: Sequence[TaskStep], trail: Trail, chain: Sequence[Path]) -> list[TaskStep]:
         placed = []

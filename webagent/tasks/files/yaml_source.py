@@ -81,11 +81,8 @@ class Source:
             self.lines[*trail, key.value] = key.start_mark.line + 1
             if key.value in mapping:
                 raise self.mistake((*trail, key.value), f"`{key.value}` is given twice; is a `- ` missing?")
-            if (
-                node.flow_style
-                and not value.value
-                and ":" not in text[key.end_mark.index : value.end_mark.index]
-            ):
+            has_colon = ":" in text[key.end_mark.index : value.end_mark.index]
+            if node.flow_style and not value.value and not has_colon:
                 raise self.mistake((*trail, key.value), "inside {...}, a value with a comma needs quotes")
             mapping[key.value] = self._value(value, (*trail, key.value), text)
         return mapping
@@ -116,12 +113,8 @@ class Source:
                 trail, "# starts a comment; quote the whole value, or put two spaces before a real comment"
             )
         if is_close and trail[:1] in (("steps",), ("teardown",), ("vars",)):
-            log.warning(
-                'warning: %s, line %d: "#%s" is read as a comment; if it is one, put two spaces before it',
-                self.path,
-                self.line(trail),
-                words,
-            )
+            doubt = f'"#{words}" is read as a comment; if it is one, put two spaces before it'
+            log.warning("warning: %s", self.mistake(trail, doubt))
 
     def _malformed(self, error: yaml.MarkedYAMLError, text: str) -> InputError:
         mark = error.problem_mark

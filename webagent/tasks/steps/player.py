@@ -137,10 +137,8 @@ class Player:
         await self._play_all((step.steps or ()) if applies else step.otherwise, f"{number}.")
 
     async def _holds(self, condition: Expect) -> bool:
-        agent, expect = (
-            self.tab.agent,
-            Expect.of(self.tab.agent.session.secrets.redacted(condition.filled(self.variables))),
-        )
+        agent = self.tab.agent
+        expect = Expect.of(agent.session.secrets.redacted(condition.filled(self.variables)))
         async with agent.step(str(expect)) as step:
             step.action, step.text = "if", step.task
             applies = await holds(agent, expect, min(agent.wait, BRIEF_SECONDS))

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from pathlib import Path
 from typing import Any, Self
 
@@ -9,6 +10,23 @@ from webagent.browser.settings import BrowserSettings
 from webagent.targets.data import fill
 from webagent.tasks.files.taskfile import Task
 from webagent.tasks.replay.recording import Recording
+
+
+@dataclass(frozen=True)
+class Identity:
+    """What a result keeps of its job, by which `--resume` knows it again. All but `file` are digests."""
+
+    file: str  # empty for a task of Online-Mind2Web
+    is_row: bool
+    values: dict[str, str]  # of --var and the row. A password's is empty: a digest would let it be guessed
+    sites: list[str]  # --url, and where it started. Either makes it the same site
+    actions: list[str]  # each with the url and vars of its file
+    edition: str  # of all in the task that bears on its result
+
+    @property
+    def names(self) -> frozenset[str]:
+        """Of the values that can be compared."""
+        return frozenset(name for name, digest in self.values.items() if digest)
 
 
 @dataclass(frozen=True)
@@ -42,5 +60,23 @@ class Job:
         bindings = (*self.browsing.secret, *self.browsing.totp, self.browsing.basic_auth)
         return [binding.partition("@")[0] for binding in bindings if binding]
 
+    @property
+    def identity(self) -> Identity:
+        task = self.task
+        actions = [step for step in task.all_steps if step.do or step.goal] or task.all_steps
+        given = self.given if self.file else {"id": self.id}
+        return Identity(
+            str(self.file.resolve()) if self.file else "",
+            self.is_row,
+            {name: "" if name in self.passwords else _digest(value) for name, value in given.items()},
+            [_digest(self.given_url or ""), _digest(self.url)],
+            sorted({_digest(f"{task.url} {task.vars} {step}") for step in actions}),
+            _digest(task.model_dump_json(exclude={"name", "tags", "retries"}, exclude_defaults=True)),
+        )
+
     def with_passwords(self, names: Iterable[str]) -> Self:
         return replace(self, passwords=self.passwords.union(names))
+
+
+def _digest(text: str) -> str:
+    return sha256(text.encode(errors="replace")).hexdigest()[:16]

@@ -68,9 +68,8 @@ class Planner:
     def _load(self, path: Path) -> TaskFile:
         """--encoding is about the data file, where there is one."""
         file, encoding = TaskFile.load(path), self.options.encoding
-        return (
-            TaskFile.load(path, encoding) if encoding and not (self.options.data or file.task.data) else file
-        )
+        has_data = self.options.data or file.task.data
+        return TaskFile.load(path, encoding) if encoding and not has_data else file
 
     def _jobs(self, file: TaskFile, setups: dict[Path, TaskFile], used: Collection[str]) -> Iterator[Job]:
         if not any(step.expect for step in file.task.all_steps):
@@ -102,9 +101,8 @@ class Planner:
     def _setup(self, setup: TaskFile, file: TaskFile, job: Job) -> Job:
         """One job for each site that it is used on. --url moves it too, unless it is on another site."""
         own, theirs = (fill(f.task.url or "", job.variables) for f in (setup, file))
-        elsewhere = "://" in own and (
-            not self.url or ("://" in theirs and origin_of(own) != origin_of(theirs))
-        )
+        on_two_sites = "://" in theirs and origin_of(own) != origin_of(theirs)
+        elsewhere = "://" in own and (not self.url or on_two_sites)
         url = None if elsewhere or (setup.served and not self.url) else origin_of(job.url)
         if not own and not setup.served:
             url = job.url
@@ -147,11 +145,9 @@ class Planner:
         given = self.browsing
         for name, value in file.task.browser.items():
             trail = ("browser", name)
-            if name not in CONTEXT_OPTIONS:
-                raise file.source.mistake(
-                    trail, f"unknown key `{name}`; {suggestion(name, [*CONTEXT_OPTIONS])}"
-                )
             try:
+                if name not in CONTEXT_OPTIONS:
+                    raise InputError(f"unknown key `{name}`; {suggestion(name, [*CONTEXT_OPTIONS])}")
                 typed = TypeAdapter(_BROWSER_TYPES.get(name, str)).validate_python(value)
                 is_given = getattr(given, "basic_auth" if name == "http_credentials" else name)
                 given = given if is_given else replace(given, **{name: typed})

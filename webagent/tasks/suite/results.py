@@ -6,14 +6,15 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
-from xml.etree import ElementTree
+
+from lxml.builder import E
+from lxml.etree import tostring
 
 from readagent.files import write_text
 from readagent.overwriting import require_ours
 from readagent.runner import Result
 from webagent.agent.extraction import summarised
 from webagent.agent.trajectory import Trajectory
-from webagent.tasks.suite.identity import Identity
 from webagent.tasks.suite.jobs import Job
 
 FORMAT_VERSION = 1
@@ -29,7 +30,7 @@ def result_of(job: Job, trajectory: Trajectory) -> Result:
         **trajectory.summary(),
         "file": job.file and str(job.file),
         "screenshot": f"{job.id}/{shots[-1]}" if shots else None,
-        "identity": asdict(Identity.of(job)),
+        "identity": asdict(job.identity),
         "tags": job.task.tags,
         "checks": 0,
         "sent": [],
@@ -95,8 +96,7 @@ def headline(results: Sequence[Result]) -> str:
 
 
 def clear_results(out: Path) -> None:
-    for name, mark in _MARKS.items():
-        require_ours(out / name, mark)
+    require_ours(out, _MARKS)
     for name in _MARKS:
         (out / name).unlink(missing_ok=True)
 
@@ -137,17 +137,14 @@ def _details(result: Result, out: Path) -> list[str]:
 
 
 def _junit(results: Sequence[Result], out: Path) -> str:
-    root = ElementTree.Element("testsuites")
     kinds = list(map(_junit_kind, results))
     counts = {"tests": len(results), "failures": kinds.count("failure"), "errors": kinds.count("error")}
     counts["time"] = round(sum(result["seconds"] for result in results), 2)
-    suite = ElementTree.SubElement(
-        root, "testsuite", {"name": "webagent"} | {k: str(n) for k, n in counts.items()}
+    cases = (_junit_case(result, out) for result in results)
+    suite = E.testsuite({key: str(count) for key, count in counts.items()}, *cases, name="webagent")
+    return str(
+        tostring(E.testsuites(suite), encoding="utf-8", xml_declaration=True, pretty_print=True).decode()
     )
-    suite.extend([_junit_case(result, out) for result in results])
-    ElementTree.indent(root)
-    text = ElementTree.tostring(root, "unicode")
-    return f'<?xml version="1.0" encoding="utf-8"?>\n{_NOT_XML.sub("�", text)}\n'
 
 
 def _junit_kind(result: Result) -> str:
@@ -156,27 +153,22 @@ def _junit_kind(result: Result) -> str:
     return "error" if result["error"] or result["status"] == "unknown" else "failure"
 
 
-def _junit_case(result: Result, out: Path) -> ElementTree.Element:
-    add = ElementTree.SubElement
-    case = ElementTree.Element(
-        "testcase", classname=result["id"], name=_inert(result["task"]), time=str(result["seconds"])
-    )
-    lines, kind = list(map(_inert, _details(result, out))), _junit_kind(result)
-    if remarks := _remarks(result):
-        properties = add(case, "properties")
-        for remark in remarks:
-            add(properties, "property", name=remark, value=_inert("; ".join(result.get(remark, ["true"]))))
+def _junit_case(result: Result, out: Path) -> Any:
+    case = E.testcase(classname=result["id"], name=_inert(result["task"]), time=str(result["seconds"]))
+    lines = list(map(_inert, _details(result, out)))
+    if remarks := {remark: _inert("; ".join(result.get(remark, ["true"]))) for remark in _remarks(result)}:
+        case.append(E.properties(*(E.property(name=name, value=value) for name, value in remarks.items())))
     for reason in result.get("flaky", ()):  # as Surefire reports it
-        add(case, "flakyFailure", message=_inert(reason), type="failed")
-    if kind:
-        add(case, kind, message=_inert(result["reason"]), type=result["status"]).text = "\n".join(lines)
+        case.append(E.flakyFailure(message=_inert(reason), type="failed"))
+    if kind := _junit_kind(result):
+        case.append(E(kind, "\n".join(lines), message=_inert(result["reason"]), type=result["status"]))
         if result["screenshot"]:  # as Jenkins and GitLab attach files
-            lines.append(f"[[ATTACHMENT|{out / result['screenshot']}]]")
+            lines.append(f"[[ATTACHMENT|{_inert(str(out / result['screenshot']))}]]")
     if lines:
-        add(case, "system-out").text = "\n".join(lines)
+        case.append(E("system-out", "\n".join(lines)))
     return case
 
 
 def _inert(text: str) -> str:
     """CI servers obey [[MARKERS|...]], with which a page could have any file of ours published."""
-    return re.sub(r"\[(?=\[)", "[ ", text)
+    return re.sub(r"\[(?=\[)", "[ ", _NOT_XML.sub("�", text))

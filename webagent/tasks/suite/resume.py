@@ -11,8 +11,7 @@ from pathlib import Path
 
 from readagent.errors import InputError
 from readagent.runner import Journal, Result
-from webagent.tasks.suite.identity import Identity
-from webagent.tasks.suite.jobs import Job
+from webagent.tasks.suite.jobs import Identity, Job
 from webagent.tasks.suite.results import has_acted
 from webagent.tasks.suite.version1 import with_identities
 
@@ -29,7 +28,7 @@ def match_to_results(jobs: Sequence[Job], journal: Journal, rerun: Collection[st
     oldest = [result for id, result in stored.items() if id not in earlier]
     earlier |= {result["id"]: result for result in with_identities(oldest, jobs)}
     before = {id: Identity(**result["identity"]) for id, result in earlier.items()}
-    now = {job.id: Identity.of(job) for job in jobs}
+    now = {job.id: job.identity for job in jobs}
     ids, moves = _pair(now, before)
 
     matched, standing = [], set()

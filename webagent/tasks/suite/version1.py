@@ -9,7 +9,6 @@ from pathlib import Path
 from readagent.errors import InputError
 from readagent.runner import Result
 from webagent.tasks.replay.fingerprints import digest
-from webagent.tasks.suite.identity import Identity
 from webagent.tasks.suite.jobs import Job
 
 
@@ -23,7 +22,7 @@ def with_identities(results: Sequence[Result], jobs: Sequence[Job]) -> Iterator[
     for result in results:
         if job := by_digest.get(result["digest"]) or by_key.get(result.get("key", "")):
             has_known_rows |= job.is_row
-            identity = Identity.of(replace(job, file=result["file"] and Path(result["file"])))
+            identity = replace(job, file=result["file"] and Path(result["file"])).identity
             if result["digest"] != _digest(job):
                 identity = replace(identity, actions=[], edition="")
             yield result | {"identity": asdict(identity)}
