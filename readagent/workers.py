@@ -34,20 +34,24 @@ async def execute(do: Execute, job: Job) -> Result:
     return {"id": job.id, "error": None, **result, "usage": asdict(usage)}
 
 
+def workplace(
+    work: Work, cluster: str | None = None, workers: int = 1, secrets: Collection[str] = ()
+) -> AbstractAsyncContextManager[Execute]:
+    """In this process; or, given the address of a running Ray cluster, on an actor for each worker.
+
+    The actors are handed the chat server's environment variables, and those that `secrets` names.
+    """
+    return _on_ray(work, cluster, workers, secrets) if cluster else _here(work)
+
+
 @asynccontextmanager
-async def here(work: Work) -> AsyncIterator[Execute]:
+async def _here(work: Work) -> AsyncIterator[Execute]:
     async with work() as do:
         yield partial(execute, do)
 
 
 @asynccontextmanager
-async def on_ray(
-    work: Work, address: str, workers: int, secrets: Collection[str] = ()
-) -> AsyncIterator[Execute]:
-    """Each worker becomes one actor on the running cluster at `address`.
-
-    The actors are handed the chat server's environment variables, and those that `secrets` names.
-    """
+async def _on_ray(work: Work, address: str, workers: int, secrets: Collection[str]) -> AsyncIterator[Execute]:
     ray = _join(address)
     names = ("OPENAI_API_KEY", "OPENAI_BASE_URL", *secrets)
     environment = {name: os.environ[name] for name in names if name in os.environ}
@@ -89,7 +93,7 @@ class _Actor:
     async def run(self, job: Job) -> tuple[Result | AgentError, Usage]:
         with metered() as usage:
             try:
-                self._execute = self._execute or await self._stack.enter_async_context(here(self._work))
+                self._execute = self._execute or await self._stack.enter_async_context(_here(self._work))
                 return await self._execute(job), usage
             except AgentError as error:  # Ray would wrap it in a traceback
                 return error, usage

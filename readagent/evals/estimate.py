@@ -45,14 +45,10 @@ async def estimate(
     results = []
     if tried and (settings.model or benchmark.method().get("rater_model")):
         async with benchmark.start(settings, cache, StandIn) as solve:
-            results = [
-                (job, await execute(solve, job)) for job in benchmark.jobs({item.id for item in tried})
-            ]
-    each = total(result["usage"] for _, result in results)
-    gisting = {
-        job.document: result["document_usage"] for job, result in results if "document_usage" in result
-    }
-    once = total(gisting.values())
+            jobs = benchmark.jobs({item.id for item in tried})
+            results = [benchmark.blank(job) | await execute(solve, job) for job in jobs]
+    gisting = {one["document"]: one["document_usage"] for one in results if "document_usage" in one}
+    each, once = total(result["usage"] for result in results), total(gisting.values())
     items_over = len(items) / max(count, 1)
     documents_over = len({item.document for item in items}) / max(len({item.document for item in tried}), 1)
     totals = {key: (each[key] - once[key]) * items_over + once[key] * documents_over for key in _COUNTS}

@@ -25,7 +25,7 @@ from readagent.models.usage import metered
 from readagent.overwriting import require_ours
 from readagent.runner import MANIFEST, Job, Journal, Result, run
 from readagent.settings import Settings
-from readagent.workers import here, on_ray
+from readagent.workers import workplace
 
 FORMAT_VERSION = 1
 _BULKY = ("context", "looked_up", "refs")  # left on disk when results are scored
@@ -100,17 +100,15 @@ class Evaluation:
         }
 
     async def _attempt(self, name: str, ids: set[str], cache: Cache) -> None:
-        benchmark, settings, address = self.benchmark, self.engines[name].settings, self.options.ray
+        benchmark, settings, journal = self.benchmark, self.engines[name].settings, self.journals[name]
         jobs, work = benchmark.jobs(ids), partial(benchmark.start, settings, cache)
 
         async def attempt(job: Job) -> Result:
             return {"id": job.id} | benchmark.blank(job) | await execute(job)
 
-        async with on_ray(work, address, settings.workers) if address else here(work) as execute:
+        async with workplace(work, self.options.ray, settings.workers) as execute:
             label = f"{benchmark.title}, {name}"
-            await run(
-                jobs, attempt, self.journals[name], workers=settings.workers, total=len(ids), label=label
-            )
+            await run(jobs, attempt, journal, workers=settings.workers, total=len(ids), label=label)
 
     def _metrics(self, journal: Journal) -> Metrics:
         results = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from readagent.evals.benchmark import Benchmark, Metrics, Miss
-from readagent.evals.tables import Table, at, tables
+from readagent.evals.tables import at, tables
 from readagent.html_pages import write_page
 from readagent.runner import Result
 
@@ -58,8 +58,8 @@ def _plot(benchmark: Benchmark[Any], by_lookup: dict[str, Metrics]) -> bytes | N
 
     if not (scored := {name: metrics for name, metrics in by_lookup.items() if metrics[benchmark.unit]}):
         return None
-    heading = Table.of("", "", scored, benchmark.columns).headings[1]
-    path = benchmark.columns[heading]
+    first = next(iter(scored.values()))
+    heading, path = next(column for column in benchmark.columns.items() if at(first, column[1]) is not None)
     paid = any(metrics[benchmark.cost] for metrics in scored.values())
     figure = Figure((5.6, 3.6), layout="constrained")
     axes = figure.subplots()

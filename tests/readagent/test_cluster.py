@@ -11,7 +11,7 @@ from secrets import token_hex
 import pytest
 
 from readagent.errors import SetupError
-from readagent.workers import on_ray
+from readagent.workers import workplace
 from tests.commands import ROOT, run
 from tests.webagent.tasks.running import modes, webagent_run, write
 from webagent.browser.launching.install import ensure_browser
@@ -90,5 +90,5 @@ def test_a_cluster_that_is_not_there_is_refused(tmp_path):
 async def test_ray_is_never_asked_to_start_a_cluster(monkeypatch):
     monkeypatch.setattr("ray.init", lambda *_, **__: pytest.fail("Ray was started"))
     with pytest.raises(SetupError, match="joins a running cluster"):
-        async with on_ray(None, "local", 1):
+        async with workplace(None, "local"):
             pass

@@ -10,7 +10,7 @@ from readagent import progress
 from readagent.errors import InputError, ModelError, SetupError
 from readagent.models.usage import Usage, charge, metered
 from readagent.runner import Journal, run
-from readagent.workers import here
+from readagent.workers import workplace
 
 
 @dataclass
@@ -45,7 +45,7 @@ async def go(folder, count, work, method=None, workers=3):
     with Journal(folder, method or {"model": "a"}).opened() as journal:
         ids = list(map(str, range(count)))
         jobs = [Job(id) for id in ids if id not in journal.finished]
-        async with here(partial(aclosing, work)) as execute:
+        async with workplace(partial(aclosing, work)) as execute:
             await run(jobs, execute, journal, workers=workers, total=len(jobs), label="jobs")
         journal.tidy(ids)
 

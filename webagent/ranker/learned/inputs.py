@@ -216,7 +216,7 @@ class Inputs:
             counts = np.cumsum(column(counted))
             return column(is_after / np.maximum(counts[self.chosen] - counts[last or 0], 1))
 
-        signals = {
+        signals: Signals = {
             "last action is on the page": np.ones_like(distance),
             "just after the last action": is_after / np.sqrt(np.maximum(distance, 1)),
             "just before the last action": (distance < 0) / np.sqrt(np.maximum(-distance, 1)),
@@ -224,7 +224,7 @@ class Inputs:
             "fields since the last action": since(one.is_field for one in controls),
             "buttons since the last action": since(one.role == "button" for one in controls),
         }
-        return {name: column(values * (last is not None)) for name, values in signals.items()}
+        return {name: column(0 * values if last is None else values) for name, values in signals.items()}
 
     def _index_of(self, action: PastAction) -> int | None:
         """The control that it was done to, if the page still shows it."""

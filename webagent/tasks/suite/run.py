@@ -12,7 +12,7 @@ from pathlib import Path
 from readagent import runner
 from readagent.errors import AgentError, InputError
 from readagent.runner import Execute, Journal, Result
-from readagent.workers import here, on_ray
+from readagent.workers import workplace
 from webagent.agent import run_folder
 from webagent.agent.tab import TabOptions
 from webagent.browser.launching.serving import serve
@@ -62,10 +62,8 @@ async def run_suite(
             on_result(result := await suite.run_job(job, partial(_noted, execute, journal, options.ray)))
             return result
 
-        todo, work = [job for job in jobs if job.id not in journal.finished], partial(aclosing, worker)
-        async with (
-            on_ray(work, options.ray, workers, suite.secrets) if options.ray else here(work) as execute
-        ):
+        todo = [job for job in jobs if job.id not in journal.finished]
+        async with workplace(partial(aclosing, worker), options.ray, workers, suite.secrets) as execute:
             await runner.run(todo, run_job, journal, workers=workers, total=len(todo), label="tasks")
         journal.tidy(ids := [job.id for job in jobs])
         results = list(journal.results(ids))
