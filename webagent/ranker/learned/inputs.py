@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import count, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -216,7 +217,7 @@ class Inputs:
             counts = np.cumsum(column(counted))
             return column(is_after / np.maximum(counts[self.chosen] - counts[last or 0], 1))
 
-        signals: Signals = {
+        signals: dict[str, Any] = {
             "last action is on the page": np.ones_like(distance),
             "just after the last action": is_after / np.sqrt(np.maximum(distance, 1)),
             "just before the last action": (distance < 0) / np.sqrt(np.maximum(-distance, 1)),
