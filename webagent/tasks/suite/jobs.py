@@ -13,7 +13,7 @@ from webagent.tasks.replay.recording import Recording
 
 
 @dataclass(frozen=True)
-class Identity:
+class JobIdentity:
     """What a result keeps of its job, by which `--resume` knows it again. All but `file` are digests."""
 
     file: str  # empty for a task of Online-Mind2Web
@@ -61,11 +61,11 @@ class Job:
         return [binding.partition("@")[0] for binding in bindings if binding]
 
     @property
-    def identity(self) -> Identity:
+    def identity(self) -> JobIdentity:
         task = self.task
         actions = [step for step in task.all_steps if step.do or step.goal] or task.all_steps
         given = self.given if self.file else {"id": self.id}
-        return Identity(
+        return JobIdentity(
             str(self.file.resolve()) if self.file else "",
             self.is_row,
             {name: "" if name in self.passwords else _digest(value) for name, value in given.items()},

@@ -11,11 +11,11 @@ from pathlib import Path
 
 from readagent.errors import InputError
 from readagent.runner import Journal, Result
-from webagent.tasks.suite.jobs import Identity, Job
+from webagent.tasks.suite.jobs import Job, JobIdentity
 from webagent.tasks.suite.results import has_acted
 from webagent.tasks.suite.version1 import with_identities
 
-Identities = dict[str, Identity]  # by the id of the job or result
+Identities = dict[str, JobIdentity]  # by the id of the job or result
 
 
 def match_to_results(jobs: Sequence[Job], journal: Journal, rerun: Collection[str]) -> list[Job]:
@@ -27,7 +27,7 @@ def match_to_results(jobs: Sequence[Job], journal: Journal, rerun: Collection[st
     earlier = {id: result for id, result in stored.items() if "identity" in result}
     oldest = [result for id, result in stored.items() if id not in earlier]
     earlier |= {result["id"]: result for result in with_identities(oldest, jobs)}
-    before = {id: Identity(**result["identity"]) for id, result in earlier.items()}
+    before = {id: JobIdentity(**result["identity"]) for id, result in earlier.items()}
     now = {job.id: job.identity for job in jobs}
     ids, moves = _pair(now, before)
 
@@ -111,13 +111,13 @@ def _same_values(jobs: Identities, results: Identities) -> Iterator[tuple[str, s
                 yield found, old_id
 
 
-def _key(identity: Identity, shared: Sequence[str], is_renamed: bool) -> object:
+def _key(identity: JobIdentity, shared: Sequence[str], is_renamed: bool) -> object:
     """A variable that only one side has is left out, unless it may be another under a new name."""
     others = sorted(identity.values[name] for name in identity.names.difference(shared)) if is_renamed else []
     return identity.is_row, *(identity.values[name] for name in shared), *others
 
 
-def _require_comparable(task: Identity, results: Identities) -> None:
+def _require_comparable(task: JobIdentity, results: Identities) -> None:
     for old in results.values():
         if task.is_row and old.is_row and (lost := old.names - task.names) and task.names - old.names:
             raise InputError(
@@ -133,7 +133,7 @@ def _by_file(identities: Identities) -> dict[str, Identities]:
     return files
 
 
-def _stands(result: Result, then: Identity, now: Identity, rerun: Collection[str]) -> bool:
+def _stands(result: Result, then: JobIdentity, now: JobIdentity, rerun: Collection[str]) -> bool:
     status = result["status"]
     if status == "unknown":
         return "unknown" not in rerun
