@@ -17,10 +17,10 @@ from urllib.parse import urlsplit
 from cssselect2 import ElementWrapper
 from lxml import etree
 
+from benchmarks.saved_html import parse_html
 from webagent.extraction.lists import records_of
 from webagent.extraction.pager import pager_of
 from webagent.extraction.reader import StructureReader
-from webagent.page.html import parse_html
 from webagent.page.structure import Structure
 
 

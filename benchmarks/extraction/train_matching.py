@@ -19,13 +19,13 @@ from saved import saved_pages
 from scipy.optimize import minimize
 from scipy.sparse import csr_array
 
+from benchmarks.saved_html import parse_html
 from webagent.extraction.fields import WantedField, WantedList
 from webagent.extraction.lists import Record, candidate_lists, records_of
 from webagent.extraction.matching import WEIGHTS, Candidate, kinds_of
 from webagent.extraction.reader import StructureReader
 from webagent.extraction.slots import slots_of
 from webagent.extraction.values import settled
-from webagent.page.html import parse_html
 from webagent.page.structure import Structure
 from webagent.page.tree import Node
 

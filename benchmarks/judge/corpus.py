@@ -15,8 +15,8 @@ from pathlib import Path
 
 from benchmarks.ranker.labelled import read_tasks
 from benchmarks.ranker.saved_pages import cleaned_html
+from benchmarks.saved_html import parse_html
 from webagent.evals.mind2web import target_refs
-from webagent.page.html import parse_html
 from webagent.page.layout import Layout, lay_out
 from webagent.page.mind2web import parse_mind2web
 

@@ -2,9 +2,9 @@
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from webagent.agent.entries import Entries
 from webagent.errors import Stopped
-from webagent.page.html import parse_html
 from webagent.targets.actions import Action
 
 FORM = """<form><label>All <input type=checkbox id=all></label>

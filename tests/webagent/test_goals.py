@@ -6,6 +6,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 from pydantic import BaseModel
 
+from benchmarks.saved_html import parse_html
 from readagent.loop import Turn
 from readagent.models.tokens import count_tokens
 from tests.servers import choose, json_reply, ref_of
@@ -16,7 +17,6 @@ from webagent.agent.goals.past import Past
 from webagent.agent.targets import only_match
 from webagent.agent.verbs import VERBS
 from webagent.errors import Mismatch
-from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
 from webagent.reading.brief import DescribedAction

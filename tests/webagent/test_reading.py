@@ -5,6 +5,7 @@ import re
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from readagent.files import MAX_BYTES
 from readagent.loop import Request
 from readagent.settings import Settings
@@ -14,7 +15,6 @@ from tests.servers import choose
 from webagent.agent.looking import decide, look_at
 from webagent.agent.verbs import VERBS
 from webagent.page.chunks import Chunk
-from webagent.page.html import parse_html
 from webagent.reading.brief import Brief
 from webagent.reading.look import web_engine
 from webagent.targets.actions import PastAction

@@ -7,11 +7,11 @@ import pytest
 import yaml
 
 import webagent
+from benchmarks.saved_html import parse_html
 from tests.commands import run
 from tests.servers import ref_of
 from tests.webagent.browsing import until
 from webagent import AsyncTab, Settings
-from webagent.page.html import parse_html
 from webagent.reading.look import web_engine
 from webagent.record.by_hand import HandRecorder
 from webagent.record.draft import TaskDraft

@@ -7,8 +7,8 @@ from pathlib import Path
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from webagent import AgentError, BrowserSettings, Trajectory
-from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.ranker import Ranker
 from webagent.ranker.weights import read_weights

@@ -5,6 +5,7 @@ import io
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from readagent.models.replies import strict_schema
 from webagent.cli.extract import formatted
 from webagent.extraction.fields import WantedField, WantedList
@@ -12,7 +13,6 @@ from webagent.extraction.formats import as_datetime
 from webagent.extraction.pager import pager_of
 from webagent.extraction.reader import StructureReader
 from webagent.extraction.subject import Subject
-from webagent.page.html import parse_html
 from webagent.page.structure import Structure
 
 

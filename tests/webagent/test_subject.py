@@ -4,11 +4,11 @@ import json
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from webagent import AsyncTab
 from webagent.extraction.fields import WantedField
 from webagent.extraction.reader import StructureReader
 from webagent.extraction.subject import Subject
-from webagent.page.html import parse_html
 from webagent.page.structure import Structure
 from webagent.reading.look import web_engine
 

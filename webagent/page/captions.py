@@ -111,11 +111,9 @@ def _neighbours(branch: Node, *, before: bool) -> Iterator[Node | str]:
     """Its nearest siblings on one side, nearest first. Text that inline markup has cut up is one."""
     siblings: list[Node | str] = branch.parent.children if branch.parent else [branch]
     index = branch.index_in(siblings)
-    side = (
-        reversed(siblings[max(index - _REACH, 0) : index]) if before else siblings[index + 1 : index + _REACH]
-    )
+    earlier, later = siblings[max(index - _REACH, 0) : index], siblings[index + 1 : index + _REACH]
     run = ""
-    for sibling in side:
+    for sibling in reversed(earlier) if before else later:
         if isinstance(sibling, str):
             run = sibling + run if before else run + sibling
         elif sibling.tag != CLOSED and not (run and sibling.is_blank() and not sibling.block):

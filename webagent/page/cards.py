@@ -22,9 +22,8 @@ _NOTHING_HERE = re.compile(
 def lists_under(parent: Node) -> list[list[Node]]:
     """The lists that the children of `parent` form. Table rows are the business of `Table`."""
     children = parent.elements()
-    if branch := next(
-        (child for child in children if ":branch" in child.attrs and _may_be_card(child)), None
-    ):
+    branches = (child for child in children if ":branch" in child.attrs and _may_be_card(child))
+    if branch := next(branches, None):
         return [[child for child in children if _make(child) == _make(branch) and not child.is_blank()]]
     marked = [child for child in children if _is_marked(child) and not child.is_blank()]
     if len(marked) == 1 and _says_list_is_empty(marked[0]):
@@ -66,9 +65,8 @@ def _alike(nodes: list[Node]) -> list[list[Node]]:
     traits = {node: _traits(node, _LEVELS) for node in nodes}
 
     def likeness(one: Node, other: Node) -> float:
-        return (
-            len(traits[one] & traits[other]) / len(traits[one] | traits[other]) if one.tag == other.tag else 0
-        )
+        shared = len(traits[one] & traits[other]) if one.tag == other.tag else 0
+        return shared / len(traits[one] | traits[other])
 
     def fits(node: Node, group: list[Node]) -> bool:
         return any(likeness(node, member) >= _ALIKE for member in (group[0], *group[-2:]))

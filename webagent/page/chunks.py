@@ -84,11 +84,8 @@ def _may_cut(lines: Sequence[Line], index: int) -> bool:
 
 
 def _is_bare(line: Line) -> bool:
-    return (
-        line.is_controls
-        and len(line.controls) == 1
-        and not (line.controls[0].label or line.controls[0].is_field)
-    )
+    is_lone = line.is_controls and len(line.controls) == 1
+    return is_lone and not (line.controls[0].label or line.controls[0].is_field)
 
 
 def _fitted(lines: Sequence[Line], cuts: Sequence[int], limit: int) -> list[slice]:
@@ -185,11 +182,8 @@ def _weight(lines: Sequence[Line]) -> int:
     tokens, item = _tokens(lines), lines[0].place.item
     is_one_screen = item is not None and _COUNTED_LIST <= len(item.items) <= _PAGE_OF_ROWS
     has_actions = sum(len(line.controls) for line in lines) > 2
-    return (
-        tokens // 2
-        if is_one_screen and has_actions and lines[0].place.region in ("", "main", "form")
-        else tokens
-    )
+    is_content = lines[0].place.region in ("", "main", "form")
+    return tokens // 2 if is_one_screen and has_actions and is_content else tokens
 
 
 def _is_lone_control(line: Line) -> bool:

@@ -10,7 +10,7 @@ from webagent.page.captions import (
     row_words,
     widget_caption,
 )
-from webagent.page.icons import icon_of, icons_in
+from webagent.page.icons import icons_in
 from webagent.page.labels import combine, file_name, given_name, markup_name, own_label, without_aside
 from webagent.page.tree import CLOSED, Node
 
@@ -29,10 +29,7 @@ CONTROL_ROLES = {
 }
 _INPUT_ROLES = {
     **dict.fromkeys(["button", "submit", "reset", "image"], "button"),
-    **{
-        kind: kind
-        for kind in ("checkbox", "radio", "password", "file", "color", "date", "time", "month", "week")
-    },
+    **{kind: kind for kind in "checkbox radio password file color date time month week".split()},
     **{"datetime-local": "datetime", "range": "slider", "search": "searchbox", "number": "spinbutton"},
 }
 TYPED_ROLES = frozenset(
@@ -74,9 +71,8 @@ class Control:
     @property
     def typed(self) -> bool:
         """Whether text can be typed into it."""
-        return self.role in TYPED_ROLES or (
-            self.role == "combobox" and self.node.tag in ("input", "textarea")
-        )
+        is_input = self.node.tag in ("input", "textarea")
+        return self.role in TYPED_ROLES or (self.role == "combobox" and is_input)
 
     @property
     def is_field(self) -> bool:
@@ -90,7 +86,7 @@ class Control:
     @property
     def icon(self) -> str:
         """What its icon shows, such as "trash can"."""
-        return icon_of(self.node)
+        return next(icons_in(self.node), "")
 
     @property
     def hint(self) -> str:
@@ -148,10 +144,8 @@ def _read_content(control: Control) -> str:
         return attrs.get("value") or attrs.get("alt") or attrs.get("type", "")
     elif control.typed or control.role == "file":
         control.wraps = any(inner.ref for inner in node.below())  # as a field of tags that can be removed
-        is_text_value = is_editor(node) or not control.wraps
-        control.value = (
-            attrs.get("value") or attrs.get("aria-valuenow") or (node.text() if is_text_value else "")
-        )
+        shown = node.text() if is_editor(node) or not control.wraps else ""
+        control.value = attrs.get("value") or attrs.get("aria-valuenow") or shown
     else:
         content = node.text()
         inside = list(node.below())
@@ -159,11 +153,10 @@ def _read_content(control: Control) -> str:
         control.wraps = is_large or any(inner.ref for inner in inside)
         if not control.wraps:
             control.struck = _struck_in(node)
-            control.closed = [
-                str(label) for inner in inside if inner.tag == CLOSED for label in inner.children
-            ]
+            menus = (inner for inner in inside if inner.tag == CLOSED)
+            control.closed = [str(label) for menu in menus for label in menu.children]
         elif control.role != "scrollable" and any(map(_is_popup, inside)):
-            return " ".join(_text_without_popups(node).split())
+            return node.text(without=_is_popup)  # it keeps its label while its menu or branch is open
         return content
     return ""
 
@@ -176,17 +169,6 @@ def _struck_in(node: Node) -> tuple[str, ...]:
 
 def _is_popup(node: Node) -> bool:
     return ":floats" in node.attrs or node.kind in ("menu", "listbox", "group")
-
-
-def _text_without_popups(node: Node) -> str:
-    """A control keeps its label while the menu or the branch that it holds is open."""
-    pieces = []
-    for child in node.children:
-        if isinstance(child, str):
-            pieces.append(child)
-        elif child.tag != CLOSED and not _is_popup(child):
-            pieces.append(f" {_text_without_popups(child)} " if child.block else _text_without_popups(child))
-    return "".join(pieces)
 
 
 def _states(control: Control) -> tuple[str, ...]:
@@ -206,9 +188,8 @@ def _shows_tick(control: Control) -> bool:
         return False
     if _TICKS.isdisjoint(icons_in(node)):
         return False
-    return control.role in ("option", "menuitem") or any(
-        ":floats" in above.attrs for above in node.ancestors()
-    )
+    is_in_a_popup = any(":floats" in above.attrs for above in node.ancestors())
+    return control.role in ("option", "menuitem") or is_in_a_popup
 
 
 def _with_caption(field: Control) -> str:

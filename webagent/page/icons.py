@@ -28,15 +28,10 @@ _PICTURES = frozenset(
 )
 
 
-def icon_of(control: Node) -> str:
-    """The first icon in a control, such as "trash can"; "" if it has none that has a name."""
-    return next(icons_in(control), "")
-
-
 def icons_in(control: Node) -> Iterator[str]:
-    parts = [
-        part for part in islice(control.walk(), _PARTS_SEARCHED) if not part.text() or ":icon" in part.attrs
-    ]
+    """What each shows that has a name, such as "trash can"."""
+    first = islice(control.walk(), _PARTS_SEARCHED)
+    parts = [part for part in first if not part.text() or ":icon" in part.attrs]
     for part in parts:
         yield from filter(None, map(_as_words, _names(part, is_control=part is control)))
     if not control.text():

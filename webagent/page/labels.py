@@ -19,9 +19,8 @@ def own_label(node: Node, content: str) -> str:
     if not name and not has_words:
         order = ("title", "aria-label", "alt") if content else ("aria-label", "alt", "title")
         name = first_attribute(node, *order, ":tooltip")
-    return combine(
-        content, name, " ".join((attrs.get("placeholder") or attrs.get("aria-placeholder", "")).split())
-    )
+    placeholder = attrs.get("placeholder") or attrs.get("aria-placeholder", "")
+    return combine(content, name, " ".join(placeholder.split()))
 
 
 def given_name(node: Node) -> str:

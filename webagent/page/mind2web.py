@@ -3,10 +3,10 @@
 import re
 from collections.abc import Collection
 from html.parser import HTMLParser
+from itertools import count
 
-from webagent.page.controls import MAX_LABEL, role_of
-from webagent.page.html import fold_and_number
-from webagent.page.tree import ATTRIBUTES, INLINE_TAGS, Node, TreeBuilder
+from webagent.page.controls import MAX_LABEL, describe, role_of
+from webagent.page.tree import ATTRIBUTES, CLOSED, INLINE_TAGS, Node, TreeBuilder
 
 NODE_ID = "backend_node_id"
 
@@ -35,9 +35,8 @@ class _Parser(HTMLParser):
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         given = {name: value or "" for name, value in attrs}
-        kept = {
-            dashed: value for name, value in given.items() if (dashed := name.replace("_", "-")) in ATTRIBUTES
-        }
+        dashed = {name.replace("_", "-"): value for name, value in given.items()}
+        kept = {name: value for name, value in dashed.items() if name in ATTRIBUTES}
         kept |= {ours: given[name] for name, ours in _RENAMED.items() if given.get(name, "false") != "false"}
         node = Node(tag, kept | {NODE_ID: given.get(NODE_ID, "")}, block=tag not in INLINE_TAGS)
         node.ref = "?" if role_of(node) and kept.get("type") != "hidden" else ""
@@ -61,6 +60,22 @@ def parse_mind2web(cleaned_html: str, unshown: Collection[str] = ()) -> Node:
     parser.close()
     _mark(parser.tree.root, unshown, in_control=False)
     return fold_and_number(parser.tree.root)
+
+
+def fold_and_number(root: Node) -> Node:
+    """Fold what is marked `:hidden` into closed parts, then number the refs that remain."""
+    numbers = count(1)
+    for node in root.walk():
+        shut = node.tag == "details" and "open" not in node.attrs
+        for index, child in enumerate(node.children):
+            if isinstance(child, str):
+                node.children[index] = "" if shut else child
+            elif ":hidden" in child.attrs or (shut and child.tag != "summary"):
+                labels: list[Node | str] = [describe(inner).label for inner in child.walk() if inner.ref]
+                node.children[index] = Node(CLOSED, child.attrs, labels, block=False, parent=node)
+        if node.ref:
+            node.ref = f"e{next(numbers)}"
+    return root
 
 
 def _mark(node: Node, unshown: Collection[str], *, in_control: bool) -> bool:

@@ -1,7 +1,7 @@
-"""The one tree that a live page, saved HTML and a Mind2Web record all become."""
+"""The one tree that a live page and a Mind2Web record both become."""
 
 import gc
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -113,9 +113,8 @@ class Node:
         return [child for child in self.children if isinstance(child, Node) and child.tag != CLOSED]
 
     def index_in(self, siblings: list["Node | str"]) -> int:
-        return (
-            self.built_at if siblings[self.built_at : self.built_at + 1] == [self] else siblings.index(self)
-        )
+        is_unmoved = siblings[self.built_at : self.built_at + 1] == [self]
+        return self.built_at if is_unmoved else siblings.index(self)
 
     def only_child(self) -> "Node | None":
         """The node that it wraps, if it holds nothing else."""
@@ -154,20 +153,20 @@ class Node:
             yield node
             node = node.parent
 
-    def text(self) -> str:
-        """The visible words inside, on one line."""
+    def text(self, without: Callable[["Node"], bool] | None = None) -> str:
+        """The visible words inside, on one line; but not those of the nodes that `without` picks."""
         children = self.children
         only = children[0] if len(children) == 1 else None
-        return " ".join((only if isinstance(only, str) else "".join(self._gather([]))).split())
+        return " ".join((only if isinstance(only, str) else "".join(self._gather([], without))).split())
 
-    def _gather(self, pieces: list[str]) -> list[str]:
+    def _gather(self, pieces: list[str], without: Callable[["Node"], bool] | None) -> list[str]:
         for child in self.children:
             if isinstance(child, str):
                 pieces.append(child)
-            elif child.tag != CLOSED:
+            elif child.tag != CLOSED and not (without and without(child)):
                 gap = " " if child.block else ""
                 pieces.append(gap)
-                child._gather(pieces).append(gap)
+                child._gather(pieces, without).append(gap)
         return pieces
 
 
@@ -180,10 +179,8 @@ class TreeBuilder:
         self._kept: list[bool] = []
 
     def start(self, node: Node) -> None:
-        depth = len(self._open)
-        keep = depth < MAX_DEPTH or (
-            depth < MAX_DEPTH + 10 and bool(node.ref or node.tag in ("option", CLOSED))
-        )
+        is_vital = node.ref or node.tag in ("option", CLOSED)
+        keep = len(self._open) < (MAX_DEPTH + 10 if is_vital else MAX_DEPTH)
         self._kept.append(keep)
         if keep or node.ref:
             node.parent = self._open[-1]

@@ -2,11 +2,11 @@
 
 import re
 
+from benchmarks.saved_html import parse_html
 from webagent.instructions.local import LocalRungs
 from webagent.instructions.moves import Move
 from webagent.instructions.uncovering import opening_a_rows_menu
 from webagent.instructions.words import split_words
-from webagent.page.html import parse_html
 from webagent.page.structure import Structure
 from webagent.targets.data import fill
 

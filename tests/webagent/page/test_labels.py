@@ -4,8 +4,8 @@
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from webagent.page.controls import describe
-from webagent.page.html import parse_html
 
 ROWS = "<table><tr><th>Item<th>Quantity<th>Gift<tr><td>Tea<td><input><td><input type=checkbox name='ids[]'></table>"
 LABELS = {

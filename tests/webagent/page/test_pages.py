@@ -4,11 +4,11 @@ import re
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from readagent.pages import Page
 from readagent.settings import Settings
 from webagent.agent.looking import look_at
 from webagent.page.chunks import DomPaginator
-from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.page.markup import refs_in
 from webagent.page.mind2web import parse_mind2web

@@ -9,11 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.saved_html import parse_html
 from readagent.models.tokens import count_tokens
 from readagent.settings import Settings
 from webagent.agent.looking import look_at
 from webagent.page.chunks import DomPaginator
-from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.page.markup import refs_in
 from webagent.reading.brief import Brief

@@ -2,8 +2,8 @@
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from webagent.page.chunks import DomPaginator
-from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from webagent.page.html import parse_html
+from benchmarks.saved_html import parse_html
 from webagent.page.layout import lay_out
 
 

@@ -4,10 +4,10 @@ import json
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from readagent.errors import InputError
 from tests.commands import run
 from tests.webagent.evals.mind2web_data import save, task, text
-from webagent.page.html import parse_html
 from webagent.page.layout import lay_out
 from webagent.ranker import Ranker
 from webagent.ranker.signals import SEMANTIC

@@ -5,7 +5,7 @@ import random
 import numpy as np
 import pytest
 
-from webagent.page.html import parse_html
+from benchmarks.saved_html import parse_html
 from webagent.page.layout import lay_out
 from webagent.ranker import Ranker
 from webagent.ranker.learned.controls import SHORTLIST

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.saved_html import parse_html
 from tests.servers import Reply
 from webagent.agent.checks import Sighting, is_at, problems
 from webagent.agent.expect import Expect
 from webagent.errors import Stopped
-from webagent.page.html import parse_html
 from webagent.page.structure import Structure
 from webagent.targets.data import fill, says, unfill
 

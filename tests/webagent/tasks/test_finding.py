@@ -2,8 +2,8 @@
 
 import pytest
 
+from benchmarks.saved_html import parse_html
 from webagent.errors import Mismatch
-from webagent.page.html import parse_html
 from webagent.page.structure import Structure
 from webagent.targets.actions import Action
 from webagent.tasks.replay import recording

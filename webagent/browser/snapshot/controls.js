@@ -14,7 +14,6 @@ const NOT_CLICKED = "[role=toolbar], [role=tablist], [role=menubar], [role=radio
 // What listeners.js last reported.
 let heard = new Map();
 const hears = (el, kind) => heard.get(el)?.includes(kind) ?? false;
-const wheeled = { has: (el) => hears(el, "wheel") };
 function overhear(event) {
   if (event.target === window)
     heard = new Map(); // a new report begins

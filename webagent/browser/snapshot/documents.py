@@ -126,9 +126,8 @@ class Document:
 
     async def id_at(self, event: int, text: str) -> int:
         """An id for the element that the last reading started at this event; 0 if it has gone."""
-        return int(
-            (await self.invoke("function (...all) { return this.idAt(...all) }", event, text))["value"]
-        )
+        reply = await self.invoke("function (...all) { return this.idAt(...all) }", event, text)
+        return int(reply["value"])
 
     async def read(self, **options: object) -> "Walk":
         with suppress(Error, KeyError):  # a page that breaks this loses only what its listeners would tell
@@ -140,9 +139,8 @@ class Document:
             await self.process.run("evaluate", expression=_LISTENERS, includeCommandLineAPI=True, **world)
         walk = await self._walk(options)
         for _ in range(MAX_CLOSED_DEPTH):
-            if not walk.has_possible_hosts or not await open_closed_roots(
-                self.process.devtools, self.script, self.world
-            ):
+            devtools = self.process.devtools
+            if not walk.has_possible_hosts or not await open_closed_roots(devtools, self.script, self.world):
                 break
             walk = replace(await self._walk(options), sheets=walk.sheets)
         return walk
@@ -183,9 +181,8 @@ class Element:
 
     async def show(self) -> tuple[float, float, float, float]:
         """Scroll to it, and return its x, y, width and height in the tab."""
-        (left, top), (right, bottom) = [
-            (await self.on_screen(corner))[0] for corner in await self.call("show")
-        ]
+        corners = await self.call("show")
+        (left, top), (right, bottom) = [(await self.on_screen(corner))[0] for corner in corners]
         return left, top, right - left, bottom - top
 
 

@@ -63,9 +63,8 @@ async def poster(page: Page, secrets: Secrets) -> Screenshot:
         "[innerWidth, document.scrollingElement?.scrollHeight ?? innerHeight]"
     )
     height = min(height, POSTER_HEIGHT)
-    return Screenshot(
-        await _take(page, secrets, FloatRect(x=0, y=0, width=width, height=height)), (width, height)
-    )
+    clip = FloatRect(x=0, y=0, width=width, height=height)
+    return Screenshot(await _take(page, secrets, clip), (width, height))
 
 
 async def _take(page: Page, secrets: Secrets, clip: FloatRect | None = None) -> bytes:

@@ -93,9 +93,8 @@ class Snapshots:
 
     def node_at(self, document: Document, event: int) -> Node | None:
         """The node of the last snapshot that starts at this event of the document's walk."""
-        nodes = (
-            one for reading in self._readings if reading.document is document for one in reading.nodes.items()
-        )
+        readings = (reading for reading in self._readings if reading.document is document)
+        nodes = (one for reading in readings for one in reading.nodes.items())
         return next((node for node, start in nodes if start == event), None)
 
     def event_of(self, document: Document, node: Node) -> int:

@@ -8,7 +8,6 @@ import asyncio
 import base64
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
@@ -31,12 +30,7 @@ _READ_OWN_BLOB = """async () => {
   return reader.result.split(",")[1];
 }"""
 
-
-@dataclass(frozen=True)
-class _Contents:
-    name: str
-    blocks: Sequence[Block] = ()
-    problem: str = ""  # why there are no blocks
+_Contents = Sequence[Block] | str  # a string says why there are no blocks
 
 
 class Viewer:
@@ -56,24 +50,25 @@ class Viewer:
     async def add_to(self, root: Node, tab: OpenPage) -> None:
         """Put the documents that are open into a snapshot of `tab`."""
         if root.is_blank() and (loaded_at := await tab.page.evaluate(_PDF_LOADED_AT)):
+            url = urlsplit(tab.page.url)
+            name = unquote(url.path.rpartition("/")[2]) if url.scheme in ("http", "https", "file") else ""
+            name = name or "document.pdf"
             if loaded_at not in self._opened:
-                self._opened = {loaded_at: await _read_tab(tab)}
-            _append(root, self._opened[loaded_at], "Document")
+                self._opened = {loaded_at: await _read_tab(tab, name)}
+            _append(root, self._opened[loaded_at], f"Document {name}")
         for name, path in list(self._files.items()):
             if path not in self._downloaded:
                 self._downloaded[path] = await asyncio.to_thread(_read, name, path)
             # What lies outside a modal dialog is not shown.
             dialogs = [node for node in root.walk() if ":modal" in node.attrs]
-            _append(dialogs[-1] if dialogs else root, self._downloaded[path], "Downloaded document")
+            _append(dialogs[-1] if dialogs else root, self._downloaded[path], f"Downloaded document {name}")
 
 
-async def _read_tab(tab: OpenPage) -> _Contents:
+async def _read_tab(tab: OpenPage, name: str) -> _Contents:
     """The browser's viewer keeps the bytes to itself, so they are asked for again."""
     page, url = tab.page, urlsplit(tab.page.url)
-    name = unquote(url.path.rpartition("/")[2]) if url.scheme in ("http", "https", "file") else ""
-    name = name or "document.pdf"
     if tab.method != "GET" and url.scheme != "blob":
-        return _Contents(name, problem=f"{name} answers a form, which is not sent twice to read it")
+        return f"{name} answers a form, which is not sent twice to read it"
     source: bytes | Path
     try:
         if url.scheme == "file":
@@ -86,7 +81,7 @@ async def _read_tab(tab: OpenPage) -> _Contents:
         else:
             source = base64.b64decode(await page.evaluate(_READ_OWN_BLOB))
     except Error:
-        return _Contents(name, problem=f"{name} could not be fetched a second time")
+        return f"{name} could not be fetched a second time"
     return await asyncio.to_thread(_read, name, source)
 
 
@@ -95,20 +90,20 @@ def _read(name: str, source: bytes | Path) -> _Contents:
         data = read_bytes(source, MAX_DOCUMENT_BYTES) if isinstance(source, Path) else source
         blocks = binary_blocks(data, name)
     except InputError as error:
-        return _Contents(name, problem=str(error))
+        return str(error)
     if blocks is None:
-        return _Contents(name, problem=f"what the server sent for {name} is not a document")
-    return _Contents(name, blocks, "" if blocks else f"{name} holds no text")
+        return f"what the server sent for {name} is not a document"
+    return blocks or f"{name} holds no text"
 
 
-def _append(parent: Node, contents: _Contents, kind: str) -> None:
+def _append(parent: Node, contents: _Contents, title: str) -> None:
     tree = TreeBuilder()
     # Our own words are attributes, not text, so that no check passes on them.
-    title = f"{kind} {contents.name}"
     tree.start(Node("section", {"aria-label": title}))
-    tree.start(Node("p", {":note": contents.problem or title}))
+    note, blocks = (contents, ()) if isinstance(contents, str) else (title, contents)
+    tree.start(Node("p", {":note": note}))
     tree.end()
-    for block in contents.blocks:
+    for block in blocks:
         if block.title:
             _add(tree, "h2", block.title)
         elif CELL_SEPARATOR in block.text:

@@ -7,12 +7,8 @@ const PICTURES = new Set(["img", "video", "canvas", "svg", "iframe"]);
 
 const parsedColours = new Map();
 function rgba(colour) {
-  let parsed = parsedColours.get(colour);
-  if (!parsed) {
-    parsed = parseColour(colour);
-    parsedColours.set(colour, parsed);
-  }
-  return parsed;
+  if (!parsedColours.has(colour)) parsedColours.set(colour, parseColour(colour));
+  return parsedColours.get(colour);
 }
 
 function parseColour(colour) {
@@ -153,7 +149,7 @@ class Visibility {
     const { scrollWidth, scrollHeight, clientWidth, clientHeight, scrollTop } = safe(el);
     const { overflowX, overflowY } = style;
     const scrollsX = overflowX === "auto" || overflowX === "scroll";
-    const scrollsY = overflowY === "auto" || overflowY === "scroll" || wheeled.has(el);
+    const scrollsY = overflowY === "auto" || overflowY === "scroll" || hears(el, "wheel");
     const edges = { left: -Infinity, top: -Infinity, right: Infinity, bottom: Infinity };
     if (overflowX !== "visible") Object.assign(edges, { left: box.left, right: box.right });
     if (overflowY !== "visible") Object.assign(edges, { top: box.top, bottom: box.bottom });

@@ -2,13 +2,13 @@
 
 import re
 from collections.abc import Mapping
-from itertools import count
 from types import SimpleNamespace
 
 from lxml import etree
 
-from webagent.page.controls import MAX_LABEL, describe, role_of
-from webagent.page.tree import ATTRIBUTES, CLOSED, INLINE_TAGS, SILENT_TAGS, Node, TreeBuilder
+from webagent.page.controls import MAX_LABEL, role_of
+from webagent.page.mind2web import fold_and_number
+from webagent.page.tree import ATTRIBUTES, INLINE_TAGS, SILENT_TAGS, Node, TreeBuilder
 
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _EMPHASIS = {  # the tags and the inline style that give each
@@ -63,22 +63,6 @@ def parse_html(html: str) -> Node:
     etree.fromstring(html.encode(errors="replace") or b" ", parser)
     _name_controls(events.root)
     return fold_and_number(events.root)
-
-
-def fold_and_number(root: Node) -> Node:
-    """Fold what is marked `:hidden` into closed parts, then number the refs that remain."""
-    numbers = count(1)
-    for node in root.walk():
-        shut = node.tag == "details" and "open" not in node.attrs
-        for index, child in enumerate(node.children):
-            if isinstance(child, str):
-                node.children[index] = "" if shut else child
-            elif ":hidden" in child.attrs or (shut and child.tag != "summary"):
-                labels: list[Node | str] = [describe(inner).label for inner in child.walk() if inner.ref]
-                node.children[index] = Node(CLOSED, child.attrs, labels, block=False, parent=node)
-        if node.ref:
-            node.ref = f"e{next(numbers)}"
-    return root
 
 
 def _name_controls(root: Node) -> None:
