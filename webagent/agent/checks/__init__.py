@@ -15,7 +15,7 @@ from webagent.agent.checks.controls import control_problems, has_value
 from webagent.agent.checks.order import out_of_order
 from webagent.agent.checks.sayings import is_mentioned, is_stated_in, times_stated
 from webagent.agent.checks.virtual_lists import fill_in, lists_at
-from webagent.agent.checks.within import Area, columns_named, controls_in, items_in, parts_named
+from webagent.agent.checks.within import Extent, columns_named, controls_in, items_in, parts_named
 from webagent.agent.expect import Expect
 from webagent.browser.actions.saving import save_open_pdf
 from webagent.errors import ActionError, CheckFailed
@@ -59,7 +59,7 @@ async def holds(agent: Agent, expect: Expect, seconds: float) -> bool:
         seen = await _look(agent, expect, ask_if_ready=True)
         if not any(problems(expect, seen)) and not await _in_whole_lists(agent, expect, seen, []):
             return True
-        if not (why := seen.problem or _unready(seen.page, Area.of(seen.page, seen.page.root))):
+        if not (why := seen.problem or _unready(seen.page, Extent.of(seen.page, seen.page.root))):
             break
         if time.monotonic() >= deadline:
             raise CheckFailed(agent.session.secrets.redact(f"cannot tell whether its `if` holds: {why}"))
@@ -112,7 +112,7 @@ def problems(expect: Expect, seen: Sighting) -> Iterator[str]:
     if expect.url and not is_at(seen.url, expect.url):
         yield f"the URL is {seen.url}, not {expect.url}"
     name = (expect.within or "").strip('"')
-    parts = parts_named(page, expect.within) if expect.within else [Area.of(page, page.root)]
+    parts = parts_named(page, expect.within) if expect.within else [Extent.of(page, page.root)]
     messages = seen.messages if expect.within in (None, "alert", "status") and not expect.column else ()
     unsaid = [words for words in expect.text if not any(is_stated_in(one, words) for one in messages)]
     if len(parts) != 1:  # not even `absent` holds of a part that is not there
@@ -144,7 +144,7 @@ def problems(expect: Expect, seen: Sighting) -> Iterator[str]:
         yield f"nothing counts as absent while {why}"
 
 
-def _item_problems(expect: Expect, page: Structure, items: list[Area]) -> Iterator[str]:
+def _item_problems(expect: Expect, page: Structure, items: list[Extent]) -> Iterator[str]:
     """`items` are rows, list items or cards, or else the cells of a column."""
     if expect.count is not None and not expect.text and len(items) != expect.count:
         yield f"has {len(items)} items, not {expect.count}"
@@ -193,7 +193,7 @@ def _speaks_for_all(expect: Expect) -> bool:
     return expect.has_order or bool(expect.given & {"absent", "count"}) or {"column", "value"} <= expect.given
 
 
-def _unready(page: Structure, part: Area) -> str:
+def _unready(page: Structure, part: Extent) -> str:
     """Why the page's content looks unready, or an empty string."""
     for piece in page.pieces[slice(*part.span)]:
         if _LOADING.fullmatch(piece.text) and not piece.holder.ref and not page.row_of(piece.holder):
@@ -204,7 +204,7 @@ def _unready(page: Structure, part: Area) -> str:
     return "" if page.pieces or page.targets else "the page is blank"
 
 
-def _covered(page: Structure, part: Area) -> str:
+def _covered(page: Structure, part: Extent) -> str:
     if page.modal is None or page.modal in (part.node, *part.node.ancestors()):
         return ""
     return "a dialog is open; answer it, or check `within: dialog`"

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
-from webagent.agent.checks.within import Area, controls_in
+from webagent.agent.checks.within import Extent, controls_in
 from webagent.page.structure import Piece, Structure
 from webagent.page.tables import is_cell
 from webagent.page.tree import Node
@@ -14,7 +14,7 @@ from webagent.targets.names import fit
 _COMMANDS = ("button", "menuitem")
 
 
-def _places(page: Structure, part: Area, words: str) -> list[tuple[Piece, int]]:
+def _places(page: Structure, part: Extent, words: str) -> list[tuple[Piece, int]]:
     """Each text in which the words start, and where. They span two cells only if those say no more."""
     fixed = (one for one in controls_in(page, part) if one.typed and {"readonly", "disabled"} & {*one.states})
     pieces = [*page.pieces[slice(*part.span)], *(Piece(one.value, one.node, 0) for one in fixed)]
@@ -33,7 +33,7 @@ def _places(page: Structure, part: Area, words: str) -> list[tuple[Piece, int]]:
     return places
 
 
-def times_stated(page: Structure, part: Area, words: str) -> int:
+def times_stated(page: Structure, part: Extent, words: str) -> int:
     """Neither "Mark as shipped" on a button nor "It could not be shipped" states "shipped"."""
 
     def is_in_command(piece: Piece, at: int) -> bool:
@@ -52,7 +52,7 @@ def is_stated_in(message: str, words: str) -> bool:
     return any(_is_affirmed(message, found.start(), words) for found in phrase(words).finditer(message))
 
 
-def is_mentioned(page: Structure, part: Area, words: str) -> bool:
+def is_mentioned(page: Structure, part: Extent, words: str) -> bool:
     """For `absent`, only the word just before can deny them: "Could not delete Acme" does mention Acme."""
     leads = ("".join(piece.text[:at].split()[-1:]) for piece, at in _places(page, part, words))
     return any(_is_affirmed(f"{lead} {words}", len(lead), words) for lead in leads)

@@ -1,6 +1,6 @@
 """A virtual list draws only the rows that are in sight. A check that speaks for all of it goes through it."""
 
-from webagent.agent.checks.within import Area
+from webagent.agent.checks.within import Extent
 from webagent.agent.paging import identities, overlap
 from webagent.browser.actions.scrolling import area_of, screens
 from webagent.browser.session import Session
@@ -11,7 +11,7 @@ from webagent.page.tree import Node
 MAX_SCREENS = 200
 
 
-def lists_at(page: Structure, parts: list[Area]) -> list[Node]:
+def lists_at(page: Structure, parts: list[Extent]) -> list[Node]:
     """Those in the parts or round them, or else all. An endless list is none: it draws all that it has."""
     near = [node for part in parts for node in (part.node, *part.nodes(page))]
     near += [above for part in parts if not page.is_item(part.node) for above in part.node.ancestors()]

@@ -15,12 +15,12 @@ _REGIONS = ("header", "nav", "main", "aside", "footer", "form", "dialog")
 _KINDS = {"table": ("table", "grid", "treegrid"), "alert": ("alert",), "status": ("status",)}
 
 
-class Area(NamedTuple):
+class Extent(NamedTuple):
     node: Node
     span: Span  # those of its pieces that are meant
 
     @classmethod
-    def of(cls, page: Structure, node: Node) -> "Area":
+    def of(cls, page: Structure, node: Node) -> "Extent":
         return cls(node, page.spans.get(node, (0, 0)))
 
     def nodes(self, page: Structure) -> list[Node]:
@@ -30,7 +30,7 @@ class Area(NamedTuple):
         return [node for node in inside if start <= page.spans[node][0] and page.spans[node][1] <= stop]
 
 
-def parts_named(page: Structure, name: str) -> list[Area]:
+def parts_named(page: Structure, name: str) -> list[Extent]:
     """The parts that go by `name`, by the first way of naming that any does. In quotes it is only text."""
     text = name[1:-1] if len(name) > 2 and name[0] == name[-1] == '"' else name
 
@@ -43,7 +43,7 @@ def parts_named(page: Structure, name: str) -> list[Area]:
 
     called = {page.modal} if page.modal and name.lower() == "dialog" else set(filter(is_called, page.spans))
     # A wrapper and what it wraps, both marked as the form, are one part.
-    found = [Area.of(page, node) for node in called if called.isdisjoint(node.ancestors())]
+    found = [Extent.of(page, node) for node in called if called.isdisjoint(node.ancestors())]
     for naming in (lambda said: fit(said, text) == Fit.WHOLE, lambda said: _mentions(said, text)):
         found = found or _sections(page, naming) or _rows(page, naming)
     return found
@@ -58,42 +58,42 @@ def _mentions(text: str, name: str) -> bool:
     return bool(fit(text, name)) or any(all(map(is_harmless, near)) for near in neighbours_of(name, text))
 
 
-def _sections(page: Structure, naming: Naming) -> list[Area]:
+def _sections(page: Structure, naming: Naming) -> list[Extent]:
     return [
-        Area(next(above for above in page.around(title) if page.spans[above][1] >= span[1]), span)
+        Extent(next(above for above in page.around(title) if page.spans[above][1] >= span[1]), span)
         for title, span in page.headings.items()
         if naming(page.text(page.spans[title]))
     ]
 
 
-def _rows(page: Structure, naming: Naming) -> list[Area]:
+def _rows(page: Structure, naming: Naming) -> list[Extent]:
     """The innermost that say more than the name. One that says no more is its own row."""
     rows = rows_named(page, naming)
     fuller = [row for row in rows if len(page.inside(row)) > 1]
     rows = [row for row in rows if row in fuller or set(fuller).isdisjoint(row.ancestors())]
     outer = {above for row in rows for above in row.ancestors()}
-    return [Area.of(page, row) for row in rows if row not in outer]
+    return [Extent.of(page, row) for row in rows if row not in outer]
 
 
-def items_in(page: Structure, part: Area) -> list[Area]:
+def items_in(page: Structure, part: Extent) -> list[Extent]:
     """Its rows, list items or cards, without those inside others."""
     items = [node for node in part.nodes(page) if page.is_item(node) and page.inside(node)]
     marked = [node for node in items if node.kind in ("tr", "row", "li", "listitem", "article")]
     listed = set(marked or items)  # boxes that merely look alike are no rivals to a real list
-    return [Area.of(page, node) for node in marked or items if listed.isdisjoint(node.ancestors())]
+    return [Extent.of(page, node) for node in marked or items if listed.isdisjoint(node.ancestors())]
 
 
-def columns_named(page: Structure, part: Area, name: str) -> list[list[Area]]:
+def columns_named(page: Structure, part: Extent, name: str) -> list[list[Extent]]:
     """For each column that goes by `name`, its cells in the part."""
     rows = dict.fromkeys(filter(is_row, [part.node, *part.nodes(page)]))
     tables = list(dict.fromkeys(map(page.table_of, rows)))
     columns = [(table, number) for table in tables for number in range(len(table.columns))]
     found = [
-        [Area.of(page, cell) for row in table.rows if row in rows and (cell := table.cells(row)[number])]
+        [Extent.of(page, cell) for row in table.rows if row in rows and (cell := table.cells(row)[number])]
         for table, number in best(columns, lambda column: fit(column[0].columns[column[1]], name))
     ]
     return list(filter(None, found)) or found[:1]  # a header that stays in place is a table with no rows
 
 
-def controls_in(page: Structure, part: Area) -> list[Control]:
+def controls_in(page: Structure, part: Extent) -> list[Control]:
     return [page.control(node) for node in part.nodes(page) if node.ref]
