@@ -105,7 +105,7 @@ class _Reader:
         named = self._named(reading)
         scopes = ((Scope("section", one.name), *one.scope) for one in targets(reading.target) if one.name)
         groups = (resolve(self.page, Target("field", scope=scope)) for scope in scopes)
-        fields = named or next(filter(None, groups), [])
+        fields = named or break_tie(self.page, next(filter(None, groups), []))
         is_one_row = len({row_of(self.page, one.node) for one in fields}) == 1
         if len(fields) == _DATE_PARTS and is_one_row and dates_of(reading.value):
             return fields[:1]  # which spreads the date over day, month and year

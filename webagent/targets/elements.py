@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from functools import lru_cache
 
+from webagent.page.captions import is_editor
 from webagent.page.controls import CHECKED_ROLES, TYPED_ROLES, Control
 from webagent.page.structure import Piece, Span, Structure
 from webagent.page.tables import is_cell, is_header_row
@@ -83,6 +84,7 @@ def element_of(page: Structure, node: Node) -> Element:
     names = [control.label, *(node.attrs.get(name, "") for name in _NAMING)]
     if control.is_field:
         names.append("" if (column := page.column(node)).isdecimal() else column)
+        names.append("editor" if is_editor(node) else "")
         names.append(SEARCH if control.typed and _searches(page, control) else "")
     elif not node.text():
         names.append(control.icon)

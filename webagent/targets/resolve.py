@@ -90,9 +90,10 @@ def target_of(page: Structure, element: Element) -> Target:
     scopes = [scope for scope in scopes_of(page, element) if len(scope.text) <= _MAX_SCOPE_TEXT]
     row = row_of(page, element.node)
     is_key = row is not None and any(piece.index in range(*element.span) for piece in keys_of(page, row))
+    is_in_a_form = element.is_field and bool(element.name) and not page.column(element.node)
     found = resolve(page, target)
     for scope in scopes:
-        is_its_row = scope.relation == "row" and not target.scope and not is_key
+        is_its_row = scope.relation == "row" and not (target.scope or is_key or is_in_a_form)
         if is_its_row or len(found) > 1:
             fewer = within(page, found, scope, exact=True)
             if _index(element, fewer) >= 0 and (is_its_row or len(fewer) < len(found)):
