@@ -10,7 +10,7 @@ from webagent.instructions.clauses import splits
 from webagent.instructions.evidence import Candidate, Fact, Sentence, candidates_of
 from webagent.instructions.judge.inputs import Match, Pair, pair_of, pair_of_texts
 from webagent.instructions.judge.model import Encoded, encode
-from webagent.instructions.learned import shortlist, verbs_for
+from webagent.instructions.shortlist import shortlist, verbs_for
 from webagent.instructions.words import Word, Words, split_words, text_of
 from webagent.page.tree import Node
 from webagent.ranker.ranking import Ranker

@@ -8,12 +8,13 @@ from webagent.instructions.descriptions import commands, targets
 from webagent.instructions.fields import adding, setting
 from webagent.instructions.grammar import Reading, readings
 from webagent.instructions.moves import Doubt, Move
-from webagent.instructions.ties import break_tie
+from webagent.instructions.ties import break_tie, is_in_form_in_use
 from webagent.instructions.words import Word, Words, text_of
 from webagent.page.controls import CHECKED_ROLES
 from webagent.page.structure import Structure
 from webagent.targets.data import says
 from webagent.targets.dates import dates_of
+from webagent.targets.effects import backs_out, is_grave, submits
 from webagent.targets.elements import CELL, KINDS, SEARCH, TEXT, Element, elements_of
 from webagent.targets.names import option_named
 from webagent.targets.resolve import is_in_reach, resolve
@@ -56,6 +57,8 @@ def find(page: Structure, description: Words, verb: str = "") -> list[Element]:
     """What the description names, of the things that `verb` can act on."""
     for role in _ROLES.get(verb, _ANYTHING):
         for target in targets(description):
+            if role == CELL and not (target.scope or target.marks):  # a column's name alone is no cell's
+                continue
             found = resolve(page, target if target.role or target.marks else replace(target, role=role))
             found = [one for one in found if target.marks or _is_a(one, role)]
             is_a_label = target.ordinal and any(one.is_field for one in found)  # "the first name"
@@ -88,6 +91,7 @@ class _Reader:
             "replace": self._replace,
             "scroll": self._scroll,
             "search": self._search,
+            "submit": self._submit,
             "upload": self._upload,
         }
         return special.get(reading.verb, self._as_said)(reading)
@@ -258,6 +262,11 @@ class _Reader:
         boxes = [one for one in self._all("field") if one.is_typed and SEARCH in one.names]
         boxes = [one for one in boxes if "main" in regions_of(self.page, one.node)] or boxes
         return [Move("type", one, reading.value, enter=True) for one in break_tie(self.page, boxes)]
+
+    def _submit(self, _: Reading) -> Found:
+        buttons = [one for one in self._all("button") if submits(one.node) and not backs_out(one.name)]
+        buttons = list(filter(is_in_form_in_use, buttons)) or buttons
+        return [Move("click", buttons[0])] if len(buttons) == 1 and not is_grave(buttons[0].name) else []
 
     def _upload(self, reading: Reading) -> Found:
         named = self._named(reading) if reading.target else []

@@ -43,6 +43,7 @@ FORMS = [
     Form("reload", "(reload|refresh) [the|this] [page]", "Reload the page"),
     Form("close_tab", "close [the|this] [current] [browser] tab [VALUE]", "Close this tab"),
     Form("dismiss", "(close|dismiss) (the|this) (dialog|modal|popup|menu|dropdown)", "Close the dialog"),
+    Form("submit", "submit (the|this) form", "Submit the form"),
     Form("wait", "wait [for] [VALUE] [second|seconds|a moment|the page to load]", "Wait 2 seconds"),
     Form(
         "wait_for",

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from webagent.instructions.clauses import Split, joined, splits
 from webagent.instructions.exact import exact_move
 from webagent.instructions.grammar import Reading, readings
-from webagent.instructions.moves import Doubt, Move
+from webagent.instructions.moves import NOTHING_FITS, Doubt, Move
 from webagent.instructions.uncovering import opening_a_menu
 from webagent.instructions.words import Word, Words
 from webagent.page.layout import Layout, lay_out
@@ -16,8 +16,6 @@ from webagent.page.structure import Structure
 
 if TYPE_CHECKING:
     from webagent.ranker.ranking import Ranker
-
-_NOTHING = Doubt("no control fits the instruction", is_absent=True)
 
 
 class LocalRungs:
@@ -52,7 +50,7 @@ class LocalRungs:
                 doubts.append(outcome)
                 if not outcome.is_absent:  # no model can tell equals apart
                     break
-        return next((doubt for doubt in doubts if not doubt.is_absent), doubts[0] if doubts else _NOTHING)
+        return next((doubt for doubt in doubts if not doubt.is_absent), doubts[0] if doubts else NOTHING_FITS)
 
     def _exact(self, clause: Words) -> Move | Doubt | None:
         return exact_move(self.page, clause) or opening_a_menu(self.layout, clause)
@@ -61,7 +59,7 @@ class LocalRungs:
         from webagent.instructions.learned import learned_move
 
         if all(word.is_literal for word in clause) or any(map(_names_nothing, clause)):
-            return _NOTHING
+            return NOTHING_FITS
         return learned_move(self.ranker, clause)
 
     def nearest(self, words: Words) -> list[Move]:

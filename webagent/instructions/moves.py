@@ -33,3 +33,6 @@ class Doubt:
     reason: str
     candidates: Sequence[Move] = ()  # the likeliest first
     is_absent: bool = False  # nothing here fits, though more of the page might
+
+
+NOTHING_FITS = Doubt("no control fits the instruction", is_absent=True)

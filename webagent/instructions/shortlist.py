@@ -1,0 +1,81 @@
+"""The few controls that the judge is asked about, and what could be done to each."""
+
+from collections.abc import Iterator
+from itertools import islice
+
+from readagent.lexical import terms
+from webagent.instructions.evidence import Candidate, Sentence, candidates_of, options_said
+from webagent.instructions.words import wording_of
+from webagent.page.structure import Structure
+from webagent.ranker.ranking import Ranker
+from webagent.targets.effects import is_grave, opens_something, submits
+from webagent.targets.elements import Element, elements_of
+from webagent.targets.resolve import is_in_reach
+from webagent.targets.scopes import keys_of, row_of
+
+# So many of the ranker's, of those that share most words with the sentence, and of those that finish a form.
+SHORTLIST = (8, 5, 3)
+_CONSIDERED = 60  # for each of the three
+_COMPARED_ROWS = 200
+
+TAKING_TEXT = ("type", "search", "append")
+_MOUSE = ("click", "hover", "double_click", "right_click")
+
+
+def shortlist(ranker: Ranker, sentence: Sentence) -> list[Candidate]:
+    """The likeliest controls, of those whose surroundings hold all the data that is not to be typed."""
+    page, chances = ranker.layout.structure, ranker.rank(wording_of(sentence.words)).chances
+    listed = (one for one in elements_of(page) if one.node.ref in chances)
+    ranked = sorted(listed, key=lambda one: -chances[one.node.ref])
+    by_words = sorted(ranked, key=lambda one: -_shared_words(one, sentence))
+    finishing = [one for one in ranked if submits(one.node) or (page.modal and one.role == "button")]
+    orders = zip((ranked, by_words, finishing), SHORTLIST, strict=True)
+    found = (one for order, many in orders for one in islice(_possible(page, order, sentence), many))
+    return list({(one.element, one.option): one for one in found}.values())
+
+
+def verbs_for(candidate: Candidate) -> tuple[str, ...]:
+    """What can be done to it. Data that is missing from the page must be the value."""
+    element = candidate.element
+    if candidate.option:
+        return () if candidate.missing else ("select",)
+    with_value = (
+        *(TAKING_TEXT if element.is_typed else ()),
+        *(["select"] if element.role == "combobox" else []),
+    )
+    if candidate.missing:
+        return with_value
+    if element.role in ("checkbox", "switch"):
+        return ("check", "uncheck")
+    if element.is_field:
+        return (*with_value, "click", *(["clear"] if element.is_typed else []))
+    return (*_MOUSE, "expand", "collapse") if opens_something(element.node) else _MOUSE
+
+
+def _possible(page: Structure, elements: list[Element], sentence: Sentence) -> Iterator[Candidate]:
+    for element in islice((one for one in elements if is_in_reach(page, one)), _CONSIDERED):
+        for candidate in filter(verbs_for, candidates_of(page, element, sentence)):
+            if not (sentence.is_strict and _speaks_of_another_row(page, candidate)):
+                yield candidate
+
+
+def _speaks_of_another_row(page: Structure, candidate: Candidate) -> bool:
+    """Whether a word that nothing here bears out is in another row's key: "red kettle" is no Red toaster."""
+    row = row_of(page, candidate.element.node)
+    position = (
+        page.position(row)
+        if row and (candidate.element.role == "button" or is_grave(candidate.element.name))
+        else None
+    )
+    if position is None:
+        return False
+    borne_out = {term for fact in candidate.facts for term in terms(f"{fact.text} {fact.column}")}
+    left = set(terms(wording_of(candidate.sentence.words[1:]))) - borne_out
+    keys = (key for other in position.items[:_COMPARED_ROWS] for key in keys_of(page, other))
+    return bool(left) and any(not left.isdisjoint(terms(key.text)) for key in keys)
+
+
+def _shared_words(element: Element, sentence: Sentence) -> float:
+    own = set(terms(element.name))
+    shared = len(own & sentence.terms)
+    return shared + shared / (len(own) + 1) + len(options_said(element, sentence)[:1])
