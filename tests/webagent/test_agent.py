@@ -162,7 +162,7 @@ async def test_the_prompt_stays_small_and_starts_the_same_up_to_step_100(pursue,
     assert 2500 < max(map(count_tokens, chat.prompts)) < 3300
     assert len({request["messages"][0]["content"] for request in chat.requests}) == 1
     assert "Fact 99:" in chat.prompts[-1]
-    assert all(told in chat.prompts[-1] for told in ("earlier notes; recall", "in short)", "\n99. type"))
+    assert all(told in chat.prompts[-1] for told in ("earlier notes; recall", "recall shows)", "\n99. type"))
 
 
 @pytest.mark.parametrize("lookup", ["parallel", "sequential"])
