@@ -62,13 +62,10 @@ class ChatReader:
         return self._decided(reply.decision(meaning))
 
     def render(self, view: View, turn: Turn) -> tuple[str, str]:
-        """The rules, which seldom change, and the prompt of this step."""
+        """The fixed rules, which servers can cache, and the prompt of this step."""
         brief = self.brief
         history = latest(brief.history, HISTORY_TOKENS, HISTORY_TOKENS // 3)
-        context = short_text(view) if brief.is_goal else view.context
-        rules = self.prompts.render(
-            "rules", turn=turn, verbs=brief.verbs, is_goal=brief.is_goal, context=context
-        )
+        rules = self.prompts.render("rules", turn=turn, verbs=brief.verbs, is_goal=brief.is_goal)
         return rules, self.prompts.render(
             "step",
             task=brief.task,
@@ -81,7 +78,7 @@ class ChatReader:
             omitted=len(brief.history) - len(history),
             recalled=brief.recalled,
             facts=clipped_facts(brief.facts) + ([search_report(view, self._search)] if self._search else []),
-            context=context,
+            context=short_text(view) if brief.is_goal else view.context,
         )
 
     def _decided(self, decision: Decision) -> Decision:
