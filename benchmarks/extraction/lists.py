@@ -54,7 +54,7 @@ async def main(autopager: Path, sites: Path | None = None, *, aside: bool) -> No
     async with saved_pages() as open_page:
         for labelled in lists:
             schema = {"type": "array", "items": {"type": "object", "properties": labelled.properties}}
-            async with await open_page(*labelled.file(autopager, sites)) as tab:
+            async with await open_page(*labelled.file(autopager, sites)) as tab, tab.running("labels"):
                 labels = labelled.rows(await tab.agent.session.snapshot(details=True))
                 try:
                     rows = (await tab.extract({"schema": schema}))["items"]

@@ -140,7 +140,7 @@ justice.gov.za:
 kemet.com:
   aside: true
   items: tr:has(.browse-by__results-value)
-  fields: {series: td, type: td:nth-child(2), capacitance: td:nth-child(4), tolerance: td:nth-child(5), dc_voltage: td:nth-child(7), weight: }
+  fields: {series: td:nth-child(2), type: td:nth-child(3), capacitance: td:nth-child(5), tolerance: td:nth-child(6), dc_voltage: td:nth-child(8), weight: }
 lcmchealth.org:
   aside: true
   items: li.location

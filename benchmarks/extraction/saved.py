@@ -40,7 +40,7 @@ async def saved_pages() -> AsyncIterator[Callable[..., Awaitable[AsyncTab]]]:
             if ".mhtml" in file.suffixes:
                 with tempfile.TemporaryDirectory() as folder:
                     (copy := Path(folder, "page.mhtml")).write_bytes(content)
-                    await page.goto(copy.as_uri())
+                    await page.goto(copy.as_uri(), timeout=120_000)
             else:
                 await page.route("**/*", answer)
                 await page.goto(ADDRESS, wait_until="domcontentloaded", timeout=120_000)

@@ -22,7 +22,7 @@ from scipy.sparse import csr_array
 from benchmarks.saved_html import parse_html
 from webagent.extraction.fields import WantedField, WantedList
 from webagent.extraction.lists import Record, candidate_lists, records_of
-from webagent.extraction.matching import WEIGHTS, Candidate, kinds_of
+from webagent.extraction.matching import WEIGHTS, FieldValues, kinds_of
 from webagent.extraction.reader import StructureReader
 from webagent.extraction.slots import slots_of
 from webagent.extraction.values import settled
@@ -37,7 +37,7 @@ OF_NAMES = ("shown ", "markup ", "link ", "unit ", "phrase ", "form ", "address 
 
 class Choice(NamedTuple):
     field: WantedField
-    candidates: list[Candidate]
+    candidates: list[FieldValues]
     right: list[bool]  # none of them, if the field is not there
     weight: float
 
@@ -150,7 +150,7 @@ async def main(autopager: Path, sites: Path) -> None:
     choices = list(made_up_choices())
     async with saved_pages() as open_page:
         for labelled in (one for one in labelled_lists() if not one.aside):
-            async with await open_page(*labelled.file(autopager, sites)) as tab:
+            async with await open_page(*labelled.file(autopager, sites)) as tab, tab.running("labels"):
                 root = await tab.agent.session.snapshot(details=True)
             choices += choices_in(root, labelled.properties, labelled.rows(root), weight=1)
     save(fitted(choices))

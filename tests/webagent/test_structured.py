@@ -12,7 +12,7 @@ from webagent.extraction.fields import WantedField, WantedList
 from webagent.extraction.formats import as_datetime
 from webagent.extraction.pager import pager_of
 from webagent.extraction.reader import StructureReader
-from webagent.extraction.subject import Subject
+from webagent.extraction.subject import MainSubject
 from webagent.page.structure import Structure
 
 
@@ -98,7 +98,7 @@ def test_a_sites_menu_is_not_the_list():
     ],
 )
 def test_labelled_values(html, value):
-    assert Subject(reader_of(html)).value(WantedField("total", {})) == value
+    assert MainSubject(reader_of(html)).value(WantedField("total", {})) == value
 
 
 @pytest.mark.parametrize(
@@ -298,3 +298,10 @@ def test_a_value_is_told_from_the_words_round_it(card, values, field, found):
 )
 def test_what_only_resembles_a_field_is_not_taken_for_it(card, field):
     assert second_field(card, [4, 5, 6], **{field: TEXT}) == [None] * 3
+
+
+def test_a_phone_number_takes_in_no_postcode_and_is_not_the_items_link():
+    card = "<b>{0}</b><address>1 Elm St<br>Salem, OR 97301<br><a href=tel:{1}>504.897.827{1}</a></address>"
+    html = cards(card + "<a href=/{1}>More information</a>", ("North clinic", 1), ("South clinic", 2))
+    found = rows(html, name=TEXT, address=TEXT, phone=TEXT, link=TEXT)
+    assert found[0] == ("North clinic", "1 Elm St Salem, OR 97301", "504.897.8271", "/1")

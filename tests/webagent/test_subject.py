@@ -8,7 +8,7 @@ from benchmarks.saved_html import parse_html
 from webagent import AsyncTab
 from webagent.extraction.fields import WantedField
 from webagent.extraction.reader import StructureReader
-from webagent.extraction.subject import Subject
+from webagent.extraction.subject import MainSubject
 from webagent.page.structure import Structure
 from webagent.reading.look import web_engine
 
@@ -23,7 +23,7 @@ MUG = [("@type", "Product"), ("name", "Red mug"), ("offers.price", "7.00"), ("br
 
 def value(html, name, *stated, **schema):
     page = Structure(parse_html(f"<nav>Basket: $0.00</nav><h1>Blue kettle</h1>{html}{RELATED}"))
-    return Subject(StructureReader(page), [*stated, []]).value(WantedField(name, schema))
+    return MainSubject(StructureReader(page), [*stated, []]).value(WantedField(name, schema))
 
 
 @pytest.mark.parametrize(

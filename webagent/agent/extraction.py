@@ -18,7 +18,7 @@ from webagent.extraction.fields import WantedField, WantedList
 from webagent.extraction.lists import ListMapping
 from webagent.extraction.reader import StructureReader
 from webagent.extraction.schemas import Schema, check_values
-from webagent.extraction.subject import Subject
+from webagent.extraction.subject import MainSubject
 from webagent.page.structure import Structure
 from webagent.reading.brief import Brief
 from webagent.reading.look import Look
@@ -122,7 +122,7 @@ class _Extractor:
 
     async def _read_by_structure(self, reader: StructureReader) -> None:
         if self.singles:
-            subject = Subject(reader, await statements_of(self.agent.session))
+            subject = MainSubject(reader, await statements_of(self.agent.session))
             self.done.values |= {one.name: subject.value(one) for one in self.singles}
         for wanted in self.lists:
             mapping = self.known.get(wanted.name) or reader.find_list(wanted)

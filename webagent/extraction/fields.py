@@ -13,7 +13,7 @@ _FORMATS = {"date": "date", "date-time": "date", "uri": "link", "email": "email"
 _EXCLUSIVE = ("address", "phone", "email", "date", "price", "rating")
 
 
-class Fit(IntEnum):
+class NameFit(IntEnum):
     """How well what a page calls a value fits a field. The examples are for `total`."""
 
     NONE = 0
@@ -62,10 +62,10 @@ class WantedField:
     def form(self) -> str:
         return form_of(self.sense)
 
-    def fit(self, name: str, context: Collection[str] = (), *, is_markup: bool = False) -> Fit:
+    def fit(self, name: str, context: Collection[str] = (), *, is_markup: bool = False) -> NameFit:
         """`context` has the words for what the page is about, which may go without saying."""
         if not name:
-            return Fit.NONE
+            return NameFit.NONE
         own, said = telling_words(self.name), telling_words(name.partition("(")[0] or name)
         known = [*own, *telling_words(self.description)]
 
@@ -74,20 +74,20 @@ class WantedField:
             return share_said(needed, said, is_markup=is_markup) == 1
 
         if own == said and own:
-            return Fit.SAME
+            return NameFit.SAME
         sense = sense_of(name)
         if sense == self.sense and not sense.endswith(OTHER):
-            return Fit.SYNONYM
+            return NameFit.SYNONYM
         if sense == sense_of(self.description) and form_of(sense) == self.form and not sense.endswith(OTHER):
-            return Fit.DESCRIBED
+            return NameFit.DESCRIBED
         if self.form in _EXCLUSIVE and form_of(sense) not in (self.form, OTHER, "thing", "description"):
-            return Fit.NONE  # an email address is no address, and "90 ratings" no rating
+            return NameFit.NONE  # an email address is no address, and "90 ratings" no rating
         is_its_head = share_said(core_of(name)[-1:], known, is_markup=is_markup) == 1
         if has(own) and is_its_head:
-            return Fit.SYNONYM if share_said(said, own) == 1 else Fit.WIDER
+            return NameFit.SYNONYM if share_said(said, own) == 1 else NameFit.WIDER
         if is_its_head and has(core_of(self.description)) and (self.is_first or sense_of(name) != "title"):
-            return Fit.DESCRIBED
-        return Fit.MENTIONED if has(own) or share_said(said, known) == 1 else Fit.NONE
+            return NameFit.DESCRIBED
+        return NameFit.MENTIONED if has(own) or share_said(said, known) == 1 else NameFit.NONE
 
     def _is_implied(self, word: str, context: Collection[str]) -> bool:
         """As "url" is in `order_url`, and "count" in `van_count`."""

@@ -32,7 +32,8 @@ FORMATS = {
     "email": re.compile(r"[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"),
     "phone": re.compile(
         r"(?<![\w/-])(?:\+\d{1,3}(?:[ .()-]{0,2}\d){7,12}"
-        r"|(?:1[ .-])?(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]?\d{3,4})(?:,? (?:ext\.? ?|x)\d+)?(?![\w-])"
+        r"|(?:1[ .-])?(?:\(\d{2,5}\) ?|\d{2,5}[ .-])\d{3,4}[ .-]?\d{3,4})(?:,? (?:ext\.? ?|x)\d+)?"
+        r"(?![\w-]|\.\d)"
     ),
     "address": re.compile(rf"(?<![\w.,-]){_STREET}.{{5,140}}[ ,]{_POSTCODE}(?![\w-]|\.\d)"),
     "hour": re.compile(rf"\b(?:{_WEEKDAY}s?|daily)\b.{{0,20}}?{_HOUR} ?(?:[-–—]|to) ?{_HOUR}", re.I),
@@ -67,7 +68,8 @@ def narrowed(text: str, format: str) -> str:
     found = FORMATS[format].search(text) if format in ("phone", "email") else None
     if found:
         return found[0]
-    is_other = (format == "phone" and not re.search(r"\d{3}", text)) or format == "email"
+    may_be_phone = re.search(r"\d{3}", text) and not _DATED.search(text)
+    is_other = (format == "phone" and not may_be_phone) or format == "email"
     return "" if is_other else text
 
 

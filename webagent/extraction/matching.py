@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from webagent.extraction import signals
-from webagent.extraction.fields import Fit, WantedField
+from webagent.extraction.fields import NameFit, WantedField
 from webagent.extraction.senses import OTHER
 from webagent.extraction.signals import Signals
 from webagent.extraction.slots import Slots
@@ -21,13 +21,14 @@ from webagent.extraction.values import read
 WEIGHTS = Path(__file__).with_name("matching.json")
 
 _SURE = 0.4  # the least probability of a match
+_LINKLESS = 0.01  # the odds that items which all lead somewhere have no link of their own
 _MOST = 0.5  # of the records
 _NAMED = frozenset(["shown synonym", "phrase synonym", "unit synonym"])  # signals that leave no doubt
 _PARTS = ("title", "author", "price", "link", "image")  # forms that may be only a part of their cell
 _SHARING = ("link", "image", "phone", "email", "address")  # forms whose slot may give another field too
 
 
-class Candidate(NamedTuple):
+class FieldValues(NamedTuple):
     """The values that some slots give a field in each record. `key` is the one of them to go by."""
 
     key: str
@@ -35,7 +36,7 @@ class Candidate(NamedTuple):
     signals: Signals
 
 
-class Match(NamedTuple):
+class FieldMatch(NamedTuple):
     key: str
     weight: float  # the share of the rows that it is expected to get right
     is_named: bool = False  # by the page
@@ -50,17 +51,17 @@ class Matcher:
                 self._holders[key].append(record)
         self._looks = cache(self._looks_of)
 
-    def match(self, fields: Sequence[WantedField]) -> dict[str, Match]:
+    def match(self, fields: Sequence[WantedField]) -> dict[str, FieldMatch]:
         """The surest first, since what one field has taken is no longer another's."""
-        matched: dict[str, Match] = {}
-        taken: list[Candidate] = []
+        matched: dict[str, FieldMatch] = {}
+        taken: list[FieldValues] = []
         columns = {field.name: self._columns_for(field) for field in fields}
         offered = {field.name: self.candidates(field) for field in fields}
 
-        def choice(field: WantedField) -> tuple[float, Candidate | None]:
+        def choice(field: WantedField) -> tuple[float, FieldValues | None]:
             fit, named = columns[field.name]
-            found = offered[field.name]
-            if fit < Fit.SAME and field.form not in _SHARING:
+            found = [one for one in offered[field.name] if named or not one.signals.get("no page")]
+            if fit < NameFit.SAME and field.form not in _SHARING:
                 found = [one for one in found if not any(_is_same(one, other) for other in taken)]
             if named:
                 found = [_unnamed(one) for one in found if self._holders[one.key][0][one.key].column in named]
@@ -71,12 +72,14 @@ class Matcher:
             odds = [exp(score(field, one.signals)) for one in found]
             best = found[odds.index(max(odds))]
             is_named = named or (best.signals["coverage"] >= _MOST and not _NAMED.isdisjoint(best.signals))
-            return (1 if is_named else max(odds) / (1 + sum(odds))), best
+            is_everywhere = best.signals["in every row"] and best.signals["variety"] > _MOST
+            absent = _LINKLESS if field.sense == "link" and is_everywhere else 1
+            return (1 if is_named else max(odds) / (absent + sum(odds))), best
 
         for field in sorted(fields, key=lambda field: (-columns[field.name][0], -choice(field)[0])):
             probability, best = choice(field)
             if best and probability > _SURE:
-                matched[field.name] = Match(
+                matched[field.name] = FieldMatch(
                     best.key, probability * best.signals["coverage"], probability == 1
                 )
                 taken += [] if field.form in _SHARING else [best]
@@ -84,11 +87,12 @@ class Matcher:
         title = next((matched.get(field.name) for field in fields if field.sense == "title"), None)
         link = next((field for field in fields if field.sense == "link"), None)
         if title and link and self._looks(title.key).get("linked") == 1:
-            is_named = columns[link.name][1] or any("link wider" in one.signals for one in offered[link.name])
+            usual = (one for one in offered[link.name] if one.signals["coverage"] >= _MOST)
+            is_named = columns[link.name][1] or any("link wider" in one.signals for one in usual)
             matched |= {} if is_named else {link.name: title}
         return matched
 
-    def candidates(self, field: WantedField) -> list[Candidate]:
+    def candidates(self, field: WantedField) -> list[FieldValues]:
         # A key that few records have is an accident of their markup, unless the page gives it a name.
         fewest = min(len(self._records), 2)
         alike: dict[str, list[str]] = defaultdict(list)
@@ -103,7 +107,7 @@ class Matcher:
                     alike[repr(values)].append(key)
         return [self._candidate(field, keys) for keys in alike.values()]
 
-    def _candidate(self, field: WantedField, keys: list[str]) -> Candidate:
+    def _candidate(self, field: WantedField, keys: list[str]) -> FieldValues:
         firsts = {key: self._holders[key][0][key] for key in keys}
         names = {key: signals.of_name(field, slot, self._context) for key, slot in firsts.items()}
 
@@ -130,18 +134,18 @@ class Matcher:
         texts = [value if isinstance(value, str) else record[key].text for value, record in filled]
         found = signals.best_of([*map(self._looks, keys), *names.values()])
         found["several"] = any(isinstance(value, list) and len(value) > 1 for value in values)
-        return Candidate(key, values, found | signals.of_values(field, texts, len(values)))
+        return FieldValues(key, values, found | signals.of_values(field, texts, len(values)))
 
     def _looks_of(self, key: str) -> Signals:
         holders = self._holders[key]
         return signals.mean_of([signals.of_slot(key, holders[n]) for n in (0, len(holders) // 2, -1)])
 
-    def _columns_for(self, field: WantedField) -> tuple[Fit, set[str]]:
+    def _columns_for(self, field: WantedField) -> tuple[NameFit, set[str]]:
         """Those whose names fit best, if any fits well."""
         names = {slot.name for record in self._records for slot in record.values() if slot.source == "column"}
         fits = {name: field.fit(name, self._context) for name in names if any(map(str.isalpha, name))}
-        best = max(fits.values(), default=Fit.NONE)
-        return best, {name for name, fit in fits.items() if fit == best >= Fit.DESCRIBED}
+        best = max(fits.values(), default=NameFit.NONE)
+        return best, {name for name, fit in fits.items() if fit == best >= NameFit.DESCRIBED}
 
 
 def kinds_of(field: WantedField) -> list[str]:
@@ -164,7 +168,7 @@ def _weights() -> dict[str, Signals]:
     return dict(json.loads(WEIGHTS.read_text("utf-8")))
 
 
-def _unnamed(candidate: Candidate) -> Candidate:
+def _unnamed(candidate: FieldValues) -> FieldValues:
     """The name of a column does not say which part of its cells is meant."""
     kept = {
         name: one for name, one in candidate.signals.items() if not name.startswith(("shown ", "column "))
@@ -172,6 +176,6 @@ def _unnamed(candidate: Candidate) -> Candidate:
     return candidate._replace(signals=kept)
 
 
-def _is_same(one: Candidate, other: Candidate) -> bool:
+def _is_same(one: FieldValues, other: FieldValues) -> bool:
     """Two columns may well agree."""
     return one.key == other.key or (one.values == other.values and "column" not in one.signals)

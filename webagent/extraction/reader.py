@@ -6,10 +6,10 @@ from functools import cached_property
 from statistics import fmean
 from typing import Any
 
-from webagent.extraction.fields import Fit, WantedField, WantedList
+from webagent.extraction.fields import NameFit, WantedField, WantedList
 from webagent.extraction.formats import values_in
 from webagent.extraction.lists import ListMapping, Record, candidate_lists, is_in_margin, records_of, widened
-from webagent.extraction.matching import Match, Matcher
+from webagent.extraction.matching import FieldMatch, Matcher
 from webagent.extraction.numbers import usual_mark
 from webagent.extraction.senses import sense_of, share_said, telling_words
 from webagent.extraction.slots import Slots, slots_of
@@ -62,7 +62,7 @@ class StructureReader:
             is_named = share_said(telling_words(wanted.about), self._heading_words(records)) > 0
             matched = self._match(wanted, records, self._sample(records))
             if not matched and wanted.is_plain and is_named:
-                matched = {wanted.name: Match(f" > {records[0][0].tag}", 1)}
+                matched = {wanted.name: FieldMatch(f" > {records[0][0].tag}", 1)}
             # A site's menu has titles and links too.
             is_menu = is_in_margin(self.page, records[0][0], ["aside"]) and not is_named
             has_enough = len(matched) >= min(2, len(wanted.fields) / 2) or any(
@@ -84,7 +84,9 @@ class StructureReader:
     def shows_empty_list(self, wanted: WantedList) -> bool:
         """Whether the page has a table for these fields with no rows, or says that nothing was found."""
         tables = (table for table in map(Table, filter(is_table, self.page.root.walk())) if not table.rows)
-        if any(f.fit(name) > Fit.MENTIONED for one in tables for name in one.columns for f in wanted.fields):
+        if any(
+            f.fit(name) > NameFit.MENTIONED for one in tables for name in one.columns for f in wanted.fields
+        ):
             return True
         sentences = (piece.text.partition(". ")[0].partition(" for ")[0] for piece in self.page.pieces)
         return any(sense_of(text, "phrases") == "nothing found" for text in sentences)
@@ -144,7 +146,9 @@ class StructureReader:
         about = [*telling_words(f"{wanted.about} {titles}"), *self._heading_words(records)]
         return Matcher(sample, {word for word in about if sense_of(word) in ("thing", "other")})
 
-    def _match(self, wanted: WantedList, records: Sequence[Record], sample: list[Slots]) -> dict[str, Match]:
+    def _match(
+        self, wanted: WantedList, records: Sequence[Record], sample: list[Slots]
+    ) -> dict[str, FieldMatch]:
         return self.matcher(wanted, records, sample).match(wanted.fields) if records else {}
 
     def _size(self, records: Sequence[Record]) -> float:

@@ -7,7 +7,7 @@ from math import log1p
 from statistics import fmean
 from urllib.parse import unquote
 
-from webagent.extraction.fields import Fit, WantedField
+from webagent.extraction.fields import NameFit, WantedField
 from webagent.extraction.formats import FORMATS, values_in
 from webagent.extraction.senses import OTHER, form_of, meaning_of, name_words, sense_of, telling_words
 from webagent.extraction.slots import Slot, Slots, lines_of
@@ -76,7 +76,9 @@ def of_name(field: WantedField, slot: Slot, context: Collection[str]) -> Signals
         if any(map(str.isalpha, name)):
             fit, sense = field.fit(name, context, is_markup=slot.source == "markup"), sense_of(name)
             is_its_form = form_of(sense) == field.form != OTHER
-            signals |= {f"{where} {level.name.lower()}": 1 for level in Fit if Fit.NONE < level <= fit}
+            signals |= {
+                f"{where} {level.name.lower()}": 1 for level in NameFit if NameFit.NONE < level <= fit
+            }
             signals[f"{where} of its form"] = is_its_form
             signals[f"{where} of another"] = not (fit or is_its_form) and (sense != OTHER or where == "shown")
     return signals

@@ -137,6 +137,8 @@ def _prices(slots: Sequence[Slot]) -> Iterator[tuple[str, Slot]]:
     """What it costs now and, beside that, what it did cost. One element may hold either, row by row."""
     prices = {slot.text: slot for slot in slots if FORMATS["price"].fullmatch(slot.text)}
     former = [slot for slot in prices.values() if is_former_price(slot.node)]
+    if len(prices) == 1:  # a "regular price" that stands alone is what it costs
+        former = [slot for slot in former if slot.node.is_struck]
     current = [slot for slot in prices.values() if slot not in former]
     if len(current) == 1:
         yield "price now", replace(current[0], source="form", name="current price")

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from webagent.extraction.fields import Fit, WantedField
+from webagent.extraction.fields import NameFit, WantedField
 from webagent.extraction.formats import values_in
 from webagent.extraction.lists import is_in_margin
 from webagent.extraction.reader import StructureReader
@@ -40,7 +40,7 @@ _ELSEWHERE = re.compile(
 _SITES = re.compile("Organization|WebSite|Person")
 
 
-class Subject:
+class MainSubject:
     def __init__(self, reader: StructureReader, statements: Statements = ((),)) -> None:
         self._reader, self._page, self._statements = reader, reader.page, statements
 
@@ -50,19 +50,22 @@ class Subject:
 
     def _by_each_source(self, field: WantedField) -> Iterator[Any]:
         labelled = self._named(
-            field, (slot for slot in self._labelled if slot.node in self._own), Fit.DESCRIBED
+            field, (slot for slot in self._labelled if slot.node in self._own), NameFit.DESCRIBED
         )
-        stated = self._named(field, self._stated, Fit.SYNONYM)
+        stated = self._named(field, self._stated, NameFit.SYNONYM)
         yield self._price(field, labelled) if field.sense == "price" else labelled
         if field.sense == "title" and self._title:
             yield self._read(field, Slot(self._title.text(), self._title, "markup"))
         if field.sense == "availability":
             yield self._availability(field, stated)
         yield stated
-        yield self._named(field, self._unlabelled(field), Fit.SYNONYM)
-        yield self._named(field, self._labelled, Fit.DESCRIBED)
+        for found in self._unlabelled(field) if field.sense != OTHER else ():
+            yield self._named(
+                field, (Slot(text, node, "form", field.name) for text, node in found), NameFit.SAME
+            )
+        yield self._named(field, self._labelled, NameFit.DESCRIBED)
 
-    def _named(self, field: WantedField, slots: Iterable[Slot], least: Fit) -> Any:
+    def _named(self, field: WantedField, slots: Iterable[Slot], least: NameFit) -> Any:
         """The value whose name fits best. None if there are several that differ."""
         context = telling_words(self._title.text()) if self._title else []
         by_fit = defaultdict(list)
@@ -124,18 +127,17 @@ class Subject:
             stock = "in stock" if stated is None else ""
         return self._read(field, Slot(STOCK[stock], Node("meta"), "form")) if stock else None
 
-    def _unlabelled(self, field: WantedField) -> list[Slot]:
-        """The innermost elements whose class has the field's sense; failing those, texts of its form."""
+    def _unlabelled(self, field: WantedField) -> Iterator[list[tuple[str, Node]]]:
+        """The innermost elements whose class has the field's sense; then the texts of its form."""
         marked = {node for node in self._own if field.sense in map(sense_of, markup_names(node))}
-        found = [(shown(self._page, node), node) for node in marked if marked.isdisjoint(node.below())]
-        if not found and field.sense in ("phone", "email", "address"):
+        yield [(shown(self._page, node), node) for node in marked if marked.isdisjoint(node.below())]
+        if field.sense in ("phone", "email", "address"):
             boxes = (node for node in self._own if node.block and len(node.text()) < _CARD)
-            found = [(text, node) for node in boxes for text in values_in(node.text(), field.sense)]
-        if not found and field.sense == "sku":  # a code that the page shows, and has in its address
+            yield [(text, node) for node in boxes for text in values_in(node.text(), field.sense)]
+        if field.sense == "sku":  # a code that the page shows, and has in its address
             addresses = " ".join(slot.text for slot in self._stated if slot.name in ("canonical", "og:url"))
             codes = set(re.findall(r"\b(?=[A-Z]*\d)[A-Z\d]{6,}\b", addresses))
-            found = [(code, self._page.root) for code in codes if code in self._page.root.text()]
-        return [Slot(text, node, "form", field.name) for text, node in found if field.sense != OTHER]
+            yield [(code, self._page.root) for code in codes if code in self._page.root.text()]
 
     @cached_property
     def _title(self) -> Node | None:
