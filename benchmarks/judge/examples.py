@@ -11,7 +11,7 @@ from webagent.instructions.evidence import Candidate, Fact, Sentence, candidates
 from webagent.instructions.judge.inputs import Match, Pair, pair_of, pair_of_texts
 from webagent.instructions.judge.model import Encoded, encode
 from webagent.instructions.shortlist import shortlist, verbs_for
-from webagent.instructions.words import Word, Words, split_words, text_of
+from webagent.instructions.words import Word, Words, split_words, text_of, wording_of
 from webagent.page.tree import Node
 from webagent.ranker.ranking import Ranker
 from webagent.targets.effects import submits
@@ -69,7 +69,8 @@ def examples_of(sample: Sample, labels: Labels, rng: random.Random) -> Iterator[
                 continue
             case = replace(case, enter=False) if "search" not in terms(text_of(clause)) else case
         sentence = Sentence(_quoted(clause, case, sample) if rng.random() < QUOTING else clause)
-        example = _example(sentence, case, sample, shortlist(ranker, sentence), labels, rng)
+        listed = shortlist(ranker.layout.structure, ranker.rank(wording_of(sentence.words)).chances, sentence)
+        example = _example(sentence, case, sample, listed, labels, rng)
         if example and not (example.is_far_fetched and rng.random() > FAR_FETCHED):
             yield example
 

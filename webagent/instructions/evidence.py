@@ -23,6 +23,7 @@ from webagent.targets.target import ordinal_of, ordinal_word
 OWN = ("name", "icon", "option")  # the kinds of fact that are about the control itself
 
 _PROSE = ("under", "dialog", "page")  # these may speak of a name among other words
+_TURNING = ("after", "before", "except", "without")  # these point away from what is named, so they are data
 _MAX_PIECES = 30  # of a row or a dialog
 _TOLD_STATES = ("checked", "expanded", "selected")
 
@@ -50,7 +51,7 @@ class Sentence:
     def _kind_of_data(self, at: int) -> object:
         word = self.words[at]
         before = self.words[at - 1].key if at else "."
-        if word.is_literal or (ordinal_of(word.key) and before == "the"):
+        if word.is_literal or word.key in _TURNING or (ordinal_of(word.key) and before == "the"):
             return at + 1  # a run of its own
         is_only_capitalised = before in (".", ":") and word.text.replace("'", "").replace("-", "").isalpha()
         return "name" if word.is_data and not is_only_capitalised and word.key.split("'")[0] != "i" else ""

@@ -254,7 +254,7 @@ class _Reader:
         named = self._named(reading)[:1]
         if len(areas) > 1 or any(word.key in ("and", "then") for word in reading.target):
             return [Move("scroll", one, reading.value) for one in named]
-        if not named and any(word.is_data for word in reading.target):
+        if not named and (reading.target[0].key != "the" or any(word.is_data for word in reading.target)):
             return []
         return [Move("scroll", areas[0] if areas else None, reading.value)]
 

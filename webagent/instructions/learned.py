@@ -1,5 +1,6 @@
 """The learned rung: the ranker proposes controls, data filters them, and the judge verifies each move."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations_with_replacement
@@ -15,14 +16,16 @@ from webagent.instructions.judge.model import Verdict, judge
 from webagent.instructions.moves import NOTHING_FITS, Doubt, Move
 from webagent.instructions.shortlist import TAKING_TEXT, shortlist, verbs_for
 from webagent.instructions.ties import break_tie
-from webagent.instructions.words import Word, Words, text_of
+from webagent.instructions.words import Word, Words, text_of, wording_of
 from webagent.ranker.ranking import Ranker, softmax
-from webagent.targets.effects import is_grave, is_open, opens_something
+from webagent.targets.effects import is_grave, is_open
 from webagent.targets.elements import Element
 
 # The least confidence to act on, by what a mistake would cost.
-SURE_TO_LOOK, SURE_TO_CHANGE, SURE_TO_DESTROY = 0.75, 0.8, 0.9
-_TIE = 0.05  # an equal with this share of the best one's chance may as well be meant
+SURE, VERY_SURE = 0.85, 0.93
+_RANKER_WEIGHT = 0.5  # it cannot tell absence, so its odds count for less than the judge's
+_RANKER_BOUNDS = (0.08, 0.92)
+_TIE = 0.01  # an equal with this share of the best one's chance may as well be meant
 
 _OTHER_GESTURES = ("hover", "double_click", "right_click", "click_with")
 
@@ -39,12 +42,15 @@ def learned_move(ranker: Ranker, clause: Words) -> Move | Doubt:
         # The verb is beyond doubt, so the judge is asked only what it is done to.
         move = learned_move(ranker, (Word("Click"), *said.target))
         return replace(move, verb=said.verb, text=said.value) if isinstance(move, Move) else move
-    weighed = _weigh(shortlist(ranker, Sentence(clause)))
+    ranked = ranker.rank(wording_of(clause)).chances
+    weighed = _weigh(shortlist(ranker.layout.structure, ranked, Sentence(clause)))
     if not weighed:
         return NOTHING_FITS
     best = weighed[0]
     equals = {one.element: one for one in reversed(weighed) if _is_equal(one, best)}
-    confidence = sum(one.chance for one in equals.values())
+    confidence = _together(
+        sum(one.chance for one in equals.values()), sum(ranked[one.node.ref] for one in equals)
+    )
     if confidence < _least_confidence(best):
         return NOTHING_FITS
     meant = break_tie(ranker.layout.structure, sorted(equals, key=lambda one: one.span))
@@ -58,9 +64,17 @@ def learned_move(ranker: Ranker, clause: Words) -> Move | Doubt:
 def likeliest_moves(ranker: Ranker, clause: Words) -> list[Move]:
     """The best on each control, whether or not the page bears out the data."""
     moves: dict[Element, Move] = {}
-    for one in _weigh(shortlist(ranker, Sentence(clause, is_strict=False))):
+    ranked = ranker.rank(wording_of(clause)).chances
+    for one in _weigh(shortlist(ranker.layout.structure, ranked, Sentence(clause, is_strict=False))):
         moves.setdefault(one.element, one.move)
     return list(moves.values())
+
+
+def _together(judged: float, ranked: float) -> float:
+    """The judge's chance, raised or lowered by how far the ranker agrees."""
+    ranked = float(np.clip(ranked, *_RANKER_BOUNDS))
+    likely = judged * math.pow(ranked / (1 - ranked), _RANKER_WEIGHT)
+    return likely / (likely + 1 - min(judged, 1))
 
 
 def _weigh(candidates: list[Candidate]) -> list[_Weighed]:
@@ -121,7 +135,9 @@ def _is_equal(one: _Weighed, best: _Weighed) -> bool:
 def _least_confidence(best: _Weighed) -> float:
     element = best.element
     overwrites = best.move.verb == "type" and element.control is not None and element.control.value
-    if overwrites or (is_grave(element.name) and not element.is_field):
-        return SURE_TO_DESTROY
-    only_looks = element.role in ("link", "tab") or opens_something(element.node)
-    return SURE_TO_LOOK if only_looks else SURE_TO_CHANGE
+    # Neither a synonym nor a place in some list is a word that the page bears out.
+    is_inferred = all(word.match != Match.OWN for word in best.pair.said) or any(
+        word.text == "place" for word in best.pair.shown
+    )
+    is_costly = overwrites or (is_grave(element.name) and not element.is_field)
+    return VERY_SURE if is_costly or is_inferred else SURE

@@ -1,13 +1,12 @@
 """The few controls that the judge is asked about, and what could be done to each."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import islice
 
 from readagent.lexical import terms
 from webagent.instructions.evidence import Candidate, Sentence, candidates_of, options_said
 from webagent.instructions.words import wording_of
 from webagent.page.structure import Structure
-from webagent.ranker.ranking import Ranker
 from webagent.targets.effects import is_grave, opens_something, submits
 from webagent.targets.elements import Element, elements_of
 from webagent.targets.resolve import is_in_reach
@@ -22,9 +21,8 @@ TAKING_TEXT = ("type", "search", "append")
 _MOUSE = ("click", "hover", "double_click", "right_click")
 
 
-def shortlist(ranker: Ranker, sentence: Sentence) -> list[Candidate]:
+def shortlist(page: Structure, chances: Mapping[str, float], sentence: Sentence) -> list[Candidate]:
     """The likeliest controls, of those whose surroundings hold all the data that is not to be typed."""
-    page, chances = ranker.layout.structure, ranker.rank(wording_of(sentence.words)).chances
     listed = (one for one in elements_of(page) if one.node.ref in chances)
     ranked = sorted(listed, key=lambda one: -chances[one.node.ref])
     by_words = sorted(ranked, key=lambda one: -_shared_words(one, sentence))

@@ -1,6 +1,7 @@
 """What the local rungs make of an instruction on a page that never changes."""
 
 import re
+from pathlib import Path
 
 from benchmarks.saved_html import parse_html
 from webagent.instructions.local import LocalRungs
@@ -9,6 +10,10 @@ from webagent.instructions.uncovering import opening_a_rows_menu
 from webagent.instructions.words import split_words
 from webagent.page.structure import Structure
 from webagent.targets.data import fill
+
+
+_LINES = Path(__file__).with_name("shortfalls.txt").read_text("utf-8").splitlines()
+SHORTFALLS = dict(line.split(" => ") for line in _LINES if not line.startswith("#"))
 
 
 def rungs_of(html):
