@@ -11,7 +11,6 @@ from webagent.instructions.words import split_words
 from webagent.page.structure import Structure
 from webagent.targets.data import fill
 
-
 _LINES = Path(__file__).with_name("shortfalls.txt").read_text("utf-8").splitlines()
 SHORTFALLS = dict(line.split(" => ") for line in _LINES if not line.startswith("#"))
 
