@@ -25,9 +25,9 @@ class ModelClient(Protocol):
         """The reply to `messages`, which are in OpenAI's form. With `schema`, JSON that fits it is wanted."""
 
 
-def option(default: T, help: str, metavar: str | None = None, typed_as: object = None) -> T:
+def option(default: T, help: str, metavar: str | None = None) -> T:
     """A field of a settings class, or a command's parameter, that is an option on the command line."""
-    return field(default=default, metadata={"help": help, "metavar": metavar, "type": typed_as})
+    return field(default=default, metadata={"help": help, "metavar": metavar})
 
 
 def require_positive(settings: object, *names: str) -> None:

@@ -94,7 +94,7 @@ def _as_option(name: str, kind: Any, field: dataclasses.Field[Any]) -> inspect.P
     can_be_negated = default is True or kind == bool | None  # typer then names it --x/--no-x
     flags = [] if can_be_negated else [f"--{name.replace('_', '-')}"]
     option = typer.Option(*flags, help=field.metadata["help"], metavar=field.metadata["metavar"])
-    annotation = Annotated[field.metadata["type"] or _as_typed(kind, field.default), option]  # type: ignore[valid-type]
+    annotation = Annotated[_as_typed(kind, field.default), option]  # type: ignore[valid-type]
     return inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=default, annotation=annotation)
 
 

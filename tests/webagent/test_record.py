@@ -113,6 +113,20 @@ async def test_frames_navigation_and_what_cannot_be_recorded(browser, site):
     assert (site.paths.count("/inside"), site.paths.count("/twice")) == (1, 1)
 
 
+async def test_dialogs_in_a_row_and_a_control_in_a_shadow_root(browser, site):
+    button = """<button onclick="prompt('Name?'); confirm('Sure?')"><slot></slot></button>"""
+    url = site.add("/", f"<div><template shadowrootmode=open>{button}</template><b>Rename</b></div>")
+    async with recording(browser, url) as (page, draft, click):
+        page.on("dialog", lambda one: one.accept("Ada") if one.type == "prompt" else one.dismiss())
+        await click(page.get_by_text("Rename"), 4)
+    assert draft.lines == [
+        '- do: Click "Rename"',
+        '- do: Type "Ada" into "Name?"',
+        '- do: Click "OK (accept)"',
+        '- do: Click "Cancel (dismiss)"',
+    ]
+
+
 @pytest.mark.parametrize(("address", "words"), [("/orders", "Orders"), ("/orders/24", "Orders 24")])
 def test_a_count_is_left_out_of_a_links_name(address, words):
     tree = parse_html(f"<a href={address}>Orders <b>24</b></a> <a href=/help>Help</a>")

@@ -50,7 +50,7 @@ class Shell:
 
     @property
     def sessions(self):
-        return json.loads(self("list", "--json"))
+        return json.loads(self("list", "--json"))["data"]
 
     def await_no_process(self):
         """Those of its sessions, and their browsers, are known by their working folder."""
@@ -169,7 +169,7 @@ def test_a_session_is_private_takes_turns_and_may_die(tab, site):
     assert "fixed when it starts" in tab("open", url, "--session", "a", "--allow", "a.com", code=2)
     assert "No such command" in tab("fly", "--session", "a", code=2)
     request = {"words": ["look"], "cwd": "/", "version": "older"}
-    assert "another version" in client._ask(client._connect(str(tab.sockets / "a")), request)["err"]
+    assert "another version" in client._ask(client._connect(str(tab.sockets / "a")), request)["text"]
 
     [session] = tab.sessions
     os.kill(session["pid"], signal.SIGKILL)
@@ -218,7 +218,6 @@ async def test_a_tab_of_the_everyday_browser_is_chosen_by_name(tab, browser, sit
 
 def test_the_words_of_a_batch():
     call = parse("act press Enter --then scroll e4 --then type 7 x --enter --task next --json".split())
-    assert call.as_json
     assert call.arguments == {
         "action": "press",
         "ref": "",

@@ -68,16 +68,15 @@ class Watcher:
 class Agent:
     engine: WebEngine
     session: Session
-    trajectory: Trajectory
     limits: Limits
     folder: Path | None  # for the trajectory and its screenshots
-    on_step: Hook[object] | None
-    confirm: Hook[bool] | None
     wait: float  # seconds that a step waits for what it is about
-    hints: Path | None = None  # a folder of earlier runs
+    hints: Path | None  # a folder of earlier runs
+    on_step: Hook[object] | None = None
+    confirm: Hook[bool] | None = None
     ask: Ask | None = None
-    verbs: dict[str, Verb] = field(default_factory=lambda: dict(VERBS))
-    last_tree: Node | None = None
+    trajectory: Trajectory = field(init=False, default_factory=lambda: Trajectory(""))
+    verbs: dict[str, Verb] = field(init=False, default_factory=lambda: dict(VERBS))
     _last_look: tuple[str, Layout] | None = None  # with its URL
     _watchers: list[Watcher] = field(default_factory=list)
     _is_running: bool = False
@@ -94,9 +93,6 @@ class Agent:
         if name not in self.verbs:
             raise InputError(f"unknown action {name!r}; choose {', '.join(self.verbs)}")
         return self.verbs[name]
-
-    def action(self, verb: str, ref: str, text: str, enter: bool) -> Action:
-        return self.verb(verb).action(ref, text, enter)
 
     @asynccontextmanager
     async def running(self, call: str = "") -> AsyncIterator[None]:
@@ -143,7 +139,7 @@ class Agent:
             step.seconds = round(time.perf_counter() - started, 2)
             for watcher in self._watchers:
                 watcher.finished(step)
-            step.console = [str(problem) for problem in self.session.console.drain()]
+            step.console = self.session.log.drain()
             self.trajectory.steps.append(step)
             self.save()
             if self.on_step:
@@ -158,8 +154,7 @@ class Agent:
             self._watchers.remove(watcher)
 
     async def snapshot(self) -> Node:
-        self.last_tree = await self.session.snapshot()
-        return self.last_tree
+        return await self.session.snapshot()
 
     async def layout(self) -> Layout:
         return lay_out(await self.session.snapshot())

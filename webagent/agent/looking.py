@@ -1,8 +1,5 @@
 """A look at a page, ranked by the local model and read by whichever model there is."""
 
-import time
-from collections.abc import Awaitable, Callable
-
 from readagent.lexical import looks_english
 from readagent.loop import Reader, Reading
 from readagent.settings import DEFAULT_ENCODER
@@ -16,7 +13,6 @@ from webagent.reading.brief import Brief, Decision
 from webagent.reading.chat_reader import ChatReader
 from webagent.reading.local_reader import LocalReader
 from webagent.reading.look import Look, WebEngine
-from webagent.reading.view import PageView
 
 
 async def look_at(
@@ -38,22 +34,6 @@ def load_models(engine: WebEngine) -> None:
     engine.embed  # noqa: B018
     load_network("controls")
     load_table()
-
-
-async def view_of(
-    engine: WebEngine,
-    snapshot: Callable[[], Awaitable[Node]],
-    look: Callable[[Node], Awaitable[Look[Ranker]]],
-) -> PageView:
-    """The first view of a page, with the time that its two halves took."""
-    load_models(engine)
-    started = time.perf_counter()
-    tree = await snapshot()
-    taken = time.perf_counter()
-    seen = await look(tree)
-    shown = await seen.view()
-    seconds = {"snapshot": round(taken - started, 4), "read": round(time.perf_counter() - taken, 4)}
-    return PageView(seen, shown, seconds)
 
 
 async def decide(look: Look[Ranker]) -> Reading[Decision]:

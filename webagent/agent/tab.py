@@ -1,5 +1,6 @@
 """`AsyncTab`: the one way to a page, for Python programs, the command line, task files and MCP alike."""
 
+import time
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from os import PathLike
@@ -18,7 +19,7 @@ from webagent.agent.extraction import run_extraction
 from webagent.agent.goals import RESERVED, answer_form, run_goal, typed_answer
 from webagent.agent.ladder import find_control, run_instruction
 from webagent.agent.limits import Limits
-from webagent.agent.looking import view_of
+from webagent.agent.looking import load_models
 from webagent.agent.trajectory import Step, Trajectory
 from webagent.browser.guards.hosts import Hosts
 from webagent.browser.guards.secrets import Secrets
@@ -86,15 +87,10 @@ class AsyncTab:
         wait: float = WAIT_SECONDS,
         actions: Sequence[Function] = (),
         hints: str | PathLike[str] | None = None,
-        on_step: Hook[object] | None = None,
-        confirm: Hook[bool] | None = None,
-        ask: Ask | None = None,
+        **hooks: Any,
     ) -> None:
-        folder = Path(out) if out else None
-        self.agent = Agent(
-            engine, session, Trajectory(""), limits or Limits(), folder, on_step, confirm, wait
-        )
-        self.agent.hints, self.agent.ask = Path(hints) if hints else None, ask
+        folder, earlier_runs = (Path(path) if path else None for path in (out, hints))
+        self.agent = Agent(engine, session, limits or Limits(), folder, wait, earlier_runs, **hooks)
         self.entries = Entries(lambda: self.agent.session.url)
         self._unattached = None
         self._last_seen: Node | None = None  # by `look`: a ref must still be what it was there
@@ -120,9 +116,14 @@ class AsyncTab:
         await self._attach()
         agent = self.agent
         brief = Brief(agent.session.secrets.redact(task), facts=await agent.session.facts())
-        view = await view_of(agent.engine, agent.snapshot, lambda tree: agent.look(brief, tree))
-        self._last_seen = view.look.layout.root
-        return view
+        load_models(agent.engine)
+        started = time.perf_counter()
+        tree = await agent.snapshot()
+        taken = time.perf_counter()
+        look = await agent.look(brief, tree)
+        shown, self._last_seen = await look.view(), look.layout.root
+        seconds = {"snapshot": round(taken - started, 4), "read": round(time.perf_counter() - taken, 4)}
+        return PageView(look, shown, seconds)
 
     async def find(self, description: str) -> AsyncLocator:
         """The one control that is so described, such as "Ship in the row of A-2718". It acts on nothing."""
@@ -144,7 +145,7 @@ class AsyncTab:
     async def act(self, action: str, ref: str = "", text: str = "", *, enter: bool = False) -> Step:
         """One action on a ref of the last view, as in `act("click", "e7")`."""
         agent = self.agent
-        chosen = agent.action(action, ref, text, enter)
+        chosen = agent.verb(action).action(ref, text, enter)
         async with self.running(action), agent.step(action) as step:
             await agent.act(step, self._last_seen or await agent.snapshot(), chosen)
             if step.error:

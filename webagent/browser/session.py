@@ -15,10 +15,9 @@ from typing import Any, TypeVar
 from playwright.async_api import Dialog, Error, Page
 
 from readagent.errors import InputError
-from webagent.browser.events.console import Console
 from webagent.browser.events.dialogs import Dialogs
 from webagent.browser.events.downloads import DUE_SCRIPT, WATCH_SCRIPT, Downloads
-from webagent.browser.events.network import NetworkLog
+from webagent.browser.events.log import PageLog
 from webagent.browser.events.settle import NAVIGATION_MS
 from webagent.browser.events.status import Status
 from webagent.browser.guards.hosts import Hosts
@@ -63,11 +62,10 @@ class Session:
         self.dialogs = Dialogs(self.snapshots.new_ref)
         self.viewer = Viewer()
         self.downloads = Downloads(folder, secrets.redact_file_name, self.viewer.add_download)
-        self.console = Console(secrets.redact)
-        self.network = NetworkLog(secrets)
-        self.tabs = Tabs(hosts, self.console, self.network, self.dialogs)
+        self.log = PageLog(secrets)
+        self.tabs = Tabs(hosts, self.log, self.dialogs)
         self.writes = self.tabs.requests
-        self.status = Status(self.tabs, self.dialogs, self.secrets, self.evaluate)
+        self.status = Status(self.tabs, self.dialogs, self.secrets, self._ask)
         self.measures_boxes = False  # snapshots then say where each block is
         self.is_borrowed = False
         self.has_page_tools = False  # when its facts were last told

@@ -57,28 +57,23 @@ class BrowserSettings:
         (),
         "An environment variable that may be typed, as {{NAME}}, on one origin; repeatable.",
         "NAME[@ORIGIN]",
-        list[str] | None,
     )
     totp: tuple[str, ...] = option(
-        (), "The same for a TOTP seed: {{NAME}} types the current code.", "NAME[@ORIGIN]", list[str] | None
+        (), "The same for a TOTP seed: {{NAME}} types the current code.", "NAME[@ORIGIN]"
     )
-    allow: tuple[str, ...] = option((), "Confine the run to this host; repeatable.", "HOST", list[str] | None)
-    upload: tuple[Path, ...] = option(
-        (), "A file that may be uploaded; repeatable.", "FILE", list[Path] | None
-    )
+    allow: tuple[str, ...] = option((), "Confine the run to this host; repeatable.", "HOST")
+    upload: tuple[Path, ...] = option((), "A file that may be uploaded; repeatable.", "FILE")
     viewport: str | Mapping[str, int] | None = option(
-        None, "The size of the page (default: 1280x720).", "WxH", str | None
+        None, "The size of the page (default: 1280x720).", "WxH"
     )
     device: str | None = option(None, 'One of Playwright\'s devices, such as "Pixel 7".', "NAME")
     locale: str | None = option(None, "Such as de-DE.", "TAG")
     timezone_id: str | None = option(None, "Such as Europe/Berlin.", "ZONE")
     color_scheme: str | None = option(None, "light, dark or no-preference.", "NAME")
     extra_http_headers: tuple[str, ...] | Mapping[str, str] = option(
-        (), "A header that is sent to every site; repeatable.", "NAME:VALUE", list[str] | None
+        (), "A header that is sent to every site; repeatable.", "NAME:VALUE"
     )
-    permissions: tuple[str, ...] = option(
-        (), "Grant this, such as clipboard-read; repeatable.", "NAME", list[str] | None
-    )
+    permissions: tuple[str, ...] = option((), "Grant this, such as clipboard-read; repeatable.", "NAME")
     trace: bool = option(False, "Save a Playwright trace. It holds secrets as they are.")
     video: bool = option(False, "Save a video. Secrets that the page shows are not masked.")
 

@@ -8,9 +8,8 @@ from typing import Any
 
 from playwright.async_api import BrowserContext, CDPSession, Error, Page, Request, Response
 
-from webagent.browser.events.console import Console
 from webagent.browser.events.dialogs import Dialogs
-from webagent.browser.events.network import NetworkLog
+from webagent.browser.events.log import PageLog
 from webagent.browser.events.requests import Requests
 from webagent.browser.events.settle import NAVIGATION_MS, Settler
 from webagent.browser.guards.hosts import Hosts
@@ -32,14 +31,14 @@ class OpenPage:
 
 
 class Tabs:
-    def __init__(self, hosts: Hosts, console: Console, network: NetworkLog, dialogs: Dialogs) -> None:
+    def __init__(self, hosts: Hosts, log: PageLog, dialogs: Dialogs) -> None:
         self.all: list[OpenPage] = []
         self.front: OpenPage
         self.failure = ""  # why the last navigation of a tab led nowhere
         self.on_download: Callable[[Any], None] = lambda _: None
         self.on_navigation: Callable[[], None] = lambda: None
         self.requests = Requests(self._is_ours)
-        self._hosts, self._console, self._network, self._dialogs = hosts, console, network, dialogs
+        self._hosts, self._log, self._dialogs = hosts, log, dialogs
         self._listeners = ExitStack()
         self._no_popup_due = asyncio.Event()
 
@@ -115,9 +114,8 @@ class Tabs:
         self.listen(page, "close", lambda _: self._forget(tab))
         self.listen(page, "crash", lambda _: setattr(tab, "crashed", True))
         self.listen(page, "download", self._downloading)
-        self.listen(page, "request", self._network.add)
         self.listen(page, "framenavigated", lambda frame: frame.parent_frame or self.on_navigation())
-        for event, handler in self._console.handlers(page).items():
+        for event, handler in self._log.handlers(page).items():
             self.listen(page, event, handler)
         with suppress(Error):  # it has closed already
             await tab.settler.start()

@@ -3,8 +3,8 @@
 import inspect
 import io
 import re
-from collections.abc import Callable
-from contextlib import redirect_stderr, redirect_stdout
+from collections.abc import Awaitable, Callable
+from contextlib import redirect_stderr, suppress
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
@@ -25,7 +25,7 @@ from webagent.tools.table import TOOLS, Ids, Object, SessionOptions, Texts, Tool
 
 IDLE_SECONDS = 1800.0
 
-_RENAMED = {"look_up": "read", "page_tool": "page-tool"}
+_RENAMED = {"look_up": "read", "page_tool": "page-tool", "save_task": "save"}
 _TYPED_AS: list[tuple[object, object]] = [(Ids, list[str]), (Texts, list[str]), (Object, str)]
 _ACT = f"""Act on the page, and see what changed.
 
@@ -35,22 +35,17 @@ REF is such as e7, or a control's exact label. Join actions with --then: type e5
 {chr(10).join(map(str, VERBS.values()))}"""
 
 SessionName = Annotated[str, typer.Option(metavar="NAME", help="Which session (default: WEBAGENT_SESSION).")]
+Vars = Annotated[bool, typer.Option("--vars", help="Typed values as variables.")]
 
 
 class Call(NamedTuple):
     name: str
     arguments: dict[str, Any]
-    as_json: bool
 
 
-class Usage(Exception):
-    """The words asked for help, or were wrong."""
-
-    def __init__(self, answer: dict[str, Any]) -> None:
-        self.answer = answer
-
-
-def open_(
+async def open_(
+    tools: Tools,
+    cwd: Path,
     settings: Settings,
     browsing: BrowserSettings,
     limits: Limits,
@@ -65,18 +60,59 @@ def open_(
     out: Annotated[Path | None, typer.Option(metavar="DIR", help="Where downloads are saved.")] = None,
     allow_eval: Annotated[bool, typer.Option("--allow-eval", help="Let `eval` run scripts.")] = False,
     idle: Annotated[float, typer.Option(min=1, help="Seconds after which it ends by itself.")] = IDLE_SECONDS,
-) -> None:
+) -> ToolReply:
     """Open a page and see it. The first starts the session, and fixes its options."""
+    if not (url or after or tools.options.browsing.tab):
+        raise InputError("name a URL to open, or a task file with --after")
+    options = SessionOptions(settings, browsing, limits, out, allow_eval)
+    if tools.open_tab and (after or options not in (SessionOptions(), tools.options)):
+        raise InputError("a session's options and --after are fixed when it starts; `close` it first")
+    url = url and as_url(str(cwd / url) if is_file(cwd / url) else url)
+    tools.task = task
+    if after:
+        from webagent.tools.resuming import open_after
+
+        return await open_after(tools, after, url or None, var or [])
+    if tools.open_tab is None:  # a secret that names no origin is bound to this URL
+        await tools.start(url=url)
+        return await tools.see()
+    if not url.startswith("file:"):
+        return await tools.open(url, task=task)
+    await tools.tab.agent.session.open(url)  # no action opens a file
+    tools.exploration.done.append(f"opening {url}")
+    return await tools.look()
 
 
-def screenshot(file: Annotated[Path | None, typer.Argument()] = None, ref: str = "") -> None:
+async def screenshot(
+    tools: Tools, cwd: Path, file: Annotated[Path | None, typer.Argument()] = None, ref: str = ""
+) -> ToolReply:
     """Save a JPEG of the viewport with the refs drawn on it, scrolled to --ref; print its path."""
+    if file and file.suffix.lower() not in (".jpg", ".jpeg"):
+        raise InputError(f"a screenshot is a JPEG, so {file.name} must end in .jpg")
+    reply = await tools.screenshot(ref=ref)
+    with (cwd / file).open("wb") if file else NamedTemporaryFile(suffix=".jpg", delete=False) as saved:
+        saved.write(reply.jpeg)
+    return ToolReply(saved.name)
 
 
-def save(
-    file: Path, vars: Annotated[bool, typer.Option("--vars", help="Typed values as variables.")] = False
-) -> None:
+async def save(tools: Tools, cwd: Path, file: Path, vars: Vars = False) -> ToolReply:
     """Write what was done and checked as a task file, with its recording."""
+    if (path := cwd / file).suffix not in (".yaml", ".yml"):
+        raise InputError(f"the name of a task file ends in .yaml, and {path.name} does not")
+    draft = tools.exploration.save(path, "", tools.tab.agent.session.secrets, as_variables=vars)
+    variables = "".join(f"{binding.partition('@')[0]}=... " for binding in draft.secrets)
+    reply = ToolReply(f"Saved. Run it with: {variables}webagent run {path}", data=str(draft))
+    if draft.gaps:
+        return replace(reply, text=f"{reply.text}\nNot in it: {'; '.join(draft.gaps)}", status="failed")
+    return reply
+
+
+# These stand in for the tools of those names. Each is given the tools and the shell's folder.
+_WITH_FILES: dict[str, Callable[..., Awaitable[ToolReply]]] = {
+    "open": open_,
+    "screenshot": screenshot,
+    "save_task": save,
+}
 
 
 def parse(words: list[str]) -> Call:
@@ -88,15 +124,7 @@ def parse(words: list[str]) -> Call:
     calls = [_parse_one(["act", *part]) for part in parts]
     task = "".join(call.arguments.pop("task") for call in calls)
     first, *then = (_as_meant(call.arguments) for call in calls)
-    return Call("act", first | {"task": task, "then": then}, any(call.as_json for call in calls))
-
-
-def usage(words: list[str]) -> dict[str, Any]:
-    try:
-        _parse_one(words)
-    except Usage as shown:
-        return shown.answer
-    raise InputError("name the command first, as in `webagent tab look --json`")
+    return Call("act", first | {"task": task, "then": then})
 
 
 def options_of(call: Call) -> SessionOptions:
@@ -104,58 +132,9 @@ def options_of(call: Call) -> SessionOptions:
 
 
 async def run(tools: Tools, call: Call, cwd: Path) -> ToolReply:
-    """`cwd` is the shell's."""
-    given = call.arguments
-    match call.name:
-        case "open":
-            return await tools.in_turn(lambda: _open(tools, call, cwd))
-        case "screenshot":
-            reply = await tools.call("screenshot", {"ref": given["ref"]})
-            return _save_picture(reply.jpeg, given["file"] and cwd / given["file"])
-        case "save":
-            return await tools.in_turn(lambda: _save(tools, cwd / given["file"], as_variables=given["vars"]))
-    return await tools.call(call.name, given)
-
-
-async def _open(tools: Tools, call: Call, cwd: Path) -> ToolReply:
-    url, task, after = (call.arguments[name] for name in ("url", "task", "after"))
-    if not (url or after or tools.options.browsing.tab):
-        raise InputError("name a URL to open, or a task file with --after")
-    if tools.open_tab and (after or options_of(call) not in (SessionOptions(), tools.options)):
-        raise InputError("a session's options and --after are fixed when it starts; `close` it first")
-    url = url and as_url(str(cwd / url) if is_file(cwd / url) else url)
-    tools.task = task
-    if after:
-        from webagent.tools.resuming import open_after
-
-        return await open_after(tools, after, url or None, call.arguments["var"] or [])
-    if tools.open_tab is None:  # a secret that names no origin is bound to this URL
-        await tools.start(url=url)
-        return await tools.see()
-    if not url.startswith("file:"):
-        return await tools.open(url, task=task)
-    await tools.tab.agent.session.open(url)  # no action opens a file
-    tools.exploration.done.append(f"opening {url}")
-    return await tools.look()
-
-
-def _save_picture(jpeg: bytes, path: Path | None) -> ToolReply:
-    if path and path.suffix.lower() not in (".jpg", ".jpeg"):
-        raise InputError(f"a screenshot is a JPEG, so {path.name} must end in .jpg")
-    with path.open("wb") if path else NamedTemporaryFile(suffix=".jpg", delete=False) as file:
-        file.write(jpeg)
-    return ToolReply(file.name)
-
-
-async def _save(tools: Tools, path: Path, *, as_variables: bool) -> ToolReply:
-    if path.suffix not in (".yaml", ".yml"):
-        raise InputError(f"the name of a task file ends in .yaml, and {path.name} does not")
-    draft = tools.exploration.save(path, "", tools.tab.agent.session.secrets, as_variables=as_variables)
-    variables = "".join(f"{binding.partition('@')[0]}=... " for binding in draft.secrets)
-    reply = ToolReply(f"Saved. Run it with: {variables}webagent run {path}", data=str(draft))
-    if draft.gaps:
-        return replace(reply, text=f"{reply.text}\nNot in it: {'; '.join(draft.gaps)}", status="failed")
-    return reply
+    if function := _WITH_FILES.get(call.name):
+        return await tools.in_turn(lambda: function(tools, cwd, **call.arguments))
+    return await tools.call(call.name, call.arguments)
 
 
 def _as_meant(given: dict[str, Any]) -> dict[str, Any]:
@@ -169,25 +148,19 @@ def _as_meant(given: dict[str, Any]) -> dict[str, Any]:
 
 def _parse_one(words: list[str]) -> Call:
     calls: list[Call] = []
-    out, err, code = io.StringIO(), io.StringIO(), None
-    with redirect_stdout(out), redirect_stderr(err):
-        try:
-            _program()(words, "webagent tab", obj=calls)
-        except SystemExit as exit:
-            code = exit.code
+    with redirect_stderr(io.StringIO()) as printed, suppress(SystemExit):
+        program()(words, "webagent tab", obj=calls)
     if not calls:
-        raise Usage({"out": out.getvalue(), "err": err.getvalue(), "code": code})
+        raise InputError(re.split("[Ee]rror: ", printed.getvalue(), maxsplit=1)[-1].strip())
     return calls[0]
 
 
 @cache
-def _program() -> Callable[..., object]:
+def program() -> Callable[..., object]:
     app = new_app("Drive a browser that stays open between commands. Exit 1: not done; 2: bad input.")
-    own: dict[str, Callable[..., None]] = {"open": open_, "screenshot": screenshot, "save_task": save}
     for name, tool in TOOLS.items():
-        if function := own.get(name):
-            parameters = list(inspect.signature(function).parameters.values())
-            _add(app, name.removesuffix("_task"), parameters, function.__doc__)
+        if function := _WITH_FILES.get(name):
+            _add(app, name, list(inspect.signature(function).parameters.values())[2:], function.__doc__)
         else:
             parameters = [_for_typer(one) for one in tool.parameters if one.name != "then"]
             _add(app, name, parameters, _ACT if name == "act" else inspect.getdoc(tool.method))
@@ -200,7 +173,7 @@ def _add(app: typer.Typer, name: str, parameters: list[inspect.Parameter], about
     def note(
         context: typer.Context, session: SessionName = "default", as_json: Json = False, **given: Any
     ) -> None:
-        context.obj.append(Call(name, given, as_json))
+        context.obj.append(Call(name, given))
 
     shared = list(inspect.signature(note).parameters.values())[:-1]
     keywords = [one.replace(kind=one.KEYWORD_ONLY) for one in (*parameters, *shared)]

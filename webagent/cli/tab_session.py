@@ -11,7 +11,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from readagent.errors import AgentError, SetupError
-from readagent.safe_text import printable
 from webagent.browser.launching.driver import Driver, driver_while_importing
 from webagent.tools.client import VERSION, failure
 
@@ -62,14 +61,14 @@ class LastingSession:
             try:
                 return await self._answer(request["words"], Path(request["cwd"]), request["version"])
             except (AgentError, OSError) as error:
-                return failure(error, "--json" in request["words"])
+                return failure(error)
             finally:
                 if not (self._tools and self._tools.open_tab):
                     await self._end()
                 self._idle = self._loop.call_later(self._idle_seconds, self._is_to_end.set)
 
     async def _answer(self, words: list[str], cwd: Path, version: str) -> dict[str, Any]:
-        from webagent.cli.tab_commands import Usage, options_of, parse, run
+        from webagent.cli.tab_commands import options_of, parse, run
         from webagent.tools.table import Tools
 
         if version != VERSION and words[0] != "close":
@@ -77,21 +76,17 @@ class LastingSession:
                 raise SetupError("the session is of another version; `webagent tab open URL` starts afresh")
             await self._end()
             return {"has_ended": True}
-        try:
-            call = parse(words)
-        except Usage as usage:
-            return usage.answer
+        call = parse(words)
         if call.name == "close":
             await self._end()
-            return {"out": json.dumps({"status": "done", "text": "Closed."}) if call.as_json else "Closed."}
+            return {"status": "done", "text": "Closed."}
         if self._tools is None:
             if call.name != "open":
                 raise SetupError("there is no session yet; `webagent tab open URL` starts one")
             self._tools, self._idle_seconds = Tools(options_of(call), self._driver), call.arguments["idle"]
         reply = await run(self._tools, call, cwd)
-        fields = {"status": reply.status, "text": reply.text, "url": self._tools.tab.agent.session.url}
-        out = json.dumps(fields | {"data": reply.data}) if call.as_json else printable(reply.text)
-        return {"out": out, "code": 0 if reply.status == "done" else 1}
+        url = self._tools.tab.agent.session.url
+        return {"status": reply.status, "text": reply.text, "url": url, "data": reply.data}
 
     async def _end(self) -> None:
         """The browser goes first, so that a successor can have its profile."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 
 from webagent.agent.expect import Checks
 from webagent.agent.tab import AsyncTab
+from webagent.browser.events.dialogs import dialog_tree
 from webagent.browser.events.gestures import Gesture, Gestures, History
 from webagent.browser.guards.hosts import origin_of
 from webagent.errors import BrowserError, CheckFailed
@@ -54,44 +55,42 @@ class HandRecorder:
             self._finish_edit()
 
     async def _take(self, gesture: Gesture) -> None:
-        report, edit = gesture.report, self._edit
-        is_same_field = edit is not None and edit.first.report.element == report.element
-        if report.kind in ("focus", "input"):
+        edit = self._edit
+        is_same_field = edit is not None and edit.first.element == gesture.element
+        if gesture.kind in ("focus", "input"):
             await self._edit_field(gesture, is_same_field)
             return
-        submits = report.kind == "press" and report.text == "Enter" and is_same_field
+        submits = gesture.kind == "press" and gesture.text == "Enter" and is_same_field
         if submits and edit and edit.text is not None:
             self._finish_edit(enter=True)
             await self._release(gesture)
             return
         self._finish_edit()
-        match report.kind:
+        match gesture.kind:
             case "unsupported":
-                self.draft.add_gap(report.text)
+                self.draft.add_gap(gesture.text)
             case "accept" | "dismiss":
-                await self._answer_dialog(gesture)
+                self._note_answer(gesture)
             case "point":
                 await self._check(gesture)
             case "press":
-                self.draft.add_action(None, Action("press", text=report.text))
+                self.draft.add_action(None, Action("press", text=gesture.text))
                 await self._release(gesture)
             case _:
                 await self._click(gesture)
 
     async def _look(self, gesture: Gesture) -> tuple[Node, Control | None]:
-        tree = await self.session.snapshot()
-        controls = {node.ref: describe(node) for node in tree.walk() if node.ref}
-        refs = [ref for ref, control in controls.items() if control.role != "scrollable"]
-        is_readable = not self.session.dialogs.open.is_set()
-        return tree, controls.get(await self.gestures.target(gesture, refs)) if is_readable else None
+        tree, nodes = await self.gestures.look(gesture)
+        controls = (describe(node) for node in reversed(nodes) if node.ref)
+        return tree, next((control for control in controls if control.role != "scrollable"), None)
 
     async def _click(self, gesture: Gesture) -> None:
         tree, control = await self._look(gesture)
-        verb: str = gesture.report.kind
+        verb: str = gesture.kind
         if not await self._release(gesture):
             return  # the page never got it
         if control is None:
-            self.draft.add_click_on_text(tree, verb, self.session.secrets.redact(gesture.report.text))
+            self.draft.add_click_on_text(tree, verb, self.session.secrets.redact(gesture.text))
             return
         if verb == "click" and control.role in CHECKED_ROLES:
             verb = "uncheck" if "checked" in control.states and control.role != "radio" else "check"
@@ -108,8 +107,8 @@ class HandRecorder:
         if not (self._edit and is_same_field):
             self._finish_edit()
             self._edit = _Edit(gesture, *await self._look(gesture))
-        if gesture.report.kind == "input":
-            self._edit.text, self._edit.is_password = gesture.report.text, gesture.report.is_password
+        if gesture.kind == "input":
+            self._edit.text, self._edit.is_password = gesture.text, gesture.is_password
 
     def _finish_edit(self, enter: bool = False) -> None:
         edit, self._edit = self._edit, None
@@ -137,22 +136,18 @@ class HandRecorder:
             self.draft.secrets.append(binding)
         return "{{" + name + "}}"
 
-    async def _answer_dialog(self, gesture: Gesture) -> None:
-        """The person has answered it, but the session still shows it."""
-        if not self.session.dialogs.open.is_set():
-            return
-        tree = await self.session.snapshot()
-        refs = {node.text(): node.ref for node in tree.walk() if node.ref}
-        if gesture.report.text:
-            self.draft.add_action(tree, Action("type", refs[""], gesture.report.text))
-        answer = Action("click", refs["OK" if gesture.report.kind == "accept" else "Cancel"])
-        self.draft.add_action(tree, answer)
-        await self.session.dialogs.answer(answer)
+    def _note_answer(self, gesture: Gesture) -> None:
+        """The dialog has closed by now, so the steps are worded on a likeness of it."""
+        redact, refs = self.session.secrets.redact, {"field": "e1", "ok": "e2", "cancel": "e3"}
+        tree = dialog_tree(gesture.dialog, redact(gesture.question), "", refs)
+        if gesture.text:
+            self.draft.add_action(tree, Action("type", refs["field"], redact(gesture.text)))
+        self.draft.add_action(tree, Action("click", refs["ok" if gesture.kind == "accept" else "cancel"]))
 
     async def _check(self, gesture: Gesture) -> None:
         _, control = await self._look(gesture)
         redact = self.session.secrets.redact
-        for checks in _checks_for(control, redact(gesture.report.text), redact(gesture.report.row)):
+        for checks in _checks_for(control, redact(gesture.text), redact(gesture.row)):
             with suppress(CheckFailed):
                 await self.tab.expect(**(checks | Checks(wait=0)))
                 self.draft.add_check(checks)
@@ -161,7 +156,7 @@ class HandRecorder:
 
     async def _note_navigation(self, gesture: Gesture | None) -> None:
         """What was done outside the page: with the tabs, the address bar, or the Back button."""
-        if gesture and gesture.report.kind == "input" and self._edit:
+        if gesture and gesture.kind == "input" and self._edit:
             return
         number = self.gestures.follow(gesture) if gesture else None
         before, self._history = self._history, await self.gestures.history()

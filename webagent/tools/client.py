@@ -13,6 +13,7 @@ from contextlib import suppress
 from typing import Any
 
 from readagent.errors import AgentError, InputError, SetupError
+from readagent.safe_text import printable
 
 VERSION = f"{__file__} {os.stat(__file__).st_mtime_ns}"  # any other installation is another version
 INTERRUPTED = 130
@@ -20,36 +21,42 @@ INTERRUPTED = 130
 
 def send(words: list[str]) -> int:
     """Returns the exit code."""
+    options = words[: words.index("--")] if "--" in words else words
+    if not words or "--help" in options:
+        from webagent.cli.tab_commands import program
+
+        program()([*words[:1], "--help"], "webagent tab")  # which exits
     try:
-        answer = _answer(words)
+        answer = _answer(words, _session_name(options))
     except (AgentError, OSError) as error:
-        answer = failure(error, "--json" in words)
+        answer = failure(error)
     except KeyboardInterrupt:
         return INTERRUPTED
-    for stream, text in ((sys.stdout, answer.get("out")), (sys.stderr, answer.get("err"))):
-        if text:
-            encoding = stream.encoding or "utf-8"
-            with suppress(BrokenPipeError):  # as after `| head`
-                stream.buffer.write(text.rstrip("\n").encode(encoding, "backslashreplace") + b"\n")
-                stream.buffer.flush()
-    return int(answer.get("code", 0))
+    if code := answer.pop("error", 0):
+        print("error:", printable(answer["text"]), file=sys.stderr)
+    if "--json" in options:
+        _show(json.dumps(answer))
+    elif not code:
+        _show(printable(answer["text"]))
+    return code or (0 if answer["status"] == "done" else 1)
 
 
-def failure(error: Exception, as_json: bool) -> dict[str, Any]:
-    out = json.dumps({"status": "failed", "text": str(error)}) if as_json else ""
+def failure(error: Exception) -> dict[str, Any]:
     code = 2 if isinstance(error, InputError | SetupError | OSError) else 1
-    return {"out": out, "err": f"error: {error}", "code": code}
+    return {"status": "failed", "text": str(error), "error": code}
 
 
-def _answer(words: list[str]) -> dict[str, Any]:
-    options = words[: words.index("--")] if "--" in words else words
-    if not words or words[0].startswith("-") or "--help" in options:
-        from webagent.cli.tab_commands import usage
+def _show(text: str) -> None:
+    with suppress(BrokenPipeError):  # as after `| head`
+        sys.stdout.buffer.write(f"{text}\n".encode(sys.stdout.encoding or "utf-8", "backslashreplace"))
+        sys.stdout.buffer.flush()
 
-        return usage(words)
+
+def _answer(words: list[str], name: str) -> dict[str, Any]:
+    if words[0].startswith("-"):
+        raise InputError("name the command first, as in `webagent tab look --json`")
     if words[0] == "list":
-        return _listing("--json" in options)
-    name = _session_name(options)
+        return _listing()
     path = os.path.join(_folder(), name)
     request = {"words": words, "cwd": os.getcwd(), "version": VERSION}
     try:
@@ -59,9 +66,9 @@ def _answer(words: list[str]) -> dict[str, Any]:
     except ConnectionError:
         problem = f"the session {name} has died"
     else:
-        return _answer(words) if answer.get("has_ended") else answer
+        return _answer(words, name) if answer.get("has_ended") else answer
     if words[0] == "close":
-        return {"out": json.dumps({"status": "done", "text": problem}) if "--json" in options else problem}
+        return {"status": "done", "text": problem}
     raise SetupError(f"{problem}; `webagent tab open URL` starts afresh")
 
 
@@ -89,15 +96,13 @@ def _folder() -> str:
     return folder
 
 
-def _listing(as_json: bool) -> dict[str, Any]:
+def _listing() -> dict[str, Any]:
     sessions = []
     for name in sorted(os.listdir(_folder())):
-        try:
+        with suppress(FileNotFoundError, ConnectionError):
             sessions.append({"session": name} | _ask(_connect(os.path.join(_folder(), name)), {}))
-        except (FileNotFoundError, ConnectionError):
-            continue
     lines = "\n".join(f"{one['session']} {one['url']}" for one in sessions)
-    return {"out": json.dumps(sessions) if as_json else lines or "There are no sessions."}
+    return {"status": "done", "text": lines or "There are no sessions.", "data": sessions}
 
 
 def _connect(path: str) -> socket.socket:

@@ -155,7 +155,6 @@ class Tools:
         self._turn = asyncio.Lock()
         self._view: PageView | None = None
         self.task = ""
-        self._problems: list[str] = []
 
     @tool("adds")
     async def open(self, url: str = "", *, task: str = "") -> ToolReply:
@@ -260,15 +259,16 @@ class Tools:
     @tool("reads")
     async def console(self) -> ToolReply:
         """The page's latest console errors, uncaught exceptions and failed requests."""
-        self._problems += map(str, self._session.console.drain())
-        return latest(self._session.secrets.redacted(self._problems), self.engine.budget)
+        earlier = [problem for step in self.tab.trajectory.steps for problem in step.console]
+        problems = self._session.secrets.redacted(earlier) + self._session.log.problems()
+        return latest(problems, self.engine.budget)
 
     @tool("reads")
     async def requests(self, number: int | None = None) -> ToolReply:
         """The latest documents and calls, with their status. Given a `number`, that one's bodies."""
         if number is None:
-            return latest(self._session.network.lines(), self.engine.budget)
-        parts = await self._session.network.details(number)
+            return latest(self._session.log.requests(), self.engine.budget)
+        parts = await self._session.log.details(number)
         return ToolReply(
             "\n".join(clip(plain(part), self.engine.budget // (len(parts) - 1)) for part in parts)
         )
@@ -337,12 +337,7 @@ class Tools:
             session = await self.resources.enter_async_context(opening)
         finally:
             await loading
-        self.open_tab = AsyncTab.of(
-            session,
-            self.engine,
-            limits=self.options.limits,
-            on_step=lambda step: self._problems.extend(step.console),
-        )
+        self.open_tab = AsyncTab.of(session, self.engine, limits=self.options.limits)
         self.exploration = Exploration(self.options.browsing, url or session.url.removeprefix("about:blank"))
         self.resources.enter_context(self.open_tab.agent.watched_by(self.exploration))
 

@@ -151,10 +151,10 @@ async def test_the_console_keeps_errors_and_failed_requests_until_it_is_drained(
     with pytest.raises(UnconfirmedAction, match="HTTP 500"):
         await act(session, "click", "Go")
     problems = []
-    await until(lambda: problems.extend(session.console.drain()) or len(problems) >= 3)
-    assert {problem.kind: problem.text for problem in problems} == {
+    await until(lambda: problems.extend(session.log.drain()) or len(problems) >= 3)
+    assert dict(problem.rpartition(" (")[0].split(": ", 1) for problem in problems) == {
         "console": "x" * 300,
         "exception": "ReferenceError: missing is not defined",
         "request": "GET HTTP 500",
     }
-    assert session.console.drain() == []
+    assert session.log.drain() == []

@@ -1,7 +1,7 @@
 """An alert, confirm or prompt stops its page, so it is shown as a page of its own, with controls to use."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 
 from playwright.async_api import Dialog, Error, Page
@@ -45,22 +45,7 @@ class Dialogs:
             self._show_next()
 
     def tree(self) -> Node:
-        dialog, tree = self._waiting[0], TreeBuilder()
-
-        def add(tag: str, attrs: dict[str, str], text: str = "", part: str = "") -> None:
-            tree.start(Node(tag, attrs, ref=self._refs.get(part, "")))
-            tree.text(text)
-            tree.end()
-
-        tree.start(Node("dialog", {":modal": ""}))
-        add("h1", {}, f"The page's {dialog.type} dialog")
-        add("p", {}, self._message)
-        if dialog.type == "prompt":
-            add("input", {"value": self._typed, "aria-label": dialog.message or "Answer"}, part="field")
-        add("button", {"aria-label": "accept"}, "OK", "ok")
-        if dialog.type != "alert":
-            add("button", {"aria-label": "dismiss"}, "Cancel", "cancel")
-        return tree.root
+        return dialog_tree(self._waiting[0].type, self._message, self._typed, self._refs)
 
     async def answer(self, action: Action) -> None:
         dialog = self._waiting[0]
@@ -90,3 +75,23 @@ class Dialogs:
             self._refs = {part: self._new_ref() for part in ("field", "ok", "cancel")}
             self._typed = self._waiting[0].default_value
             self.open.set()
+
+
+def dialog_tree(kind: str, message: str, typed: str, refs: Mapping[str, str]) -> Node:
+    """`refs` are those of its parts: "field", "ok" and "cancel"."""
+    tree = TreeBuilder()
+
+    def add(tag: str, attrs: dict[str, str], text: str = "", part: str = "") -> None:
+        tree.start(Node(tag, attrs, ref=refs.get(part, "")))
+        tree.text(text)
+        tree.end()
+
+    tree.start(Node("dialog", {":modal": ""}))
+    add("h1", {}, f"The page's {kind} dialog")
+    add("p", {}, message)
+    if kind == "prompt":
+        add("input", {"value": typed, "aria-label": message or "Answer"}, part="field")
+    add("button", {"aria-label": "accept"}, "OK", "ok")
+    if kind != "alert":
+        add("button", {"aria-label": "dismiss"}, "Cancel", "cancel")
+    return tree.root

@@ -61,7 +61,7 @@ class Downloads:
                 self._show(name.name, await download.path())
             return f"the download {name} was not kept: the run has no folder"
         stem, suffix = name.stem[:50], name.suffix[:10]
-        names = (f"{stem}{f'-{number}' * (number > 1)}{suffix}" for number in count(1))
+        names = (f"{stem}-{number}{suffix}" if number > 1 else stem + suffix for number in count(1))
         paths = (self._folder / "downloads" / name for name in names)
         self._taken.add(path := next(path for path in paths if path not in self._taken and not path.exists()))
         try:

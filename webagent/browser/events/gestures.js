@@ -61,8 +61,8 @@
   function onClick(event, el) {
     const box = el.getBoundingClientRect();
     const isByKey = event.type === "click" && event.detail === 0;
-    const offset = isByKey ? [box.width / 2, box.height / 2] : [event.x - box.left, event.y - box.top];
-    const details = { offset, text: wordsOf(el) };
+    const [x, y] = isByKey ? [box.width / 2, box.height / 2] : [event.x - box.left, event.y - box.top];
+    const details = { x: x - el.clientLeft, y: y - el.clientTop, text: wordsOf(el) };
     if (event.altKey) {
       report("point", el, { text: wordsOf(el), row: rowName(el) });
     } else if (event.type === "contextmenu") {
@@ -136,24 +136,24 @@
     window[name] = (...question) => {
       const answer = ask(...question);
       const text = typeof answer === "string" ? answer : "";
-      report(answer === false || answer === null ? "dismiss" : "accept", null, { text });
+      const details = { text, dialog: name, question: String(question[0] ?? "") };
+      report(answer === false || answer === null ? "dismiss" : "accept", null, details);
       return answer;
     };
   }
-
-  // The script that reads the page lives in another world, which shares only the DOM and its events.
-  addEventListener(`${signal}Ask`, (event) => {
-    const el = elements.get(event.detail);
-    (el?.closest("label")?.control ?? el)?.dispatchEvent(new Event(`${signal}Answer`, { composed: true }));
-  });
 
   window[signal] = {
     pass(wanted) {
       isPassing = wanted;
     },
-    pointOf([id, [x, y]]) {
-      const box = elements.get(id)?.isConnected && elements.get(id).getBoundingClientRect();
-      return box ? [box.left + x, box.top + y] : null;
+    shown: (id) => (elements.get(id)?.checkVisibility() ? elements.get(id) : null),
+    // With all that is around it, since a click lands on the innermost part of a control.
+    mark([id, attribute]) {
+      let el = elements.get(id)?.closest("label")?.control ?? elements.get(id);
+      while (el) {
+        el.setAttribute(attribute, id);
+        el = el.assignedSlot ?? el.parentElement ?? el.parentNode?.host;
+      }
     },
   };
 };

@@ -3,10 +3,7 @@
 import asyncio
 import json
 import secrets
-from collections import defaultdict
-from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
@@ -14,25 +11,13 @@ from playwright.async_api import Error, Frame
 from pydantic import BaseModel, ValidationError
 
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Document
+from webagent.page.tree import PICKED, Node
 
 _SIGNAL = f"gestures{secrets.token_hex(8)}"
-# Of the elements with these ids, the innermost that holds the one that gestures.js knows as `element`.
-_INNERMOST = """function (signal, element, ids) {
-  let path = [];
-  const note = (event) => { path = event.composedPath() };
-  addEventListener(`${signal}Answer`, note, true);
-  dispatchEvent(new CustomEvent(`${signal}Ask`, { detail: element }));
-  removeEventListener(`${signal}Answer`, note, true);
-  const idOf = new Map();
-  for (const id of path.length ? ids : []) {
-    try { idOf.set(this.elementFor(id), id) } catch { /* it has gone since the snapshot */ }
-  }
-  return idOf.get(path.find((node) => idOf.has(node))) ?? 0;
-}"""
 
 
-class _Report(BaseModel):
+class Gesture(BaseModel, arbitrary_types_allowed=True):
+    frame: Frame
     kind: Literal[
         "click",
         "double_click",
@@ -48,14 +33,11 @@ class _Report(BaseModel):
     element: str = ""
     text: str = ""  # what was clicked, typed or pressed
     row: str = ""  # another text of the row that was pointed at
-    offset: tuple[float, float] = (0, 0)  # of a click, in its element
+    x: float = 0  # of a click, in its element
+    y: float = 0
     is_password: bool = False
-
-
-@dataclass(frozen=True)
-class Gesture:
-    report: _Report
-    frame: Frame
+    dialog: str = ""  # the kind that was answered
+    question: str = ""
 
 
 class History(NamedTuple):
@@ -92,39 +74,34 @@ class Gestures:
         tabs.front = tab
         return tabs.all.index(tab) + 1
 
-    async def target(self, gesture: Gesture, refs: Sequence[str]) -> str:
-        """Which of these refs of the last snapshot it was made on; "" if none."""
-        by_document: defaultdict[Document, dict[int, str]] = defaultdict(dict)
-        for ref in refs:
-            element = self.session.snapshots.element(ref)
-            by_document[element.document][element.id] = ref
-        for document, by_id in by_document.items():
+    async def look(self, gesture: Gesture) -> tuple[Node, list[Node]]:
+        """The page, and those of its nodes that the gesture was made on, from the outermost in."""
+        if not self.session.dialogs.open.is_set():
             with suppress(Error):  # that frame has gone
-                found = await document.process.run(
-                    "callFunctionOn",
-                    objectId=document.script,
-                    functionDeclaration=_INNERMOST,
-                    arguments=[{"value": value} for value in (_SIGNAL, gesture.report.element, list(by_id))],
-                    returnByValue=True,
-                )
-                if found["value"]:
-                    return by_id[found["value"]]
-        return ""
+                await gesture.frame.evaluate(f"{_SIGNAL}.mark", [gesture.element, PICKED])
+        tree = await self.session.snapshot()
+        return tree, [node for node in tree.walk() if node.attrs.get(PICKED) == gesture.element]
 
     async def release(self, gesture: Gesture) -> bool:
         """Give the page what was held back. False if its element has gone meanwhile."""
-        report, frame = gesture.report, gesture.frame
-        point = None if report.kind == "press" else await self._point_of(gesture)
-        if report.kind != "press" and point is None:
+        frame, element = gesture.frame, None
+        with suppress(Error):  # that frame has gone
+            element = (await frame.evaluate_handle(f"{_SIGNAL}.shown", gesture.element)).as_element()
+        if element is None and gesture.kind != "press":
             return False
         with suppress(Error):  # it may take the page away, or close the tab
             await frame.evaluate(f"{_SIGNAL}.pass(true)")
-            if point is None:
-                await frame.page.keyboard.press(report.text)
-            elif report.kind == "double_click":
-                await frame.page.mouse.dblclick(*point)
+            if element is None or gesture.kind == "press":
+                await frame.page.keyboard.press(gesture.text)
             else:
-                await frame.page.mouse.click(*point, button="left" if report.kind == "click" else "right")
+                await element.click(
+                    position={"x": gesture.x, "y": gesture.y},
+                    button="right" if gesture.kind == "right_click" else "left",
+                    click_count=2 if gesture.kind == "double_click" else 1,
+                    force=True,
+                    timeout=0,  # a person takes their time over a dialog
+                )
+        with suppress(Error):
             await frame.evaluate(f"{_SIGNAL}.pass(false)")
         return True
 
@@ -136,16 +113,6 @@ class Gestures:
                 return History(found["currentIndex"], found["entries"])
         return None
 
-    async def _point_of(self, gesture: Gesture) -> tuple[float, float] | None:
-        report, frame = gesture.report, gesture.frame
-        with suppress(Error):
-            script = f"place => {_SIGNAL}.pointOf(place)"
-            point = await frame.evaluate(script, [report.element, list(report.offset)])
-            box = await (await frame.frame_element()).bounding_box() if frame.parent_frame else None
-            if point:
-                return (point[0] + box["x"], point[1] + box["y"]) if box else (point[0], point[1])
-        return None
-
-    def _receive(self, source: dict[str, Any], report: object) -> None:
-        with suppress(ValidationError):  # the page itself can call the binding
-            self.queue.put_nowait(Gesture(_Report.model_validate(report), source["frame"]))
+    def _receive(self, source: dict[str, Any], report: Any) -> None:
+        with suppress(ValidationError, TypeError):  # the page itself can call the binding
+            self.queue.put_nowait(Gesture(**report, frame=source["frame"]))

@@ -25,19 +25,20 @@ _HTTP_STATUS = """() => {
   return name?.split("#")[0] === location.href.split("#")[0] ? responseStatus : 0;
 }"""
 _TIMERS = "() => window[Symbol.for('webagent.timers')]?.()"
-_LOADING = """() => {
+_IS_LOADED = """() => {
   const signs = "[aria-busy=true], progress:not([value]), [role=progressbar]:not([aria-valuenow])";
   const shows = (el) => el.checkVisibility({ opacityProperty: true, visibilityProperty: true });
   const busy = [...document.querySelectorAll(signs)].filter((el) => shows(el) && el.offsetWidth > 1);
-  return document.readyState === "loading" || busy.length > 0;
+  return document.readyState !== "loading" && !busy.length;
 }"""
 
 
 class Status:
     def __init__(
-        self, tabs: Tabs, dialogs: Dialogs, secrets: Secrets, evaluate: Callable[[str], Awaitable[Any]]
+        self, tabs: Tabs, dialogs: Dialogs, secrets: Secrets, ask: Callable[[str], Awaitable[object]]
     ) -> None:
-        self._tabs, self._dialogs, self._secrets, self._evaluate = tabs, dialogs, secrets, evaluate
+        """`ask` runs a script, and gives None while the tab is between two documents."""
+        self._tabs, self._dialogs, self._secrets, self._ask = tabs, dialogs, secrets, ask
         self._shown: deque[str] = deque(maxlen=MAX_MESSAGES)
         self._before: Node | None = None
         self._watched: set[CDPSession] = set()
@@ -69,23 +70,15 @@ class Status:
             return "the browser shows an error page"
         if error := await self.http_error():
             return error
-        try:
-            is_loading = tab.settler.is_waiting or await self._evaluate(_LOADING)
-        except Error:  # it is between two documents
-            is_loading = True
+        is_loading = tab.settler.is_waiting or not await self._ask(_IS_LOADED)
         return "the page is still loading" if is_loading else ""
 
     async def is_idle(self) -> bool:
         """Whether nothing that we know of is about to change the page."""
-        with suppress(Error):  # it is between two documents
-            return not await self.problem() and await self._evaluate(_TIMERS) == 0
-        return False
+        return not await self.problem() and await self._ask(_TIMERS) == 0
 
     async def http_error(self) -> str:
-        try:
-            status = await self._evaluate(_HTTP_STATUS)
-        except Error:
-            return ""
+        status = await self._ask(_HTTP_STATUS)
         return f"the server answered HTTP {status}" if isinstance(status, int) and status >= 400 else ""
 
     def _navigated(self) -> None:

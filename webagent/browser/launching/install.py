@@ -25,8 +25,6 @@ _USUAL_BROWSERS = (
 )
 _OTHER_ENGINES = re.compile(r"firefox|webkit|safari", re.IGNORECASE)
 
-ONLY_CHROMIUM = "pages are read through the DevTools protocol, so only Chrome, Chromium and Edge work"
-
 Command = list[str]
 
 
@@ -35,40 +33,30 @@ def is_root() -> bool:
 
 
 def find_browser(playwright: Playwright, configured: Path | None = None) -> str:
-    if chosen := configured or os.environ.get("WEBAGENT_BROWSER"):
-        return _chosen_browser(str(chosen))
-    if found := _installed_browser(playwright):
-        return found
-    raise SetupError(
-        "no Chrome, Chromium or Edge was found: run `webagent setup`, or name one with --browser"
-    )
-
-
-async def ensure_browser() -> str:
-    """The path of a browser, installed first if need be."""
-    if chosen := os.environ.get("WEBAGENT_BROWSER"):
-        return _chosen_browser(chosen)
-    async with async_playwright() as playwright:
-        for commands in _installers():
-            if _installed_browser(playwright):
-                break
-            _run_until_one_fails(commands)
-        return find_browser(playwright)
-
-
-def _chosen_browser(name: str) -> str:
+    name = configured or os.environ.get("WEBAGENT_BROWSER") or _installed_browser(playwright)
+    if not name:
+        raise SetupError(
+            "no Chrome, Chromium or Edge was found: run `webagent setup`, or name one with --browser"
+        )
     if _OTHER_ENGINES.search(Path(name).name):
-        raise SetupError(f"cannot use {name}: {ONLY_CHROMIUM}")
-    if found := shutil.which(name):
+        reason = "pages are read through the DevTools protocol, so only Chrome, Chromium and Edge work"
+        raise SetupError(f"cannot use {name}: {reason}")
+    if found := shutil.which(str(name)):
         return found
     raise SetupError(f"there is no browser at {name}; correct the path, or drop it and run `webagent setup`")
 
 
+async def ensure_browser() -> str:
+    """The path of a browser, installed first if need be."""
+    async with async_playwright() as playwright:
+        for commands in _installers():
+            if not (os.environ.get("WEBAGENT_BROWSER") or _installed_browser(playwright)):
+                _run_until_one_fails(commands)
+        return find_browser(playwright)
+
+
 def _installed_browser(playwright: Playwright) -> str | None:
-    for name in (*_USUAL_BROWSERS, playwright.chromium.executable_path):
-        if found := shutil.which(name):
-            return found
-    return None
+    return next(filter(shutil.which, (*_USUAL_BROWSERS, playwright.chromium.executable_path)), None)
 
 
 def _installers() -> list[list[Command]]:

@@ -12,7 +12,8 @@ from typing import Any, cast
 from playwright.async_api import Browser as Chromium
 from playwright.async_api import BrowserContext, Error, Page, Playwright, async_playwright
 
-from readagent.errors import InputError, SetupError
+from readagent.errors import SetupError
+from readagent.files import trying_to
 from webagent.browser.events.settle import NAVIGATION_MS
 from webagent.browser.guards.guard import confine, switch_off_preloading
 from webagent.browser.guards.hosts import Hosts
@@ -127,11 +128,9 @@ class Browser:
     async def _open_profile(
         self, profile: Path, hosts: Hosts, options: dict[str, Any], stack: AsyncExitStack
     ) -> BrowserContext:
-        try:  # given a folder that it cannot use, the browser would open the user's own profile
+        with trying_to("keep a profile in", profile):  # or the browser would open the user's own
             profile.mkdir(0o700, parents=True, exist_ok=True)
             (profile / "Default").mkdir(exist_ok=True)
-        except OSError as error:
-            raise InputError(f"cannot keep a profile in {profile}: {error.strerror}") from error
         if hosts.rules or not self.settings.profile:
             switch_off_preloading(profile)
         with self._starting():

@@ -2,11 +2,12 @@
 
 import json
 import os
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from readagent.errors import InputError
-from readagent.files import check_version, read_utf8
+from readagent.files import check_version, read_utf8, trying_to
 
 FORMAT_VERSION = 1
 
@@ -26,12 +27,8 @@ def load_state(path: Path) -> State:
 
 def save_state(path: Path, state: State) -> None:
     """Whoever can read the file is logged in, so only its owner may."""
-    try:
+    with trying_to("write", path):
         path.parent.mkdir(parents=True, exist_ok=True)
-        with open(
-            path, "w", encoding="utf-8", opener=lambda name, flags: os.open(name, flags, 0o600)
-        ) as file:
+        with open(path, "w", encoding="utf-8", opener=partial(os.open, mode=0o600)) as file:
             path.chmod(0o600)
             json.dump({"version": FORMAT_VERSION, **state}, file, indent=1)
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}") from error
