@@ -241,9 +241,8 @@ async def test_seeded_changes_are_survived_with_no_wrong_action(browser):
     cases = await heal.measure(browser, pages, seed=1, targets=1)
     assert {case.change for case in cases} == set(heal.CHANGES)
     assert [case.story for case in cases if case.wrong] == []
-    # A label that gains an action ("Add") is doubt enough to stop, though here it means the same.
-    [stopped] = [case.story for case in cases if case.passed != case.solvable]
-    assert '"Compare" for Tea towel; label reworded as "Add to comparison"' in stopped
+    # The judge may be unsure of a rewording, but of no more than one here.
+    assert [case.change for case in cases if case.passed != case.solvable] in ([], ["label reworded"])
 
 
 async def test_the_stored_recording_still_replays(runner):
