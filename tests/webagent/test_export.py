@@ -1,6 +1,7 @@
 """An exported test does the same job under plain pytest-playwright, and fails when the job does."""
 
 import ast
+import re
 import time
 
 import pytest
@@ -14,7 +15,8 @@ from webagent.export.actions import REFUSALS, Actions
 from webagent.export.literals import CannotExport, Names, comment, literal
 from webagent.export.script import export
 from webagent.tasks.replay.recorded_target import RecordedTarget
-from webagent.tasks.replay.recording import RecordedMove
+from webagent.tasks.replay.recording import RecordedMove, RecordedStep, save
+from webagent.tasks.replay.secrecy import sealed_key
 from webagent.tasks.suite.options import ScriptOptions
 
 LOGIN = """<form action=/orders><label>Password <input type=password name=key></label>
@@ -160,3 +162,15 @@ async def test_each_locator_was_proved_and_nothing_sleeps(site, tmp_path):
 def test_a_recorded_locator_that_does_more_than_locate_is_refused(source):
     with pytest.raises(CannotExport):
         Names(()).locator(source)
+
+
+def test_the_passwords_of_a_task_and_of_its_setup_stay_apart(tmp_path):
+    field = RecordedTarget("password", "Key")
+    typed = RecordedStep(moves=[RecordedMove(action="type", text="{{TYPED_PASSWORD}}", target=field)])
+    for name, head in (("login", ""), ("task", "setup: login.yaml\n")):
+        step = f'do: Type "{name}-word" into Key'
+        (tmp_path / f"{name}.yaml").write_text(f"url: http://127.0.0.1/\n{head}steps:\n  - {step}\n")
+        key = sealed_key(step, {"TYPED_PASSWORD": f"{name}-word"})
+        save(tmp_path / f"{name}.recording.json", {key: typed})
+    source = export(tmp_path / "task.yaml", ScriptOptions(), None, tmp_path)
+    assert re.findall(r'environ\["(\w+)', source) == ["SETUP_TYPED_PASSWORD", "TYPED_PASSWORD"]

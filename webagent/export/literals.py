@@ -1,8 +1,8 @@
 """Text as Python source. Whatever a page or a task file says reaches an exported test only through here."""
 
 import ast
-from collections.abc import Collection
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
 
 from webagent.targets.data import PLACEHOLDER
 from webagent.targets.locators import parsed
@@ -28,6 +28,7 @@ class Names:
     variables: Collection[str]
     secrets: Collection[str] = ()
     totp: Collection[str] = ()
+    renamed: Mapping[str, str] = field(default_factory=dict)  # secrets that the environment calls otherwise
 
     def source(self, template: str, *, in_query: bool = False) -> str:
         """An expression for `template` with its variables and secrets filled in."""
@@ -62,5 +63,5 @@ class Names:
         if name in self.totp:
             return f"one_time_code({literal(name)})"
         if name in self.secrets:
-            return f"os.environ[{literal(name)}]"
+            return f"os.environ[{literal(self.renamed.get(name, name))}]"
         return f"values[{literal(name)}]" if name in self.variables else literal("{{" + name + "}}")

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from readagent.errors import InputError
 from webagent.agent.expect import Expect
+from webagent.browser.guards.secrets import TYPED
 from webagent.browser.launching.contexts import page_options
 from webagent.browser.settings import BrowserSettings
 from webagent.export.actions import Actions, dialog_answer
@@ -48,7 +49,8 @@ def export(path: Path, options: ScriptOptions, url: str | None, folder: Path) ->
     given = {name: value for one in files for name, value in one.task.vars.items()} | options.variables
     cases = [given | row for row in rows]
 
-    writers = [_TaskWriter(one, cases, url, folder) for one in files]
+    main = _TaskWriter(file, cases, url, folder)
+    writers = [*(_TaskWriter(setup, cases, url, folder, main.passwords) for setup in files[:-1]), main]
     body = [line for writer in writers for line in writer.lines()]
     hidden = {name for writer in writers for name in writer.passwords}
     cases = [{name: value for name, value in case.items() if name not in hidden} for case in cases]
@@ -65,8 +67,14 @@ def export(path: Path, options: ScriptOptions, url: str | None, folder: Path) ->
 
 class _TaskWriter:
     def __init__(
-        self, file: TaskFile, cases: Sequence[dict[str, str]], url: str | None, folder: Path
+        self,
+        file: TaskFile,
+        cases: Sequence[dict[str, str]],
+        url: str | None,
+        folder: Path,
+        taken: Sequence[str] = (),
     ) -> None:
+        """`taken` are the passwords of the task that it sets up. Each file numbers its own from the start."""
         task = file.task
         secrets, totp = (
             [binding.partition("@")[0] for binding in kind] for kind in (task.secrets, task.totp)
@@ -80,7 +88,8 @@ class _TaskWriter:
         moves = (move for step in stored.values() for move in step.moves)
         typed = (move.text for move in moves if move.target and move.target.role == "password")
         self.passwords = [*names_in(" ".join(typed)), *TYPED_PLACEHOLDER.findall(" ".join(stored))]
-        self.names = Names(cases[0], [*secrets, *self.passwords], totp)
+        renamed = {name: f"SETUP_{name}" for name in taken if name.startswith(TYPED)}
+        self.names = Names(cases[0], [*secrets, *self.passwords], totp, renamed)
         uploads = {Path(name).name: self._relative(file.path.parent / name) for name in task.upload}
         self.actions = Actions(self.names, uploads)
 

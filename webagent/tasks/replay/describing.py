@@ -180,7 +180,8 @@ class Describer:
         rest = phrase(wanted.name).sub(" ", self.literal, 1)
         quoted = [scope for scope in scopes if says(rest, scope.text) and telling_words(scope.text)]
         named += {scope.text: scope for scope in reversed(quoted)}.values()
-        words = telling_words(rest) - telling_words(wanted.name)
+        # Without its verb: "Open" does not speak of "opened by Ann".
+        words = telling_words(re.sub(r"^[A-Za-z]+ ", "", rest)) - telling_words(wanted.name)
         related = [scope for scope in scopes if telling_words(scope.text) & words]
         yield from named or sorted(related, key=lambda scope: -len(telling_words(scope.text) & words))[:1]
 
