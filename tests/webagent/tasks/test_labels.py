@@ -68,6 +68,11 @@ def test_a_chat_model_may_choose_new_words_but_no_other_deed(old, new, is_refuse
     assert bool(difference(old, new)) == is_refused
 
 
+def test_the_judge_alone_heals_no_longer_label(monkeypatch):
+    monkeypatch.setattr(labels, "_judged_alike", lambda _, new: " " in new)
+    assert not does_the_same("Postcode", "Voucher code")
+
+
 def test_a_label_may_gain_the_object_that_the_instruction_gives_it():
     assert does_the_same("Delete", "Delete draft", "Delete the draft")
     assert not does_the_same("Delete", "Delete account", "Click Delete in the Account section")

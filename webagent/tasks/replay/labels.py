@@ -25,7 +25,10 @@ def words_of(label: str) -> list[str]:
 
 def does_the_same(old: str, new: str, instruction: str = "") -> bool:
     """The new label may add only what the instruction says next: "Delete draft" for "Delete the draft"."""
-    return _says_the_same(old, new, instruction) or (not misfit(old, new) and _judged_alike(old, new))
+    if _says_the_same(old, new, instruction):
+        return True
+    may_say_more = len(words_of(new)) > len(words_of(old))  # as "Voucher code" does for "Postcode"
+    return not may_say_more and not misfit(old, new) and _judged_alike(old, new)
 
 
 def difference(old: str, new: str, instruction: str = "") -> str:
