@@ -44,7 +44,7 @@ def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(tmp_p
     site.add("/in", log_in)
     site.add("/account", account)
     site.add("/reset", "Changed")
-    login = "steps:\n  - do: Type {{PASSWORD}} into Password\n  - expect: {text: Welcome}"
+    login = "steps:\n  - do: Sign in with {{PASSWORD}}\n  - expect: {text: Welcome}"
     write(tmp_path / "suite/login.yaml", f"url: /login\nsecrets: [PASSWORD]\n{login}")
     task = "url: /account\nsetup: login.yaml\nsteps:\n  - expect: {text: 'Visits: 1'}\n  - do: Click Change"
     for name in "ab":
@@ -109,7 +109,7 @@ def test_ci_freezes_the_recording_and_a_healed_run_says_so_in_every_output(tmp_p
     assert json.loads((out / "a/trajectory.json").read_text())["healed"] == [why]
     assert junit(out)["a"].find("properties/property").attrib == {"name": "healed", "value": why}
     assert "there is no button &#34;Delete&#34;" in (out / "a/report.html").read_text()
-    assert '"label": "Remove"' in recorded.read_text()
+    assert '"name": "Remove"' in recorded.read_text()
 
 
 def test_rows_resume_after_a_kill_and_repeat_no_finished_task(tmp_path, site):
