@@ -70,7 +70,8 @@ def misfit(old: str, new: str) -> str:
     has_other_object = is_grave(old) and len(before) > 1 and before[1:] != after[1:]
     if is_another_letter or is_a_plural or has_other_object:
         return f'it says "{" ".join(gained)}" for "{" ".join(lost)}"'
-    if len(after) > len(before) and _judged_alike(old, " ".join(after[: len(before)])):
+    is_longer_deed = is_a_deed(old) and len(after) > len(before)  # as "Remove account" for "Delete"
+    if is_longer_deed and _judged_alike(old, " ".join(after[: len(before)])):
         return f'it adds "{" ".join(after[len(before) :])}"'
     return ""
 
