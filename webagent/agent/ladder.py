@@ -12,7 +12,6 @@ from webagent.agent.unpicked import option_left_unpicked
 from webagent.agent.upper_rungs import by_chat_model, by_person, pointed_at
 from webagent.agent.watching import has_new_controls, page_changes
 from webagent.browser.actions.scrolling import AT_END
-from webagent.browser.events.traffic import counting_requests
 from webagent.browser.snapshot.selectors import mark_selected
 from webagent.errors import Stopped
 from webagent.instructions.exact import find
@@ -155,9 +154,10 @@ class _Climb:
         if move.element is None or move.element.control:
             return await agent.act(step, page.root, action)
         action = replace(action, ref=await _ref_of(agent, move.element))
-        with counting_requests(agent.session.page) as traffic:
-            has_landed = await agent.act(step, page.root, action)
-        is_doubted = action.name == "click" and not (step.error or step.result or traffic.requests)
+        earlier = replace(agent.session.writes.traffic)
+        has_landed = await agent.act(step, page.root, action)
+        has_sent = agent.session.writes.traffic != earlier
+        is_doubted = action.name == "click" and not (step.error or step.result or has_sent)
         if is_doubted and not await page_changes(agent, page, EFFECT_SECONDS, in_any_way=True):
             step.error = "it is plain text, and nothing happened"
         return has_landed

@@ -20,7 +20,7 @@ from webagent.agent.goals.repeats import Repeats
 from webagent.agent.goals.signatures import DONE, ENDINGS, FAILURES, LOOKS, READ, SEE
 from webagent.agent.trajectory import Step
 from webagent.agent.verbs import VERBS
-from webagent.browser.events.traffic import Traffic, counting_requests
+from webagent.browser.events.requests import Traffic
 from webagent.browser.guards.hosts import origin_of
 from webagent.errors import ActionError, Mismatch, Stopped
 from webagent.page.layout import Layout
@@ -45,15 +45,14 @@ async def run_goal(agent: Agent, goal: str, answer_form: TypeAdapter[Any] | None
     """The answer, if the goal asked for one. With `answer_form`, it is JSON that fits."""
     agent.engine.require_chat("a goal")
     limit = agent.limits.tokens_for_a_goal(agent.engine.budget)
-    with metered(limit), counting_requests(agent.session.page) as traffic:
-        return await _Goal(agent, agent.session.secrets.redact(goal), answer_form, traffic).run()
+    with metered(limit):
+        return await _Goal(agent, agent.session.secrets.redact(goal), answer_form).run()
 
 
 class _Goal:
-    def __init__(
-        self, agent: Agent, goal: str, answer_form: TypeAdapter[Any] | None, traffic: Traffic
-    ) -> None:
-        self.agent, self.goal, self.answer_form, self.traffic = agent, goal, answer_form, traffic
+    def __init__(self, agent: Agent, goal: str, answer_form: TypeAdapter[Any] | None) -> None:
+        self.agent, self.goal, self.answer_form = agent, goal, answer_form
+        self.traffic = agent.session.writes.traffic
         self.past, self.claims, self.repeats = Past(), ClaimChecker(goal), Repeats()
         self.hints = hints_for(goal, agent.session.url, agent.hints) if agent.hints else []
         self.plan = ""

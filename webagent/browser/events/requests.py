@@ -27,6 +27,14 @@ def kind_of(request: Request) -> str:
 
 
 @dataclass
+class Traffic:
+    """A count of all requests, which tells of an action that had an effect but shows none."""
+
+    requests: int = 0
+    writes: int = 0
+
+
+@dataclass
 class Exchange:
     request: Request
     status: int = 0
@@ -65,6 +73,7 @@ class Requests:
 
     def __init__(self, is_ours: Callable[[Request], bool]) -> None:
         self.last: list[Exchange] = []  # of the action that ended last
+        self.traffic = Traffic()
         self._is_ours = is_ours
         self._writes: dict[Request, Exchange] = {}
         self._unjudged: dict[Request, Exchange] = {}
@@ -110,6 +119,10 @@ class Requests:
                 self._writes.pop(one.request, None)
 
     def asked(self, request: Request) -> None:
+        if request.resource_type in ("document", "fetch", "xhr", "ping"):
+            self.traffic.requests += 1
+            if request.method not in _READS:
+                self.traffic.writes += 1
         is_document = request.resource_type == "document"
         if not (is_document or request.resource_type in ("fetch", "xhr")) or not self._is_ours(request):
             return
