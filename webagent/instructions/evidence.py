@@ -13,6 +13,7 @@ from webagent.instructions.words import Words, text_of
 from webagent.page.regions import region_of
 from webagent.page.structure import Structure
 from webagent.page.tables import is_header_row, is_row
+from webagent.page.tree import Node
 from webagent.targets.data import says
 from webagent.targets.effects import is_grave, submits
 from webagent.targets.elements import Element, elements_of
@@ -135,14 +136,16 @@ def _facts(page: Structure, element: Element, sentence: Sentence) -> Iterator[Fa
     yield from (Fact("is", state) for state in _TOLD_STATES if state in control.states)
     if submits(element.node) and _is_at_hand(page, element):
         yield Fact("is", "submit")
-    if control.role == "checkbox" and any(
-        is_row(row) and is_header_row(row) for row in element.node.ancestors()
-    ):
+    if control.role == "checkbox" and _header_row(element.node):
         yield Fact("is", "for all rows")
     yield from _place(page, element)
     for ordinal in filter(None, (ordinal_of(word.key) for word in sentence.words)):
         if ordinal in (number_of(page, element) or ()) or ordinal in _rank(page, element):
             yield Fact("place", ordinal_word(ordinal))
+
+
+def _header_row(node: Node) -> Node | None:
+    return next((row for row in node.ancestors() if is_row(row) and is_header_row(row)), None)
 
 
 def _is_at_hand(page: Structure, button: Element) -> bool:
@@ -163,7 +166,9 @@ def _place(page: Structure, element: Element) -> Iterator[Fact]:
                 )
         yield Fact("column", page.column(node).strip("0123456789"), False)
     else:
-        for at, piece in enumerate(beside(page, element)):
+        header = _header_row(node)  # a table's titles say nothing of what stands above it
+        near = (piece for piece in beside(page, element) if _header_row(piece.holder) in (None, header))
+        for at, piece in enumerate(near):
             yield Fact("near", piece.text, at == 0 and not element.name)
     yield from (Fact("under", name, at == 0) for at, name in enumerate(sections_of(page, element)))
     regions = regions_of(page, node)
