@@ -67,7 +67,7 @@ def test_record_then_replay_frozen_then_heal(site, tmp_path):
         "test_greets: do: Click Save",
     ]
 
-    site.add("/", FORM.format("Save changes"))
+    site.add("/", FORM.format("Save now"))
     _, failures = run_pytest(tmp_path, *flags, "-k", "greets", CI="1")
     assert ("frozen" in failures["test_greets"], path.read_text()) == (True, recorded)
 

@@ -30,6 +30,7 @@ _REGIONS = {
         for name in "dialog menu toolbar header footer nav main aside form frame table search".split()
     },
     **{"modal": "dialog", "sidebar": "aside", "navigation": "nav", "dropdown": "menu", "suggestions": "menu"},
+    **{"left": "left", "left-hand": "left", "right": "right", "right-hand": "right"},
 }
 _SIDES = {"top": 1, "above": 1, "bottom": -1, "below": -1}  # as ordinals
 _IN = "(in|on|from|inside|within|of|for)"
@@ -40,7 +41,8 @@ _SCOPES: list[tuple[Relation, str]] = [
     ("row", f"{_IN} the row (of|for|with) NAME"),
     ("row", f"{_IN} [the] NAME ['s] row"),
     ("row", "and NAME"),
-    ("region", f"{_IN} the [open] NAME"),
+    ("region", f"{_IN} the [open|context|popup] NAME [that appears|that opens|that pops up]"),
+    ("region", f"{_IN} the NAME (sidebar|menu|panel|navigation|side)"),
     ("column", f"{_IN} the NAME column"),
     ("section", "(under|in|on|from|inside) [the] NAME [section|form|dialog|panel|table|list|menu]"),
     ("near", "(next to|beside) [the] NAME [field|button|link]"),
@@ -134,7 +136,7 @@ def _scopes(words: Words) -> Iterator[Scope]:
 
 
 def _name(words: Words) -> str:
-    """A quotation is a name by itself, or no part of one."""
+    """A quotation is a name by itself, or no part of one. Nor is an empty variable."""
     if len(words) > 1 and any(word.source in ("quotation", "selector") for word in words):
         return ""
-    return text_of(words).strip()
+    return text_of(words).strip() if all(word.text.strip() for word in words) else ""

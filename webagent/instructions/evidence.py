@@ -130,8 +130,11 @@ def _facts(page: Structure, element: Element, sentence: Sentence) -> Iterator[Fa
     yield from (Fact("name", name, at == 0 or name == control.icon) for at, name in enumerate(element.names))
     if control.icon not in element.names:
         yield Fact("icon", control.icon)
-    if not control.named and not element.name:
-        yield Fact("name", " ".join(words(control.hint)))
+    has_only_an_example = element.node.tag == "input" and element.name == element.node.attrs.get(
+        "placeholder"
+    )
+    if has_only_an_example or not (control.named or element.name):
+        yield Fact("name", " ".join(words(control.hint)), not element.name)
     yield Fact("value", control.value, control.typed)
     yield from (Fact("is", state) for state in _TOLD_STATES if state in control.states)
     if submits(element.node) and _is_at_hand(page, element):

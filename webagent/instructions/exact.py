@@ -12,7 +12,7 @@ from webagent.instructions.ties import break_tie, is_in_form_in_use
 from webagent.instructions.words import Word, Words, text_of
 from webagent.page.controls import CHECKED_ROLES
 from webagent.page.structure import Structure
-from webagent.targets.data import says
+from webagent.targets.data import same, says
 from webagent.targets.dates import dates_of
 from webagent.targets.effects import backs_out, is_grave, submits
 from webagent.targets.elements import CELL, KINDS, SEARCH, TEXT, Element, elements_of
@@ -131,7 +131,7 @@ class _Reader:
         return [Move("click", buttons[0])] if len(buttons) == 1 else [Move("back")]
 
     def _click(self, reading: Reading) -> Found:
-        if found := self._named(reading):
+        if found := self._named(reading) or self._with_icon(reading):
             return [Move("click", one) for one in found]
         chosen = (move for move in self._among_options(reading.target) if move.element)
         if in_open_select := [
@@ -142,6 +142,17 @@ class _Reader:
         is_called_text = any(word.key in (TEXT, CELL) for word in reading.target) or reading.target[0].mark
         texts = [one for one in find(self.page, reading.target) if is_called_text or self._is_listed(one)]
         return [Move("click", self._link_of(one) if reading.verb == "open" else one) for one in texts]
+
+    def _with_icon(self, reading: Reading) -> list[Element]:
+        """In "the gear next to Labels", the picture may be a part of the control that has those words."""
+        found = (
+            one
+            for target in targets(reading.target)
+            if target.name and [scope.relation for scope in target.scope] == ["near"]
+            for one in resolve(self.page, Target(name=target.scope[0].text))
+            if one.control and same(one.control.icon, target.name)
+        )
+        return list(dict.fromkeys(found))
 
     def _is_listed(self, text: Element) -> bool:
         is_in_a_list = any(rows_around(self.page, text.node)) or "menu" in regions_of(self.page, text.node)

@@ -70,7 +70,7 @@ FORMS = [
     Form("type", f"(fill|fill in|fill out|replace) {_ALL_IN} TARGET with VALUE", 'Fill in Notes with "Hi"'),
     Form("replace", "replace OTHER with VALUE [in] [TARGET]", 'Replace "tea" with "milk" in Notes'),
     Form("select_text", "select the (word|words|text) VALUE [in] [TARGET]", 'Select the word "tea" in Notes'),
-    Form("search", "search for VALUE", "Search for green tea"),
+    Form("search", "search (for|:) VALUE", "Search for green tea"),
     Form("set", "(set|change) TARGET to VALUE [PLACE]", "Set Size to Large"),
     Form("set", "TARGET : VALUE", "Size: Large"),
     Form("choose", "(select|choose|pick) TARGET", "Choose Large"),
@@ -148,6 +148,8 @@ def _value(verb: str, said: Words, fixed: list[str], *, is_last: bool) -> str | 
             return None
         case "wait" | "switch_tab" | "close_tab":
             return text if re.fullmatch(r"\d*(?:\.\d+)?", text) else None
+        case "set" if text == "on":
+            return text
         case "select" | "set" if len(said) > 1 and all(word.key in ("", ",", "and") for word in said):
             return " | ".join(word.text for word in said if word.is_literal)
     return text if _is_plain(said, is_last) else None

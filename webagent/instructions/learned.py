@@ -10,7 +10,7 @@ import numpy as np
 
 from webagent.instructions.evidence import Candidate, Sentence
 from webagent.instructions.fields import adding
-from webagent.instructions.grammar import readings, runs_on
+from webagent.instructions.grammar import ARTICLES, VERBS, readings, runs_on
 from webagent.instructions.judge.inputs import Match, Pair, pair_of
 from webagent.instructions.judge.model import Verdict, judge
 from webagent.instructions.moves import NOTHING_FITS, Doubt, Move
@@ -20,6 +20,7 @@ from webagent.instructions.words import Word, Words, text_of, wording_of
 from webagent.ranker.ranking import Ranker, softmax
 from webagent.targets.effects import is_grave, is_open
 from webagent.targets.elements import Element
+from webagent.targets.names import without_count
 
 # The least confidence to act on, by what a mistake would cost.
 SURE, VERY_SURE = 0.85, 0.93
@@ -53,7 +54,10 @@ def learned_move(ranker: Ranker, clause: Words) -> Move | Doubt:
     )
     if confidence < _least_confidence(best):
         return NOTHING_FITS
-    meant = break_tie(ranker.layout.structure, sorted(equals, key=lambda one: one.span))
+    page, tied = ranker.layout.structure, sorted(equals, key=lambda one: one.span)
+    if any(word.key == "'s" for word in clause):  # "the project's Issues" are not the whole site's
+        tied = [one for one in tied if "main" in page.regions_around(one.node)] or tied
+    meant = break_tie(page, tied)
     if len(meant) > 1:
         return Doubt(f"{len(meant)} controls fit equally", [equals[one].move for one in meant])
     if best.move.verb == "type" and clause[0].key == "add":
@@ -109,7 +113,12 @@ def _moves(candidate: Candidate, verb: str, verdict: Verdict) -> Iterator[tuple[
     }
     first, last = max(chances, key=chances.__getitem__)
     value = said[first : last + 1]
-    if not runs_on(value) and (len(value) == 1 or all(word.source != "quotation" for word in value)):
+    # "Type your name" describes its value, and no value starts at the verb.
+    is_described = not value[0].is_literal and (
+        value[0].text in ARTICLES or (not first and value[0].key in VERBS)
+    )
+    has_a_quotation = len(value) > 1 and any(word.source == "quotation" for word in value)
+    if not (is_described or has_a_quotation or runs_on(value)):
         name = "type" if verb == "search" else verb
         yield Move(name, element, text_of(value), enter=verb == "search"), chances[first, last]
 
@@ -127,7 +136,10 @@ def _is_equal(one: _Weighed, best: _Weighed) -> bool:
         return False
     address = one.element.node.attrs.get("href", "#")
     is_one_link = not address.startswith("#") and address == best.element.node.attrs.get("href")
-    is_said_alike = (one.pair.said, one.pair.summary) == (best.pair.said, best.pair.summary)
+    are_namesakes = without_count(one.element.name) == without_count(best.element.name)
+    is_said_alike = one.pair.said == best.pair.said and (
+        are_namesakes or one.pair.summary == best.pair.summary
+    )
     is_named = str(one.element) == str(best.element) or any(word.match == Match.OWN for word in one.pair.said)
     return is_one_link or (is_said_alike and is_named and one.element.role == best.element.role)
 

@@ -10,7 +10,7 @@ from webagent.page.structure import Structure
 from webagent.targets.effects import is_grave, opens_something, submits
 from webagent.targets.elements import Element, elements_of
 from webagent.targets.resolve import is_in_reach
-from webagent.targets.scopes import keys_of, row_of
+from webagent.targets.scopes import card_of, keys_of, regions_of, row_of
 
 # So many of the ranker's, of those that share most words with the sentence, and of those that finish a form.
 SHORTLIST = (8, 5, 3)
@@ -29,7 +29,19 @@ def shortlist(page: Structure, chances: Mapping[str, float], sentence: Sentence)
     finishing = [one for one in ranked if submits(one.node) or (page.modal and one.role == "button")]
     orders = zip((ranked, by_words, finishing), SHORTLIST, strict=True)
     found = (one for order, many in orders for one in islice(_possible(page, order, sentence), many))
-    return list({(one.element, one.option): one for one in found}.values())
+    listed = list({(one.element, one.option): one for one in found}.values())
+    return [one for one in listed if not any(_outranks(page, other, one) for other in listed)]
+
+
+def _outranks(page: Structure, one: Candidate, other: Candidate) -> bool:
+    """An open menu wins over the page. And where there is a "Milestone", that word is not "Milestones"."""
+    name, rival = one.element.name, other.element.name
+    if name == rival:
+        return "menu" in set(regions_of(page, one.element.node)).difference(
+            regions_of(page, other.element.node)
+        )
+    said = {word.text for word in one.sentence.words}
+    return name in said and rival not in said and rival in (f"{name}s", name.removesuffix("s"))
 
 
 def verbs_for(candidate: Candidate) -> tuple[str, ...]:
@@ -53,8 +65,22 @@ def verbs_for(candidate: Candidate) -> tuple[str, ...]:
 def _possible(page: Structure, elements: list[Element], sentence: Sentence) -> Iterator[Candidate]:
     for element in islice((one for one in elements if is_in_reach(page, one)), _CONSIDERED):
         for candidate in filter(verbs_for, candidates_of(page, element, sentence)):
-            if not (sentence.is_strict and _speaks_of_another_row(page, candidate)):
+            if not (sentence.is_strict and _is_for_something_else(page, candidate)):
                 yield candidate
+
+
+def _is_for_something_else(page: Structure, candidate: Candidate) -> bool:
+    return _speaks_of_another_row(page, candidate) or _speaks_of_the_page(page, candidate)
+
+
+def _speaks_of_the_page(page: Structure, candidate: Candidate) -> bool:
+    """Whether it names the page's own thing, while the button is that of another, such as a suggestion."""
+    card = card_of(page, candidate.element)
+    if candidate.element.role != "button" or not card:
+        return False
+    left = candidate.sentence.terms.difference(*(terms(piece.text) for piece in card))
+    titles = (set(terms(fact.text)) for fact in candidate.facts if fact.kind in ("under", "page"))
+    return any(title and len(title & left) >= len(title - left) for title in titles)
 
 
 def _speaks_of_another_row(page: Structure, candidate: Candidate) -> bool:

@@ -15,6 +15,8 @@ from webagent.targets.target import Scope
 
 NEARBY = 3  # texts on either side of an element, which are beside it
 _MAX_CARD = 60  # texts; more make a part of the page that merely has a twin
+_SMALL_CARD = 5  # texts: a title, a price, a button and little else
+_TOP_BAR = 60  # pixels
 _RECORD_KINDS = ("li", "listitem", "article", "treeitem")
 
 Naming = Callable[[str], int]  # how well a text goes by the name that is sought
@@ -97,6 +99,26 @@ def regions_of(page: Structure, node: Node) -> list[str]:
     return list(dict.fromkeys([*page.regions_around(node), *(name for name in extras if extras[name])]))
 
 
+def _drawn_in(page: Structure, element: Element) -> tuple[str, ...]:
+    """Few sidebars are marked as such, so the outer thirds of the window count too."""
+    box, window = element.node.box, page.root.box
+    if not (box and window) or box.y < _TOP_BAR or "table" in regions_of(page, element.node):
+        return ()
+    if box.x + box.width <= window.width / 3:
+        return "aside", "left"
+    return ("aside", "right") if box.x >= window.width * 2 / 3 else ()
+
+
+def card_of(page: Structure, element: Element) -> list[Piece]:
+    """The texts of a small block in which a link or a heading stands before it, and so says whose it is."""
+    blocks = (page.inside(node) for node in page.around(element.node))
+    for pieces in takewhile(lambda pieces: len(pieces) <= _SMALL_CARD, blocks):
+        before = (piece.holder for piece in pieces if piece.index < element.span[0])
+        if not page.modal and any(node.tag == "a" or node in page.headings for node in before):
+            return pieces
+    return []
+
+
 def beside(page: Structure, element: Element) -> list[Piece]:
     """The texts on either side of it, nearest first, as far as they are of no other row."""
     start, stop = element.span
@@ -147,7 +169,8 @@ def within(page: Structure, found: list[Element], scope: Scope, *, exact: bool =
 
     match scope.relation:
         case "region":
-            return [one for one in found if scope.text in regions_of(page, one.node)]
+            marked = [one for one in found if scope.text in regions_of(page, one.node)]
+            return marked or [one for one in found if not exact and scope.text in _drawn_in(page, one)]
         case "column":
             return [one for one in found if naming(page.column(one.node))]
         case "number":
@@ -174,7 +197,13 @@ def within(page: Structure, found: list[Element], scope: Scope, *, exact: bool =
         return in_rows
     loose = [one for one in found if not row_of(page, one.node) and not scope.column]
     titled = best(loose, lambda one: max(map(naming, sections_of(page, one)[:1]), default=0))
-    return titled if scope.relation == "of" else _nearest(page, loose, naming) or titled
+    if scope.relation == "of":
+        return [one for one in titled if _may_be_of(card_of(page, one), naming)]
+    return _nearest(page, loose, naming) or titled
+
+
+def _may_be_of(card: list[Piece], naming: Naming) -> bool:
+    return not card or any(naming(piece.text) for piece in card)
 
 
 def _nearest(page: Structure, found: list[Element], naming: Naming) -> list[Element]:
