@@ -75,10 +75,11 @@ def _is_for_something_else(page: Structure, candidate: Candidate) -> bool:
 
 def _speaks_of_the_page(page: Structure, candidate: Candidate) -> bool:
     """Whether it names the page's own thing, while the button is that of another, such as a suggestion."""
-    card = card_of(page, candidate.element)
-    if candidate.element.role != "button" or not card:
+    element, said = candidate.element, candidate.sentence.terms
+    card = [set(terms(piece.text)) for piece in card_of(page, element) if piece.index < element.span[0]]
+    if element.role != "button" or not card or any(text and text <= said for text in card):
         return False
-    left = candidate.sentence.terms.difference(*(terms(piece.text) for piece in card))
+    left = said.difference(terms(element.name), *card)
     titles = (set(terms(fact.text)) for fact in candidate.facts if fact.kind in ("under", "page"))
     return any(title and len(title & left) >= len(title - left) for title in titles)
 

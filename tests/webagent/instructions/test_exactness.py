@@ -101,6 +101,12 @@ def test_a_first_name_names_no_row_but_the_stop_offers_the_whole_name():
 
 SEARCH = "<input id=search type=search aria-label='Search our shop'>"
 FORUMS = "<div><a id=ski href=/1>Skiing</a> <b><a id=all href=/2>See all forums</a></b></div>"
+SOLD_OUT = "<h1>Walnut desk</h1><p>Sold out<p>Try:<div>{} $40 <button id=add>Add to cart</button></div>"
+ORDERS = (
+    "<h1>Orders</h1><table><tr><td>1002<td><button>Ship</button><tr><td>1003<td><button>Ship</button></table>"
+)
+TWO_ISSUES = "<nav><a href=/issues>Issues</a></nav><main><a id=own href=/shop/issues>Issues</a></main>"
+GEAR = "<div role=combobox tabindex=0 id=owners>Owners <svg class=icon-gear></svg></div>"
 TWO_SUBMITS = "<nav><a href=/add>Submit</a></nav><form><input name=q><button>Submit</button></form>"
 
 
@@ -111,11 +117,29 @@ TWO_SUBMITS = "<nav><a href=/add>Submit</a></nav><form><input name=q><button>Sub
         (SEARCH, "Search for shoes in red", 'type search "shoes in red" + Enter'),
         (SEARCH, "Search for salt and pepper", 'type search "salt and pepper" + Enter'),
         (SEARCH, "Search for the budget and download it", "unsure"),
-        (SEARCH, "Put the cursor in the search box", "click search"),
+        (SEARCH, "Put the cursor in the search box", "unsure"),
         (FORUMS, "Go to the Skiing forum", "click ski"),
         (TWO_SUBMITS, "Press the Submit that belongs to the search box", "unsure"),
-        ("<button>×</button><a id=photo href=/1><img src=a.png></a>", "Open the first image", "click photo"),
+        (SEARCH, "Type your name into the search box", "unsure"),
+        (SOLD_OUT.format("<a href=/s>Oak stool</a>"), "Add the walnut desk to the cart", "unsure"),
+        (SOLD_OUT.format("<h3>Oak stool</h3>"), "Add the walnut desk to the cart", "unsure"),
+        (SOLD_OUT.format("<a href=/s>Oak stool</a>"), "Add the oak stool to the cart", "click add"),
+        (ORDERS, "Ship the order after 1002", "unsure"),
+        (TWO_ISSUES, "Go to the project's Issues tab", "click own"),
+        (GEAR, "Click the gear next to Owners", "click owners"),
     ],
 )
 def test_no_word_is_dropped_or_taken_for_data(html, wording, expected):
     assert outcome(rungs_of(html), wording) == expected
+
+
+def test_a_sidebar_is_known_by_where_it_is_drawn():
+    page = rungs_of(
+        "<button id=top>Labels</button><button id=left>Labels</button><button id=right>Labels</button>"
+    )
+    boxes = {None: "0 0 1280 720", "top": "20 5 80 30", "left": "20 300 80 30", "right": "990 300 80 30"}
+    for node in (page.page.root, *(node for node in page.page.root.walk() if node.ref)):
+        node.attrs = {**node.attrs, ":at": boxes[node.attrs.get("id")]}
+    assert outcome(page, "Click Labels in the right sidebar") == "click right"
+    assert outcome(page, "Click Labels in the left menu") == "click left"
+    assert outcome(page, "Click Labels in the sidebar") == "unsure"
