@@ -76,7 +76,7 @@ def _is_for_something_else(page: Structure, candidate: Candidate) -> bool:
 def _speaks_of_the_page(page: Structure, candidate: Candidate) -> bool:
     """Whether it names the page's own thing, while the button is that of another, such as a suggestion."""
     element, said = candidate.element, candidate.sentence.terms
-    card = [set(terms(piece.text)) for piece in card_of(page, element) if piece.index < element.span[0]]
+    card = [set(terms(piece.text)) for piece in card_of(page, element)]
     if element.role != "button" or not card or any(text and text <= said for text in card):
         return False
     left = said.difference(terms(element.name), *card)

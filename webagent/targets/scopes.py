@@ -110,12 +110,12 @@ def _drawn_in(page: Structure, element: Element) -> tuple[str, ...]:
 
 
 def card_of(page: Structure, element: Element) -> list[Piece]:
-    """The texts of a small block in which a link or a heading stands before it, and so says whose it is."""
+    """The texts before it in a small block, if a link or a heading among them says whose it is."""
     blocks = (page.inside(node) for node in page.around(element.node))
     for pieces in takewhile(lambda pieces: len(pieces) <= _SMALL_CARD, blocks):
-        before = (piece.holder for piece in pieces if piece.index < element.span[0])
-        if not page.modal and any(node.tag == "a" or node in page.headings for node in before):
-            return pieces
+        before = [piece for piece in pieces if piece.index < element.span[0]]
+        if not page.modal and any(one.holder.tag == "a" or one.holder in page.headings for one in before):
+            return before
     return []
 
 
@@ -198,12 +198,9 @@ def within(page: Structure, found: list[Element], scope: Scope, *, exact: bool =
     loose = [one for one in found if not row_of(page, one.node) and not scope.column]
     titled = best(loose, lambda one: max(map(naming, sections_of(page, one)[:1]), default=0))
     if scope.relation == "of":
-        return [one for one in titled if _may_be_of(card_of(page, one), naming)]
+        carded = [one for one in loose if any(naming(piece.text) for piece in card_of(page, one))]
+        return carded or [one for one in titled if not card_of(page, one)]
     return _nearest(page, loose, naming) or titled
-
-
-def _may_be_of(card: list[Piece], naming: Naming) -> bool:
-    return not card or any(naming(piece.text) for piece in card)
 
 
 def _nearest(page: Structure, found: list[Element], naming: Naming) -> list[Element]:
