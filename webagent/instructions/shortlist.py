@@ -29,8 +29,8 @@ def shortlist(page: Structure, chances: Mapping[str, float], sentence: Sentence)
     finishing = [one for one in ranked if submits(one.node) or (page.modal and one.role == "button")]
     orders = zip((ranked, by_words, finishing), SHORTLIST, strict=True)
     found = (one for order, many in orders for one in islice(_possible(page, order, sentence), many))
-    listed = list({(one.element, one.option): one for one in found}.values())
-    return [one for one in listed if not any(_outranks(page, other, one) for other in listed)]
+    asked = list({(one.element, one.option): one for one in found}.values())
+    return [one for one in asked if not any(_outranks(page, other, one) for other in asked)]
 
 
 def _outranks(page: Structure, one: Candidate, other: Candidate) -> bool:
