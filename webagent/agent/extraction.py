@@ -1,16 +1,15 @@
 """An extraction as a step: by the page's structure, or by the chat model where no mapping is known yet."""
 
-import asyncio
-import time
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 from readagent.errors import InputError
 from readagent.pages import Scorer
-from webagent.agent.agent import POLL_SECONDS, Agent
+from webagent.agent.agent import Agent
 from webagent.agent.paging import ListPage, Pager
 from webagent.agent.trajectory import Step
+from webagent.browser.polling import tries
 from webagent.browser.snapshot.statements import statements_of
 from webagent.errors import Mismatch, Stopped
 from webagent.extraction.extract import extract
@@ -87,9 +86,8 @@ class _Extractor:
                 raise Stopped(f"the list breaks off after {len(rows):,} items: {error}") from error
             if pager.goes_on or len(rows) > (limit or len(rows)):
                 remarks.append(f"more may follow these {len(rows[:limit]):,} items")
-            values[wanted.name] = (reader.settled(wanted, rows) if wanted.name in self.done.lists else rows)[
-                :limit
-            ]
+            rows = reader.settled(wanted, rows) if wanted.name in self.done.lists else rows
+            values[wanted.name] = rows[:limit]
             remarks += wanted.gaps(values[wanted.name])
         return self.done
 
@@ -101,9 +99,8 @@ class _Extractor:
 
     async def _first_page(self) -> StructureReader:
         """What must be there is waited for; what may be missing, only while something is happening."""
-        session, deadline = self.agent.session, time.monotonic() + self.agent.wait
-        while True:
-            is_last_try = time.monotonic() >= deadline
+        session = self.agent.session
+        async for is_last_try in tries(self.agent.wait):
             is_idle = await session.status.is_idle()
             reader = StructureReader(Structure(await session.snapshot(details=True)))
             try:
@@ -115,10 +112,10 @@ class _Extractor:
                 lacking = {name for name, value in self.done.values.items() if value in (None, [])}
                 if lacking == self.done.values.keys() and (problem := await session.http_error()):
                     raise Stopped(problem)
-                is_final = is_last_try or self.uses_model or lacking != self.done.values.keys()
+                is_final = self.uses_model or lacking != self.done.values.keys()
                 if is_final or (is_idle and lacking.isdisjoint(self.schema.get("required", ()))):
-                    return reader
-            await asyncio.sleep(POLL_SECONDS)
+                    break
+        return reader
 
     async def _read_by_structure(self, reader: StructureReader) -> None:
         if self.singles:
@@ -147,11 +144,8 @@ class _Extractor:
         reader = StructureReader(found.page)
         if mapping := self.done.lists.get(wanted.name):
             mapping = self.done.lists[wanted.name] = reader.completed(wanted, mapping)
-            if (
-                (rows := reader.rows(wanted, mapping, found.known))
-                or found.known
-                or reader.shows_empty_list(wanted)
-            ):
+            rows = reader.rows(wanted, mapping, found.known)
+            if rows or found.known or reader.shows_empty_list(wanted):
                 return rows
             raise Stopped("the list is no longer on the page")
         only = {**self.schema, "properties": {wanted.name: self.schema["properties"][wanted.name]}}

@@ -1,8 +1,6 @@
 """Deciding the checks of an `expect`, by what a person sees. No chat model is asked."""
 
-import asyncio
 import re
-import time
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,7 +8,7 @@ from urllib.parse import unquote, unquote_plus, urlsplit
 
 from readagent.errors import InputError
 from readagent.formats import file_text
-from webagent.agent.agent import POLL_SECONDS, Agent
+from webagent.agent.agent import Agent
 from webagent.agent.checks.controls import control_problems, has_value
 from webagent.agent.checks.order import out_of_order
 from webagent.agent.checks.sayings import is_mentioned, is_stated_in, times_stated
@@ -18,6 +16,7 @@ from webagent.agent.checks.virtual_lists import fill_in, lists_at
 from webagent.agent.checks.within import Extent, columns_named, controls_in, items_in, parts_named
 from webagent.agent.expect import Expect
 from webagent.browser.actions.saving import save_open_pdf
+from webagent.browser.polling import tries
 from webagent.errors import ActionError, CheckFailed
 from webagent.page.structure import Structure
 from webagent.targets.data import phrase, same, says
@@ -54,24 +53,20 @@ async def holds(agent: Agent, expect: Expect, seconds: float) -> bool:
     """For an `if`. A page that stays unready gives no answer, and so fails."""
     if not await _wait_for(agent, expect, seconds if expect.wait is None else expect.wait):
         return True
-    deadline = time.monotonic() + agent.wait
-    while not expect.download:
+    if expect.download:
+        return False
+    async for _ in tries(agent.wait):
         seen = await _look(agent, expect, ask_if_ready=True)
         if not any(problems(expect, seen)) and not await _in_whole_lists(agent, expect, seen, []):
             return True
         if not (why := seen.problem or _unready(seen.page, Extent.of(seen.page, seen.page.root))):
-            break
-        if time.monotonic() >= deadline:
-            raise CheckFailed(agent.session.secrets.redact(f"cannot tell whether its `if` holds: {why}"))
-        await asyncio.sleep(POLL_SECONDS)
-    return False
+            return False
+    raise CheckFailed(agent.session.secrets.redact(f"cannot tell whether its `if` holds: {why}"))
 
 
 async def _wait_for(agent: Agent, expect: Expect, seconds: float) -> list[str]:
     """What is still wrong when the time is up."""
-    deadline = time.monotonic() + seconds
-    while True:
-        is_last_try = time.monotonic() >= deadline
+    async for is_last_try in tries(seconds):
         if expect.download:
             found = await _download_problems(agent, expect, expect.download)
         else:
@@ -80,9 +75,9 @@ async def _wait_for(agent: Agent, expect: Expect, seconds: float) -> list[str]:
             # What is only to be there is first waited for, and then sought further down.
             if _speaks_for_all(expect) or (found and is_last_try and expect.given != {"url"}):
                 found = await _in_whole_lists(agent, expect, seen, found)
-        if is_last_try or not found:
-            return found
-        await asyncio.sleep(POLL_SECONDS)
+        if not found:
+            break
+    return found
 
 
 async def _look(agent: Agent, expect: Expect, ask_if_ready: bool = False) -> Sighting:

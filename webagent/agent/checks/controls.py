@@ -3,20 +3,18 @@
 from collections.abc import Iterator
 
 from webagent.agent.expect import Expect
+from webagent.extraction.formats import as_boolean
 from webagent.page.controls import CHECKED_ROLES, Control
 from webagent.targets.data import says
 from webagent.targets.effects import is_open
 from webagent.targets.names import best, fit
 
-_TICKS = {
-    **dict.fromkeys(["checked", "true", "yes", "on"], "checked"),
-    **dict.fromkeys(["unchecked", "false", "no", "off"], "unchecked"),
-}
-
 
 def control_problems(expect: Expect, place: str, controls: list[Control]) -> Iterator[str]:
     if expect.field:
-        fields = _called(expect.field, [control for control in controls if control.is_field])
+        name, fields = expect.field, [control for control in controls if control.is_field]
+        mentioning = [one for one in fields if says(one.label, name)]
+        fields = best(fields, lambda field: fit(field.label, name)) or mentioning
         if len(fields) != 1:
             yield f'{place} has {len(fields) or "no"} fields called "{expect.field}"'
         elif not has_value(fields[0], wanted := expect.value or ""):
@@ -29,12 +27,6 @@ def control_problems(expect: Expect, place: str, controls: list[Control]) -> Ite
             yield f"{found[0]} is not {expect.state}; it is {', '.join(states)}"
 
 
-def _called(name: str, fields: list[Control]) -> list[Control]:
-    return best(fields, lambda field: fit(field.label, name)) or [
-        one for one in fields if says(one.label, name)
-    ]
-
-
 def _value_of(field: Control) -> str:
     if field.role in CHECKED_ROLES:
         return "checked" if "checked" in field.states else "unchecked"
@@ -42,7 +34,8 @@ def _value_of(field: Control) -> str:
 
 
 def _as_tick(field: Control, wanted: str) -> str:
-    return _TICKS.get(wanted.lower(), wanted) if field.role in CHECKED_ROLES else wanted
+    is_ticked = as_boolean(wanted) if field.role in CHECKED_ROLES else None
+    return wanted if is_ticked is None else "checked" if is_ticked else "unchecked"
 
 
 def has_value(field: Control, wanted: str) -> bool:

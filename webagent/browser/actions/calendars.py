@@ -60,15 +60,12 @@ async def _turn_to(session: Session, day: date) -> Node:
         if not distance:
             return _cell_of(calendar, day)
         way = _FORWARD if distance > 0 else _BACK
-        arrows = next(
-            filter(None, (_arrows(part, way) for part in [calendar, *calendar.ancestors()][:3])), []
-        )
+        parts = [calendar, *calendar.ancestors()][:3]
+        arrows = next((own for part in parts if (own := _arrows(part, way))), [])
         if not arrows or abs(distance) > farthest:
             raise ActionError(f"its calendar shows {first:%B %Y}, and cannot be turned to {day:%B %Y}")
         farthest = abs(distance) - 1  # each turn must bring it nearer
-        await mouse.click_node(
-            session, arrows[0] if distance > 0 else arrows[-1]
-        )  # the inner one is for months
+        await mouse.click_node(session, arrows[0 if distance > 0 else -1])  # the inner one is for months
 
 
 def calendar_in(tree: Node) -> tuple[Node, date] | None:

@@ -16,6 +16,7 @@ function nextFrame() {
     setTimeout(resume, 100);
   });
 }
+const twoFrames = () => nextFrame().then(nextFrame);
 
 // The elements and texts below `root` as they are drawn, through shadow roots.
 function* nodesIn(root) {

@@ -1,16 +1,15 @@
 """Choosing options, in a select or in any other dropdown. An option is named whole, and read back."""
 
-import asyncio
 import re
-import time
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import get_close_matches
+from functools import partial
 from urllib.parse import urlsplit
 
 from webagent.browser.actions import mouse
-from webagent.browser.actions.identity import find_again, last_seen
+from webagent.browser.actions.identity import ask, find_again, last_seen
 from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.options import (
     confirming_button,
@@ -25,6 +24,7 @@ from webagent.browser.actions.options import (
 )
 from webagent.browser.actions.scrolling import screens
 from webagent.browser.actions.writing import Field, overwrite
+from webagent.browser.polling import tries
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
@@ -53,14 +53,6 @@ class _Before:
         return cls(session.page.url, await opener.call("dialogCount"), await _shown_by(opener))
 
 
-async def select(session: Session, action: Action) -> str:
-    return await _set_chosen(session, action, wanted=True)
-
-
-async def deselect(session: Session, action: Action) -> str:
-    return await _set_chosen(session, action, wanted=False)
-
-
 async def _set_chosen(session: Session, action: Action, *, wanted: bool) -> str:
     field = await Field.of(session.snapshots.element(action.ref))
     node = last_seen(session, action.ref)
@@ -86,6 +78,9 @@ async def _set_chosen(session: Session, action: Action, *, wanted: bool) -> str:
     if wanted and dropdown.has_chosen and must_show:
         await _confirm_shown(session, field.target, node, action.text.split(" | ")[-1], before)
     return ""
+
+
+select, deselect = partial(_set_chosen, wanted=True), partial(_set_chosen, wanted=False)
 
 
 async def _choose_in_select(
@@ -179,31 +174,28 @@ class Dropdown:
         """A server may know "Porto" but not "Porto, Portugal", which is only how it is shown."""
         for words in dict.fromkeys([label, re.split(r"(?<=\w)(?:,| \(| - )", label)[0]]):
             await overwrite(self._session, field, words, by_keys=field.wants_keys)
-            await self._look()
+            self.options = []  # those that it showed are no answer to this search
             if option := await self._arriving(label, by_parts=False):
                 return option
         return None
 
     async def _arriving(self, label: str, *, by_parts: bool) -> Node | None:
         """Options may come late: they are waited for while there are none, or the page is still at work."""
-        deadline = time.monotonic() + OPTION_SECONDS
-        while not (option := option_named(self.options, label, by_parts=by_parts)):
-            if time.monotonic() > deadline:
-                return None
-            if self.options and await self._session.status.is_idle():
-                deadline = 0  # one last look
-            await asyncio.sleep(0.1)
+        async for _ in tries(OPTION_SECONDS):
+            is_idle = self.options and await self._session.status.is_idle()
             await self._look()
+            if (option := option_named(self.options, label, by_parts=by_parts)) or is_idle:
+                break
         return option
 
     async def close(self) -> None:
         """Some lists save only as they close, and any that is left open may cover the page."""
         session = self._session
         with suppress(ActionError):  # it has gone with its list
-            if not await self._is_open():
-                return
             ways = ["blur", "Escape"] if await self._opener.call("isInDialog") else ["Escape", "blur"]
             for way in [*ways, "click"]:  # Escape may close the dialog as well
+                if not await self._is_open():
+                    return
                 if way == "Escape":
                     await session.page.keyboard.press("Escape")
                 elif way == "blur":
@@ -211,8 +203,6 @@ class Dropdown:
                 else:
                     await mouse.click_on(session.page, self._opener)
                 await session.tabs.settle()
-                if not await self._is_open():
-                    return
 
     async def _open(self) -> None:
         session = self._session
@@ -230,9 +220,8 @@ class Dropdown:
         await self._look()
 
     async def _is_open(self) -> bool:
-        with suppress(ActionError):
-            if await self._opener.call("isExpanded"):
-                return True
+        if await ask(self._opener, "isExpanded"):
+            return True
         ends = self.options[:1] + self.options[-1:] if self._was_opened else []
         return any([await is_shown(self._session, option) for option in ends])
 
@@ -282,8 +271,7 @@ async def _confirm_shown(
     session: Session, opener: Element, node: Node | None, label: str, before: _Before
 ) -> None:
     """A combobox shows its choice, or at least something new."""
-    found = await find_again(session, opener, node)
-    if found is None:
+    if not (found := await find_again(session, opener, node)):
         return
     shown = await _shown_by(found)
     if says(shown, label) or shown != before.shown or session.page.url != before.url:

@@ -25,8 +25,7 @@ Object.assign(calls, {
 
   // What an item that is being dragged has pushed aside is still sliding.
   async finishSliding() {
-    await nextFrame();
-    await nextFrame();
+    await twoFrames();
     const isShort = (animation) => animation.effect?.getComputedTiming().endTime <= 1000;
     const sliding = document.getAnimations().filter(isShort);
     const finished = Promise.allSettled(sliding.map((animation) => animation.finished));
@@ -37,9 +36,7 @@ Object.assign(calls, {
   isJustBefore(el, otherId) {
     const other = elementFor(otherId);
     const shown = [...safe(parentOf(el)).children].filter(isInSight);
-    if (shown.includes(other))
-      return shown.indexOf(el) + 1 === shown.indexOf(other) || liesJustBefore(el, other);
-    return liesJustBefore(el, other);
+    return shown[shown.indexOf(other) - 1] === el || liesJustBefore(el, other);
   },
 });
 

@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager
+from functools import partial
 
 from playwright.async_api import Page
 
 from webagent.browser.actions import mouse
+from webagent.browser.actions.identity import ask
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element, Point
 from webagent.errors import ActionError, UnconfirmedAction
@@ -42,20 +44,14 @@ async def drag(session: Session, action: Action) -> None:
         await _move(page, (_past_the_middle(x, left, width), _past_the_middle(y, top, height)))
 
 
-async def drag_above(session: Session, action: Action) -> None:
-    await _drag_beside(session, action, before=True)
-
-
-async def drag_below(session: Session, action: Action) -> None:
-    await _drag_beside(session, action, before=False)
-
-
 async def drag_at(session: Session, action: Action) -> None:
     page = session.page
     path = await mouse.points_in_viewport(page, action.text)
-    if len(path) < 2:
-        raise ActionError('drag_at needs two points or more, as "x,y x,y"')
+    if not path:
+        raise ActionError('drag_at needs points, as "x,y x,y"')
     await page.mouse.move(*path[0])
+    if len(path) == 1:  # a chart shows its values only under the mouse
+        return
     await page.mouse.down()
     try:
         for point in path[1:]:
@@ -86,13 +82,13 @@ async def _drag_beside(session: Session, action: Action, *, before: bool) -> Non
         raise UnconfirmedAction(f"it was dragged, but is not just {'above' if before else 'below'} that item")
 
 
+drag_above, drag_below = partial(_drag_beside, before=True), partial(_drag_beside, before=False)
+
+
 async def _are_in_order(item: Element, neighbour: Element, before: bool) -> bool | None:
     """None if that cannot be told."""
     first, second = (item, neighbour) if before else (neighbour, item)
-    if first.document is second.document:
-        with suppress(ActionError):  # the list has been drawn anew
-            return bool(await first.call("isJustBefore", second.id))
-    return None
+    return await ask(first, "isJustBefore", second.id) if first.document is second.document else None
 
 
 async def _list_item(element: Element) -> tuple[Element, bool]:

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from webagent.browser.actions import calendars, choices, mouse, pickers, readback, sections
-from webagent.browser.actions.identity import last_seen
+from webagent.browser.actions.identity import ask, last_seen
 from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.readback import Entry
 from webagent.browser.actions.writing import Field, edit, overwrite, read, write
@@ -23,21 +23,18 @@ async def type_text(session: Session, action: Action) -> str:
     """Replace what it holds."""
     named = await Field.of(session.snapshots.element(action.ref))
     text = session.secrets.reveal(action.text, await named.element.url())  # may refuse, before any click
-    field = await _bring_out_field(session, named) or named
+    field = await _field_behind(session, named)
     if await sections.spread(session, field, text, action.text):
         told = ""
     elif field.kind == "select" or (field.is_combobox and (field.kind == "closed" or field.is_readonly)):
         told = await choices.select(session, action)
     elif field.range_end and len(ends := ends_of(text)) == 2:
-        for element, end in zip(
-            (field.element, Element(field.element.document, field.range_end)), ends, strict=True
-        ):
-            told = await _set_value(
-                session, await _entry(session, await Field.of(element), Action("type", text=end))
-            )
+        for id, end in zip((field.element.id, field.range_end), ends, strict=True):
+            one = await Field.of(Element(field.element.document, id))
+            told = await _set_value(session, await _entry(session, one, Action("type", text=end)))
     else:
         told = await _set_value(session, await _entry(session, field, action))
-    if action.enter or (named.kind == "cell" and await _is_saved_by_enter(field, named)):
+    if action.enter or (named.kind == "cell" and await ask(field.element, "takesEnter", named.element.id)):
         await session.page.keyboard.press("Enter")
     return told
 
@@ -97,17 +94,16 @@ async def _writable_field(session: Session, ref: str) -> Field:
     element = session.snapshots.element(ref) if ref else await focused_field(await session.top_document())
     if element is None:
         raise ActionError("no field has the keyboard; name one")
-    named = await Field.of(element)
-    field = await _bring_out_field(session, named) or named
+    field = await _field_behind(session, await Field.of(element))
     if field.is_readonly or field.kind not in (*_WRITTEN, "picked"):
         raise ActionError("it is read-only" if field.is_readonly else "it takes no text")
     return field
 
 
-async def _bring_out_field(session: Session, closed: Field) -> Field | None:
-    """The field that a click on a combobox or a cell brings out, or a double click on a cell."""
+async def _field_behind(session: Session, closed: Field) -> Field:
+    """The field that a click on a combobox or a cell brings out, or a double click on a cell; else itself."""
     if closed.kind not in ("closed", "cell"):
-        return None
+        return closed
     document = closed.element.document
     earlier = await focused_field(document)
     for count in (1, 2) if closed.kind == "cell" else (1,):
@@ -118,14 +114,8 @@ async def _bring_out_field(session: Session, closed: Field) -> Field | None:
         if found and (found != earlier or closed.kind == "closed"):
             return await Field.of(found)
     if closed.is_combobox:
-        return None
+        return closed
     raise UnconfirmedAction("it takes no text, and clicking it brought out no field")
-
-
-async def _is_saved_by_enter(field: Field, cell: Field) -> bool:
-    with suppress(ActionError):  # the field has taken the cell's place, or has saved and gone
-        return bool(await field.element.call("takesEnter", cell.element.id))
-    return False
 
 
 async def _set_value(session: Session, entry: Entry) -> str:
@@ -184,8 +174,6 @@ async def _write_value(session: Session, entry: Entry) -> str:
 
 async def _is_garbled(field: Field, text: str) -> bool:
     """Whether it holds something else that is no piece of `text`, as is left when the rest became tags."""
-    with suppress(ActionError):  # typing has made the page draw it anew
-        held = await field.element.call("content")
-        is_other = held and not is_reformatted(text, held) and not says(text, held)
-        return bool(is_other and await field.element.call("hasFocus"))
-    return False
+    held = await ask(field.element, "content")
+    is_other = held and not is_reformatted(text, held) and not says(text, held)
+    return bool(is_other and await ask(field.element, "hasFocus"))

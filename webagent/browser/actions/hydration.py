@@ -1,8 +1,6 @@
 """A form that a server has drawn looks ready before its script has come, and drops what is done to it."""
 
-import asyncio
-import time
-
+from webagent.browser.polling import tries
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element
 
@@ -19,9 +17,9 @@ async def wait_for_scripts(session: Session, element: Element) -> None:
     """Before a document is first used: while its own scripts load, or nothing listens and more is to come."""
     if not await element.call("isFirstUse"):
         return
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while await _is_early(session, element) and time.monotonic() < deadline:
-        await asyncio.sleep(0.1)
+    async for is_last in tries(PATIENCE_SECONDS):
+        if is_last or not await _is_early(session, element):
+            return
         await session.tabs.settle()
 
 

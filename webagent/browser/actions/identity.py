@@ -1,7 +1,9 @@
 """A ref is acted on only while its element has the role, name and row that it had when it was chosen."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass
+from typing import Any
 
 from webagent.browser.actions.hydration import wait_for_scripts
 from webagent.browser.session import Session
@@ -66,13 +68,16 @@ async def verify(session: Session, seen: Node, ref: str) -> None:
         raise ActionError(f"the page has changed: {difference}")
 
 
+async def ask(element: Element, question: str, *values: object) -> Any:
+    """None if the element has gone, as it may at any moment once an action has begun."""
+    with suppress(ActionError):
+        return await element.call(question, *values)
+    return None
+
+
 async def find_again(session: Session, element: Element, node: Node | None) -> Element | None:
     """`element`, or the one that is what `node` was, if the page has been drawn or loaded anew."""
-    try:
-        await element.call("isThere")
-    except ActionError:
-        pass
-    else:
+    if await ask(element, "isThere"):
         return element
     if node is None:
         return None

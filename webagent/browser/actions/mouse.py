@@ -5,7 +5,8 @@ import re
 import time
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, suppress
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 from playwright.async_api import Error, Page
 
@@ -24,23 +25,18 @@ class Unseen(ActionError):
     """No part of the element can be pointed at, though nothing covers it."""
 
 
-async def click(session: Session, action: Action) -> None:
-    await click_on(session.page, session.snapshots.element(action.ref))
+async def click(session: Session, action: Action, **how: Any) -> None:
+    await click_on(session.page, session.snapshots.element(action.ref), **how)
 
 
-async def double_click(session: Session, action: Action) -> None:
-    await click_on(session.page, session.snapshots.element(action.ref), count=2)
-
-
-async def right_click(session: Session, action: Action) -> None:
-    await click_on(session.page, session.snapshots.element(action.ref), button="right")
+double_click, right_click = partial(click, count=2), partial(click, button="right")
 
 
 async def click_with(session: Session, action: Action) -> None:
     keys = key_combination(action.text).split("+")
     if not set(keys) <= set(MODIFIERS):
         raise ActionError(f'"{action.text}" is not Shift, Control, Alt or Meta')
-    await click_on(session.page, session.snapshots.element(action.ref), modifiers=keys)
+    await click(session, action, modifiers=keys)
 
 
 async def hover(session: Session, action: Action) -> None:

@@ -2,11 +2,11 @@
 
 import asyncio
 import re
-import time
 from collections.abc import Awaitable, Callable
 
 from webagent.browser.events.settle import NAVIGATION_MS
 from webagent.browser.guards.hosts import origin_of
+from webagent.browser.polling import tries
 from webagent.browser.session import Session
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.structure import Structure
@@ -92,8 +92,7 @@ async def _page_text(session: Session) -> str:
 
 async def _wait_until(condition: Callable[[], Awaitable[bool]], action: Action, failure: str) -> None:
     seconds = min(WAIT_FACTOR * action.wait, MAX_WAIT_SECONDS) or WAIT_SECONDS
-    deadline = time.monotonic() + seconds
-    while not await condition():
-        if time.monotonic() > deadline:
-            raise UnconfirmedAction(f"{failure} in {seconds:g} seconds")  # so that it is not tried again
-        await asyncio.sleep(POLL_SECONDS)
+    async for _ in tries(seconds, POLL_SECONDS):
+        if await condition():
+            return
+    raise UnconfirmedAction(f"{failure} in {seconds:g} seconds")  # so that it is not tried again

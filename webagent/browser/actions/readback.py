@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 
-from webagent.browser.actions.identity import find_again
+from webagent.browser.actions.identity import ask, find_again
 from webagent.browser.actions.writing import Field, read
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element
@@ -59,9 +59,7 @@ async def confirm_inserted(session: Session, entry: Entry, drawn_before: str) ->
     """To ask a code editor for a copy would move its caret, so it is only seen to change."""
     is_code = entry.field.kind == "code"
     await session.tabs.settle()
-    try:
-        held = await entry.field.element.call("drawnText" if is_code else "content")
-    except ActionError:  # typing has made the page draw it anew
+    if (held := await ask(entry.field.element, "drawnText" if is_code else "content")) is None:
         return
     session.secrets.hide_altered(entry.as_given, held)
     if "".join(entry.text.split()).casefold() in "".join(held.split()).casefold():

@@ -54,8 +54,7 @@ async function moveBy(el, sideways, distance) {
   const position = () => (sideways ? safe(el).scrollLeft : safe(el).scrollTop);
   const before = position();
   safe(el).scrollBy({ [sideways ? "left" : "top"]: distance, behavior: "instant" });
-  await nextFrame();
-  await nextFrame();
+  await twoFrames();
   return Math.abs(position() - before) >= 1;
 }
 
@@ -93,10 +92,10 @@ Object.assign(calls, {
     return screens > 0;
   },
 
-  async scrollToEnd(el, sideways, sign) {
-    const stride = Math.max(screenOf(el, sideways), roomIn(el, sideways) / MAX_STOPS);
+  async scrollToEnd(el, sign) {
+    const stride = Math.max(screenOf(el, false), roomIn(el, false) / MAX_STOPS);
     let stops = 0;
-    while (stops <= MAX_STOPS && (await moveBy(el, sideways, sign * stride))) stops++;
+    while (stops <= MAX_STOPS && (await moveBy(el, false, sign * stride))) stops++;
     return stops > 0;
   },
 

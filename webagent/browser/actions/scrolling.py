@@ -45,7 +45,7 @@ async def scroll(session: Session, action: Action) -> str:
     if share:
         moved = await area.call("scrollToShare", float(share[1]) / 100)
     elif way.to_end:
-        return await _scroll_to_end(session, area, way)
+        return await _scroll_to_end(session, area, way.sign)
     else:
         moved = await area.call("scrollOn", way.sideways, way.sign)
     return "" if moved else AT_END
@@ -76,10 +76,10 @@ async def _main_scroller(document: Document, sideways: bool) -> Element:
     return Element(document, found["id"])
 
 
-async def _scroll_to_end(session: Session, area: Element, way: _Way) -> str:
+async def _scroll_to_end(session: Session, area: Element, sign: int) -> str:
     deadline = time.monotonic() + MAX_SECONDS
     for loads in range(MAX_LOADS):
-        if not await area.call("scrollToEnd", way.sideways, way.sign):
+        if not await area.call("scrollToEnd", sign):
             return "" if loads else AT_END
         await session.tabs.settle()
         if time.monotonic() > deadline:

@@ -55,7 +55,6 @@ Object.assign(calls, {
     if (!editor) focusedElement()?.blur?.();
     safe(holder).scrollIntoViewIfNeeded();
     getSelection().setBaseAndExtent(first.node, offset(first, start), last.node, offset(last, end));
-    await nextFrame(); // an editor hears of it only now
-    await nextFrame();
+    await twoFrames(); // an editor hears of it only now
   },
 });

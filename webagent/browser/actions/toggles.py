@@ -1,12 +1,12 @@
 """Checking and expanding. Each is clicked once at most, and then read back."""
 
-import asyncio
 import re
-import time
 from difflib import SequenceMatcher
+from functools import partial
 
 from webagent.browser.actions import mouse
 from webagent.browser.actions.identity import find_again, last_seen, node_of
+from webagent.browser.polling import tries
 from webagent.browser.session import Session
 from webagent.browser.snapshot.documents import Element
 from webagent.errors import ActionError, UnconfirmedAction
@@ -26,24 +26,8 @@ ALREADY = "it was so already"
 _ARROW = re.compile(r"caret|chevron|triangle|expand|collapse", re.IGNORECASE)
 
 
-async def check(session: Session, action: Action) -> str:
-    return await set_checked(session, action.ref, wanted=True)
-
-
-async def uncheck(session: Session, action: Action) -> str:
-    return await set_checked(session, action.ref, wanted=False)
-
-
-async def expand(session: Session, action: Action) -> str:
-    return await _set_expanded(session, action.ref, wanted=True)
-
-
-async def collapse(session: Session, action: Action) -> str:
-    return await _set_expanded(session, action.ref, wanted=False)
-
-
-async def set_checked(session: Session, ref: str, *, wanted: bool) -> str:
-    element, node = session.snapshots.element(ref), last_seen(session, ref)
+async def _set_checked(session: Session, action: Action, *, wanted: bool) -> str:
+    element, node = session.snapshots.element(action.ref), last_seen(session, action.ref)
     state = await element.call("isChecked")
     if state is wanted:
         return ALREADY
@@ -61,13 +45,12 @@ async def set_checked(session: Session, ref: str, *, wanted: bool) -> str:
     return await _read_back(session, element, node, "isChecked", wanted, dialogs)
 
 
-async def _set_expanded(session: Session, ref: str, *, wanted: bool) -> str:
-    title, node = session.snapshots.element(ref), last_seen(session, ref)
+async def _set_expanded(session: Session, action: Action, *, wanted: bool) -> str:
+    title, node = session.snapshots.element(action.ref), last_seen(session, action.ref)
     element = Element(title.document, await title.call("expander"))
     state = await element.call("isExpanded")
-    if state is wanted or (
-        state is None and wanted and node and is_open(node)
-    ):  # the snapshot tells a tree's by its indents
+    looks_open = state is None and node and is_open(node)  # the snapshot tells a tree's by its indents
+    if state is wanted or (wanted and looks_open):
         return ALREADY
     arrow = _arrow_of(node) if node else None
     button = session.snapshots.element(arrow.ref) if arrow else element
@@ -88,20 +71,23 @@ async def _set_expanded(session: Session, ref: str, *, wanted: bool) -> str:
     return await _read_back(session, element, node, "isExpanded", wanted, dialogs)
 
 
+check, uncheck = partial(_set_checked, wanted=True), partial(_set_checked, wanted=False)
+expand, collapse = partial(_set_expanded, wanted=True), partial(_set_expanded, wanted=False)
+
+
 async def _toggle_by_sight(session: Session, title: Element, button: Element, wanted: bool) -> str:
     """For a section that does not say whether it is open: more shows under its title when it is."""
     await session.page.mouse.move(*await mouse.aim(session.page, button, "hover"))  # may bring out buttons
     before = Structure(await session.snapshot())
     node = await node_of(session, title) or before.root
     await mouse.click_on(session.page, button)
-    deadline = time.monotonic() + EFFECT_SECONDS
-    while True:
+    async for _ in tries(EFFECT_SECONDS):
         await session.tabs.settle()
-        is_last_look = time.monotonic() > deadline or await session.status.is_idle()
-        if growth := _growth(before, Structure(await session.snapshot()), node):
+        is_idle = await session.status.is_idle()
+        if (growth := _growth(before, Structure(await session.snapshot()), node)) or is_idle:
             break
-        if is_last_look:
-            raise UnconfirmedAction(f"it was clicked, but nothing {'opened' if wanted else 'closed'}")
+    if not growth:
+        raise UnconfirmedAction(f"it was clicked, but nothing {'opened' if wanted else 'closed'}")
     if (growth > 0) == wanted:
         return ""
     await mouse.click_on(session.page, button)
@@ -137,8 +123,7 @@ async def _read_back(
     session: Session, element: Element, node: Node | None, question: str, wanted: bool, dialogs: int
 ) -> str:
     """After the page has settled, so that a change which its server refuses has been taken back."""
-    deadline = time.monotonic() + EFFECT_SECONDS
-    while True:
+    async for _ in tries(EFFECT_SECONDS):
         await session.tabs.settle()
         found = await find_again(session, element, node)
         if found is None:
@@ -147,7 +132,5 @@ async def _read_back(
             return ""
         if await found.call("dialogCount") > dialogs:
             return "it has not changed yet: a dialog opened"
-        if time.monotonic() > deadline:
-            how = "did not let it change" if found is element else "came back without the change"
-            raise UnconfirmedAction(f"it was clicked, but the page {how}")
-        await asyncio.sleep(0.2)
+    how = "did not let it change" if found is element else "came back without the change"
+    raise UnconfirmedAction(f"it was clicked, but the page {how}")

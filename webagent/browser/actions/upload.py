@@ -9,6 +9,7 @@ from playwright.async_api import Error
 from playwright.async_api import TimeoutError as NoAnswer
 
 from webagent.browser.actions import mouse
+from webagent.browser.actions.identity import ask
 from webagent.browser.actions.readback import quoted
 from webagent.browser.session import Session
 from webagent.errors import ActionError, UnconfirmedAction
@@ -32,8 +33,7 @@ async def upload(session: Session, action: Action) -> None:
         raise UnconfirmedAction("it was clicked, but asked for no file") from None
     chooser = await asked.value
     accepted = await chooser.element.get_attribute("accept") or "*"
-    with suppress(ActionError):  # the click has replaced it
-        await element.call("noteComplaints")
+    await ask(element, "noteComplaints")
     await chooser.set_files(path)
     await session.tabs.settle()
     with suppress(Error):  # the page has gone on with the file
