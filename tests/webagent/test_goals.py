@@ -278,7 +278,7 @@ def test_a_move_that_was_chosen_by_comparing_is_marked():
         {"action": "click", "ref": "e2"},
     ]
     reply = form(action="click", ref="e1", compared=True, then=then)
-    decision = reply.decision(reply.meaning())
+    decision = reply.meaning()
     assert [one.is_compared for one in (decision.action, *decision.then)] == [True, True, False]
     assert next(iter(form.model_json_schema()["properties"])) == "reason"
 

@@ -43,9 +43,8 @@ def extract(
     ] = None,
 ) -> None:
     """Read a list, or labelled values, off a page. It needs no model."""
-    import asyncio
-
     from readagent.files import write_text
+    from webagent.api import browse
 
     chosen = format or (out.suffix.lower().removeprefix(".") if out else "json")
     if chosen not in _FORMATS:
@@ -55,7 +54,9 @@ def extract(
         raise InputError("a field is named twice")
     record = {"type": "object", "properties": properties}
     schema = record if one else {"type": "array", "items": record}
-    values, report = asyncio.run(_extract(source, settings, browsing, schema, pages, limit))
+    with browse(source, settings, browser=browsing) as tab:
+        values = tab.extract({"schema": schema}, pages=pages, limit=limit)
+        report = tab.trajectory.steps[-1].result
     text = formatted(values if one else values["items"], list(properties), chosen)
     if out:
         write_text(out, "\ufeff" + text if chosen == "csv" else text)  # Excel needs the mark to read UTF-8
@@ -95,18 +96,3 @@ def field_of(given: str) -> tuple[str, "Schema"]:
         "list": {"type": "array", "items": {"type": "string"}},
     }
     return name, schemas.get(type, {"type": type or "string"}) | {"description": description}
-
-
-async def _extract(
-    source: str,
-    settings: Settings,
-    browsing: BrowserSettings,
-    schema: "Schema",
-    pages: int,
-    limit: int | None,
-) -> tuple[dict[str, Any], str]:
-    from webagent.api import browse_async
-
-    async with browse_async(source, settings, browser=browsing) as tab:
-        values = await tab.extract({"schema": schema}, pages=pages, limit=limit)
-        return values, tab.trajectory.steps[-1].result

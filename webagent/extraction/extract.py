@@ -7,12 +7,13 @@ from typing import Any
 
 from pydantic import BaseModel, Field, create_model, model_validator
 
+from readagent.concurrency import map_concurrently
 from readagent.loop import Request, Turn
 from readagent.pages import Scorer
 from readagent.safe_text import as_data
 from readagent.view import View
 from webagent.extraction.fields import WantedField
-from webagent.extraction.fold import Part, fold
+from webagent.extraction.fold import Part, parts_of
 from webagent.extraction.schemas import Schema, plain_type, problem_with
 from webagent.extraction.senses import name_words
 from webagent.reading.look import Look
@@ -35,7 +36,8 @@ async def extract(look: Look[Scorer], schema: Schema) -> tuple[Values, bool]:
         await look.engine.read(look.memory, look.brief.task, copier, look.scorer)
         replies = []
     else:
-        replies = await fold(look, copier.read_part, look.engine.settings.workers if lists == fields else 1)
+        workers = look.engine.settings.workers if lists == fields else 1
+        replies = await look.engine.shrinking(lambda: map_concurrently(copier.ask, parts_of(look), workers))
     values = copier.found | {
         one.name: [item for reply in replies for item in reply[one.name] or ()] for one in lists
     }
@@ -57,16 +59,13 @@ class _Copier:
         self._singles = [name for name in schema["properties"] if name not in lists]
 
     async def read(self, view: View, turn: Turn) -> Values | Request:
-        reply = await self._ask(view.context, _OPEN if turn.max_pages else "")
+        reply = await self.ask(Part(view.context, 1, 1), _OPEN if turn.max_pages else "")
         lacking = [name.replace("_", " ") for name in self._singles if name not in self.found]
         if turn.max_pages and (reply[_OPEN] or lacking or not turn.may_respond):
             return Request(reply[_OPEN] or (), "" if reply[_OPEN] else " ".join(lacking))
         return reply
 
-    async def read_part(self, part: Part, _earlier: Sequence[Values]) -> Values:
-        return await self._ask(part.context, _SELECTS, part)
-
-    async def _ask(self, context: str, aside: str, part: Part | None = None) -> Values:
+    async def ask(self, part: Part, aside: str = _SELECTS) -> Values:
         properties = self.schema["properties"] | ({aside: _ASIDES[aside]} if aside else {})
         schema = {**self.schema, "properties": properties}
         prompt = self.engine.prompts.render(
@@ -75,9 +74,7 @@ class _Copier:
             lists=bool(self.lists),
             may_open=aside == _OPEN,
             found=as_data(json.dumps(self.found, ensure_ascii=False)) if self.found else "",
-            number=part.number if part else 1,
-            parts=part.count if part else 1,
-            context=context,
+            **vars(part),
         )
         cap = REPLY_SHARE * self.engine.budget if self.lists else 800
         chat = self.engine.require_chat("`extract`")

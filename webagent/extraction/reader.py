@@ -60,7 +60,7 @@ class StructureReader:
         ranked = []
         for mapping, records in self._lists[:_TRIED_LISTS]:
             is_named = share_said(telling_words(wanted.about), self._heading_words(records)) > 0
-            matched = self._match(wanted, records, self._sample(records))
+            matched = self.matcher(wanted, records, self._sample(records)).match(wanted.fields)
             if not matched and wanted.is_plain and is_named:
                 matched = {wanted.name: FieldMatch(f" > {records[0][0].tag}", 1)}
             # A site's menu has titles and links too.
@@ -93,13 +93,13 @@ class StructureReader:
 
     def completed(self, wanted: WantedList, mapping: ListMapping) -> ListMapping:
         """With the fields that only a few rows have, or that this page has and the earlier ones lacked."""
-        if all(field.name in mapping.fields for field in wanted.fields):
+        is_whole = all(field.name in mapping.fields for field in wanted.fields)
+        if is_whole or not (records := records_of(self.page, mapping)):
             return mapping
-        records = records_of(self.page, mapping)
         everything = (slots_of(self.page, record) for record in records)
         by_name = {key: slots for slots in everything for key in slots if key.startswith("column")}
         sample = [*self._sample(records), *{id(slots): slots for slots in by_name.values()}.values()]
-        matched = self._match(wanted, records, sample)
+        matched = self.matcher(wanted, records, sample).match(wanted.fields)
         new = {name: match.key for name, match in matched.items() if match.key not in mapping.fields.values()}
         return mapping.with_fields(new | mapping.fields)
 
@@ -145,11 +145,6 @@ class StructureReader:
         titles = " ".join(node.text() for node in self.page.headings if node.tag == "h1")
         about = [*telling_words(f"{wanted.about} {titles}"), *self._heading_words(records)]
         return Matcher(sample, {word for word in about if sense_of(word) in ("thing", "other")})
-
-    def _match(
-        self, wanted: WantedList, records: Sequence[Record], sample: list[Slots]
-    ) -> dict[str, FieldMatch]:
-        return self.matcher(wanted, records, sample).match(wanted.fields) if records else {}
 
     def _size(self, records: Sequence[Record]) -> float:
         size = sum(min(sum(len(node.text()) for node in record), _RECORD_TEXT) for record in records)

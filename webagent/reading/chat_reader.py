@@ -59,7 +59,7 @@ class ChatReader:
         if isinstance(meaning, Request):
             self._search = meaning.search
             return meaning
-        return self._decided(reply.decision(meaning))
+        return self._decided(meaning)
 
     def render(self, view: View, turn: Turn) -> tuple[str, str]:
         """The fixed rules, which servers can cache, and the prompt of this step."""

@@ -64,24 +64,20 @@ class Reply(_Move, _Reasoned):  # in this order, the reason comes first in the s
     @model_validator(mode="after")
     def _has_its_arguments(self) -> Self:
         try:
-            if isinstance(meaning := self.meaning(), Action):
-                self.decision(meaning)
+            self.meaning()
         except ActionError as error:
             raise ValueError(error) from error
         return self
 
-    def meaning(self) -> Action | Request:
+    def meaning(self) -> Decision | Request:
         if self.action == "open":
             return Request(pages=re.findall(r"\d+(?:-\d+)?", self.text or self.ref))
         if self.action == "search":
             return Request(search=self.text)
-        return self._action()
+        return self._decision()
 
-    def _action(self) -> Action:
-        return self.as_action(self.verbs[self.action], by_label=False)
-
-    def decision(self, action: Action) -> Decision:
-        return Decision(action, self.reason)
+    def _decision(self) -> Decision:
+        return Decision(self.as_action(self.verbs[self.action], by_label=False), self.reason)
 
 
 class _GoalReply(Reply):
@@ -89,10 +85,8 @@ class _GoalReply(Reply):
     plan: str = ""
     evidence: str = ""
 
-    def _action(self) -> Action:
-        return self.as_action(self.verbs[self.action], by_label=True)
-
-    def decision(self, action: Action) -> Decision:
+    def _decision(self) -> Decision:
+        action = self.as_action(self.verbs[self.action], by_label=True)
         verbs, then = {**self.verbs, SEARCH.name: SEARCH}, []
         for further in self.then:
             if further.action not in verbs:

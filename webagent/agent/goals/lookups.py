@@ -10,7 +10,7 @@ from webagent.browser.session import Session
 from webagent.browser.snapshot.labelled_picture import labelled_picture
 from webagent.browser.snapshot.links import address_of
 from webagent.browser.snapshot.values import quoted, value_of
-from webagent.errors import ActionError, Mismatch
+from webagent.errors import Mismatch
 from webagent.extraction.fold import answer_from_all
 from webagent.page.layout import Layout
 from webagent.page.markup import plain, refs_in
@@ -59,11 +59,7 @@ class Lookups:
     def search_in_passing(self, page: Layout) -> None:
         """The batch goes on from the page that was to be searched, so its matches are kept as text."""
         if self.search:
-            try:
-                room = self._room_left()
-            except ActionError as error:
-                raise Mismatch(str(error)) from None
-            matches = matches_in_short(page, self.search, room // 2)
+            matches = matches_in_short(page, self.search, self._room_left() // 2)
             self.found.append(f"after step {self.past.step_count}, {matches}")
             self.quotable += "".join(f"\n{line.content}" for line in page.lines)
             self.search = ""
@@ -71,5 +67,5 @@ class Lookups:
     def _room_left(self) -> int:
         room = self.room - sum(map(count_tokens, self.found))
         if self.found and room < MIN_BUDGET:
-            raise ActionError("one reply can look up no more")
+            raise Mismatch("one reply can look up no more")
         return room

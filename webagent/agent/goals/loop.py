@@ -175,7 +175,7 @@ class _Goal:
             look = await self.agent.look(look.brief)
         try:
             step.result = await self.lookups.carry_out(look, action) if action.name in LOOKS else ""
-        except ActionError as error:
+        except (ActionError, Mismatch) as error:
             step.error = str(error)
 
     async def _ends_as_foretold(self, end: Action, evidence: str, batch: Batch) -> bool:

@@ -59,11 +59,8 @@ class Past:
         kept = latest([step.text for step in self._steps], budget - _GIST_TOKENS, budget // 2, _CUT)
         earlier = self._steps[: len(self._steps) - len(kept)]
         places = ", ".join(dict.fromkeys(step.place for step in earlier))
-        return (
-            [clip(f"(1-{len(earlier)}, which recall shows) on {places}", _GIST_TOKENS), *kept]
-            if earlier
-            else kept
-        )
+        gist = clip(f"(1-{len(earlier)}, which recall shows) on {places}", _GIST_TOKENS)
+        return [gist, *kept] if earlier else kept
 
     def recall(self, wanted: str, budget: int) -> str:
         """The steps with these numbers, or the steps, notes and chunks that best match these words."""
