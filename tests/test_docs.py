@@ -13,6 +13,7 @@ import pytest
 
 from tests import command_reference
 from tests.commands import ROOT
+from webagent.cli import tab_commands
 from webagent.browser.launching.install import ensure_browser
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -64,6 +65,9 @@ def test_commands_that_cannot_run_here_use_real_flags():
     lines = re.findall(r"^\$ (?:\w+=\S+ )*((?:web|read)agent .*)", code, re.MULTILINE)
     assert lines
     for line in lines:
+        if line.startswith("webagent tab "):  # it has a parser of its own
+            assert tab_commands.parse(shlex.split(line, comments=True)[2:]).name
+            continue
         [command] = [command for name, command in known.items() if f"{line} ".startswith(f"{name} ")]
         flags = {flag for parameter in command.params for flag in parameter.opts + parameter.secondary_opts}
         assert {word for word in shlex.split(line, comments=True) if word.startswith("--")} <= flags, line

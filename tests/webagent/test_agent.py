@@ -182,7 +182,7 @@ async def test_a_declined_action_does_not_happen(pursue, site, chat):
     chat.default = choose("click", "Buy")
     asked = []
     result = await pursue("Buy", site.add("/", shelf(1)), confirm=lambda step: asked.append(step.description))
-    assert asked == ['click link "Buy"']
+    assert asked == ['click link "Buy" in the row of "Kettle model 0, steel, $100"']
     assert (result.status, site.paths) == ("failed", ["/"])
 
 

@@ -68,7 +68,7 @@ async def test_the_title_names_the_site_and_a_wait_is_as_long_as_the_step_says(b
         AsyncTab(session.page, LEXICAL, wait=0) as tab,
     ):
         await tab.do("Search Stack Overflow for tea")
-        with pytest.raises(AgentError, match="no field fits"):
+        with pytest.raises(AgentError, match="no control fits"):
             await tab.do("Search Stack Exchange for milk")
         assert await session.page.evaluate("box.value") == "tea"
         steps = len(tab.trajectory.steps)

@@ -46,7 +46,6 @@ def test_a_goal_and_a_field_need_the_chat_model_once(tasks, chat):
         }
 
     chat.script = [
-        choose("type", "Search the catalogue", text="kettle", enter=True),
         cheapest,
         choose("click", "Basket"),
         {"action": "done"},

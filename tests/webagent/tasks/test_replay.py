@@ -189,9 +189,9 @@ async def test_the_model_is_asked_only_for_the_move_that_broke(runner, chat):
     page = "<button>{}</button> <label>Note <input></label> <button>Send</button>"
     moves = [choose("click", "Compose"), choose("type", "Note", text="a"), choose("click", "Send"), DONE]
     await runner.play(page.format("Compose"), chat=moves, note="a")
-    run = await runner.play(page.format("Write"), chat=[choose("click", "Write")], note="b")
+    run = await runner.play(page.format("Pen it"), chat=[choose("click", "Pen it")], note="b")
     assert (run.status, modes(run), len(chat.requests)) == ("done", ["healed", "replayed", "replayed"], 5)
-    assert modes(await runner.play(page.format("Write"), frozen=True, note="c")) == ["replayed"] * 3
+    assert modes(await runner.play(page.format("Pen it"), frozen=True, note="c")) == ["replayed"] * 3
 
 
 @pytest.mark.parametrize("kind", ["do", "goal"])
@@ -225,14 +225,13 @@ async def test_a_confirmation_dialog_replays(runner):
     ]
 
 
-async def test_an_optional_banner_costs_a_model_call_only_when_first_seen(runner, chat):
+async def test_an_optional_banner_costs_one_model_call_whether_it_comes_or_not(runner, chat):
     runner.steps = "- do: Accept the cookies\n  optional: true\n- expect: {text: Shop, absent: cookies}"
     page = "<h1>Shop</h1> <button>Buy</button>"
     banner = "<aside>We use cookies <button onclick='this.parentNode.remove()'>Accept</button></aside>"
-    script = [{"action": "give_up"}, choose("click", "Accept")]
-    for html, calls in [(page, 1), (page, 1), (page + banner, 2), (page, 2), (page + banner, 2)]:
-        run = await runner.play(html, chat=script[len(chat.requests) :], frozen=True)
-        assert (run.status, run.healed, len(chat.requests)) == ("done", [], calls)
+    for html in [page, page, page + banner, page, page + banner]:
+        run = await runner.play(html, chat=[{"action": "give_up"}][len(chat.requests) :], frozen=True)
+        assert (run.status, run.healed, len(chat.requests)) == ("done", [], 1)
         assert runner.clicks == ["Accept"] * (banner in html)
 
 
