@@ -13,8 +13,8 @@ import pytest
 
 from tests import command_reference
 from tests.commands import ROOT
-from webagent.cli import tab_commands
 from webagent.browser.launching.install import ensure_browser
+from webagent.cli import tab_commands
 
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 

@@ -67,7 +67,7 @@ async def test_a_rate_limit_that_lasts_stops_everything_and_keeps_the_trajectory
     chat.script, chat.default = [CLICK], refusal(429)
     with pytest.raises(SetupError, match="429: not now"):
         await pursue()
-    assert Trajectory.load(tmp_path).steps[0].deed == 'click button "More"'
+    assert Trajectory.load(tmp_path).steps[0].target == 'button "More"'
 
 
 async def test_a_timeout_ends_the_run_with_its_cause(pursue, chat):

@@ -52,15 +52,6 @@ class Verb(Signature):
                 await identity.verify(session, seen, ref)
 
 
-async def _drag_or_point(session: Session, action: Action) -> None:
-    """A chart shows its values only under the mouse."""
-    path = await mouse.points_in_viewport(session.page, action.text)
-    if len(path) == 1:
-        await session.page.mouse.move(*path[0])
-    else:
-        await drag.drag_at(session, action)
-
-
 _VERBS = [
     Verb("click", ref="required", handler=mouse.click),
     Verb("double_click", ref="required", handler=mouse.double_click),
@@ -110,7 +101,7 @@ _VERBS = [
         "drag_at",
         'along "x,y x,y ..."; one point only moves the mouse there',
         text="required",
-        handler=_drag_or_point,
+        handler=drag.drag_at,
         needs_picture=True,
     ),
     Verb("upload", "one of the listed files", ref="required", text="required", handler=upload.upload),

@@ -270,6 +270,7 @@ class Session:
         await self.settle()
         if await self._attend(self.writes.await_answers()):
             await self.settle()
+        await self._attend(self.writes.close())
         if failure := self._judge_requests() or self.tabs.failure:
             problem = UnconfirmedAction(failure)
         if problem:

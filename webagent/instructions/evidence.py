@@ -3,13 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import groupby
+from itertools import groupby, islice
 from typing import NamedTuple
 
 from readagent.lexical import stem, terms, words
 from webagent.instructions.moves import TITLE
 from webagent.instructions.ties import is_in_form_in_use
 from webagent.instructions.words import Words, text_of
+from webagent.page.controls import CHECKED_ROLES
 from webagent.page.regions import region_of
 from webagent.page.structure import Structure
 from webagent.page.tables import is_header_row, is_row
@@ -26,6 +27,7 @@ OWN = ("name", "icon", "option")  # the kinds of fact that are about the control
 _PROSE = ("under", "dialog", "page")  # these may speak of a name among other words
 _TURNING = ("after", "before", "except", "without")  # these point away from what is named, so they are data
 _MAX_PIECES = 30  # of a row or a dialog
+_GROUP_DEPTH = 4  # blocks round a box
 _TOLD_STATES = ("checked", "expanded", "selected")
 
 
@@ -174,6 +176,8 @@ def _place(page: Structure, element: Element) -> Iterator[Fact]:
         for at, piece in enumerate(near):
             yield Fact("near", piece.text, at == 0 and not element.name)
     yield from (Fact("under", name, at == 0) for at, name in enumerate(sections_of(page, element)))
+    if element.role in CHECKED_ROLES:
+        yield from (Fact("under", caption, False) for caption in _captions(page, node))
     regions = regions_of(page, node)
     yield Fact("in", " ".join(region for region in regions if region != "main"))
     if dialog := next((above for above in node.ancestors() if region_of(above) == "dialog"), None):
@@ -181,6 +185,14 @@ def _place(page: Structure, element: Element) -> Iterator[Fact]:
         yield from (Fact("dialog", text, at == 0) for at, text in enumerate(texts))
     titles = (title.text() for title in page.headings if page.heading_level(title) == 1)
     yield from (Fact("page", title, False) for title in (*titles, page.root.attrs.get(TITLE, "")))
+
+
+def _captions(page: Structure, box: Node) -> Iterator[str]:
+    """A group of boxes often starts with a bare label in place of a legend."""
+    for block in islice(page.around(box), _GROUP_DEPTH):
+        for first in page.inside(block)[:1]:
+            if first.holder.tag == "label" and not first.holder.elements():
+                yield first.text
 
 
 def _rank(page: Structure, element: Element) -> tuple[int, ...]:

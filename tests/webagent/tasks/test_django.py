@@ -1,7 +1,5 @@
 """A nightly suite on Django's admin: recorded, replayed with the chat server off, and broken."""
 
-import re
-
 from tests.webagent.apps.django_admin import PASSWORD, USER
 from tests.webagent.tasks.running import modes, webagent_run, write
 
@@ -36,20 +34,10 @@ SUITE = {
 }
 
 
-def obey(prompt):
-    """A chat model that takes the instruction at its word."""
-    page = prompt.rpartition("<pages>")[2]
-    if typing := re.search(r'Type "(.*)" into (\w+)', prompt):
-        field = re.search(rf"\[(e\d+) (textbox|password):? {typing[2]}", page)
-        return {"action": "type", "ref": field[1], "text": typing[1]}
-    label = re.search(r'Click "(.*)"', prompt)[1]
-    return {"action": "click", "ref": re.search(rf"\[(e\d+) (button:? |link:? )?{label}\]", page)[1]}
-
-
 def test_a_nightly_suite(admin, chat, tmp_path):
     for name, text in SUITE.items():
         write(tmp_path / f"suite/{name}.yaml", text)
-    chat.default, out = obey, tmp_path / "out"
+    out = tmp_path / "out"
 
     def night(author, book, *flags):
         values = [f"--var=user={USER}", f"--var=author={author}", f"--var=book={book}"]
@@ -64,7 +52,7 @@ def test_a_nightly_suite(admin, chat, tmp_path):
         )
 
     recorded = night("Emily Dickinson", "Volume 12")
-    assert (recorded.returncode, len(chat.requests)) == (0, 8)
+    assert (recorded.returncode, len(chat.requests)) == (0, 0)  # the local rungs were enough
     assert changed() == [("Emily Dickinson",), ("Volume 12",)]
 
     chat.close()

@@ -26,7 +26,7 @@ from webagent.browser.actions.scrolling import screens
 from webagent.browser.actions.writing import Field, overwrite
 from webagent.browser.polling import tries
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.controls import describe
 from webagent.page.regions import is_modal
@@ -49,7 +49,7 @@ class _Before:
     shown: str
 
     @classmethod
-    async def of(cls, session: Session, opener: Element) -> "_Before":
+    async def of(cls, session: Session, opener: Handle) -> "_Before":
         return cls(session.page.url, await opener.call("dialogCount"), await _shown_by(opener))
 
 
@@ -84,7 +84,7 @@ select, deselect = partial(_set_chosen, wanted=True), partial(_set_chosen, wante
 
 
 async def _choose_in_select(
-    session: Session, element: Element, node: Node | None, text: str, wanted: bool
+    session: Session, element: Handle, node: Node | None, text: str, wanted: bool
 ) -> None:
     await mouse.reach(session.page, element)
     labels: list[str] = await element.call("options")
@@ -116,7 +116,7 @@ async def _choose_in_select(
 class Dropdown:
     """Anything that a click opens into a list: a combobox, a menu button, a field that suggests."""
 
-    def __init__(self, session: Session, opener: Element, ref: str) -> None:
+    def __init__(self, session: Session, opener: Handle, ref: str) -> None:
         self.options: list[Node] = []  # as last seen
         self.option: Node | None = None  # the one that was named last, while its list shows
         self.has_chosen = False
@@ -233,11 +233,11 @@ class Dropdown:
         self.options = options_in(tree, self._shown_before, tree.with_ref(self._ref))
         self._labels += map(label_of, self.options)
 
-    async def _scroller(self) -> Element | None:
+    async def _scroller(self) -> Handle | None:
         if not self.options:
             return None
         option = self._session.snapshots.element(self.options[len(self.options) // 2].ref)
-        area = Element(option.document, await option.call("scrollerAround"))
+        area = Handle(option.document, await option.call("scrollerAround"))
         return area if area.id else None
 
     async def _set(self, option: Node, wanted: bool, *, is_value: bool) -> None:
@@ -268,7 +268,7 @@ async def is_shown(session: Session, node: Node) -> bool:
 
 
 async def _confirm_shown(
-    session: Session, opener: Element, node: Node | None, label: str, before: _Before
+    session: Session, opener: Handle, node: Node | None, label: str, before: _Before
 ) -> None:
     """A combobox shows its choice, or at least something new."""
     if not (found := await find_again(session, opener, node)):
@@ -280,7 +280,7 @@ async def _confirm_shown(
         raise UnconfirmedAction(f'"{label}" was clicked, but the page does not show it as chosen')
 
 
-async def _shown_by(opener: Element) -> str:
+async def _shown_by(opener: Handle) -> str:
     return f"{await opener.call('content')}\n{await opener.call('textAround')}".strip()
 
 

@@ -10,7 +10,7 @@ from playwright.async_api import Page
 from webagent.browser.actions import mouse
 from webagent.browser.actions.identity import ask
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element, Point
+from webagent.browser.snapshot.documents import Handle, Point
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.structure import Structure
 from webagent.targets.actions import Action
@@ -85,19 +85,19 @@ async def _drag_beside(session: Session, action: Action, *, before: bool) -> Non
 drag_above, drag_below = partial(_drag_beside, before=True), partial(_drag_beside, before=False)
 
 
-async def _are_in_order(item: Element, neighbour: Element, before: bool) -> bool | None:
+async def _are_in_order(item: Handle, neighbour: Handle, before: bool) -> bool | None:
     """None if that cannot be told."""
     first, second = (item, neighbour) if before else (neighbour, item)
     return await ask(first, "isJustBefore", second.id) if first.document is second.document else None
 
 
-async def _list_item(element: Element) -> tuple[Element, bool]:
+async def _list_item(element: Handle) -> tuple[Handle, bool]:
     """The item that it belongs to, and whether its list runs across the page."""
     found = await element.call("listItem")
-    return Element(element.document, found["id"]), found["isInRow"]
+    return Handle(element.document, found["id"]), found["isInRow"]
 
 
-async def _destination(session: Session, action: Action) -> Element:
+async def _destination(session: Session, action: Action) -> Handle:
     if ref := destination_ref(action):
         return session.snapshots.element(ref)
     page = Structure(session.snapshots.last or await session.snapshot())

@@ -9,7 +9,7 @@ from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.readback import Entry
 from webagent.browser.actions.writing import Field, edit, overwrite, read, write
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.targets.actions import Action
 from webagent.targets.data import says
@@ -30,7 +30,7 @@ async def type_text(session: Session, action: Action) -> str:
         told = await choices.select(session, action)
     elif field.range_end and len(ends := ends_of(text)) == 2:
         for id, end in zip((field.element.id, field.range_end), ends, strict=True):
-            one = await Field.of(Element(field.element.document, id))
+            one = await Field.of(Handle(field.element.document, id))
             told = await _set_value(session, await _entry(session, one, Action("type", text=end)))
     else:
         told = await _set_value(session, await _entry(session, field, action))

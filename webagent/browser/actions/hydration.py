@@ -2,7 +2,7 @@
 
 from webagent.browser.polling import tries
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 
 PATIENCE_SECONDS = 10
 
@@ -13,7 +13,7 @@ _OWN_SCRIPT_IS_DUE = """() => document.readyState !== "complete" && [...document
     !performance.getEntriesByName(src).length)"""
 
 
-async def wait_for_scripts(session: Session, element: Element) -> None:
+async def wait_for_scripts(session: Session, element: Handle) -> None:
     """Before a document is first used: while its own scripts load, or nothing listens and more is to come."""
     if not await element.call("isFirstUse"):
         return
@@ -23,14 +23,14 @@ async def wait_for_scripts(session: Session, element: Element) -> None:
         await session.tabs.settle()
 
 
-async def _is_early(session: Session, element: Element) -> bool:
+async def _is_early(session: Session, element: Handle) -> bool:
     if await session.page.evaluate(_OWN_SCRIPT_IS_DUE):
         return True
     is_busy = session.tabs.front.settler.is_waiting or await session.page.evaluate(_TIMERS)
     return bool(is_busy) and not await _is_heard(element)
 
 
-async def _is_heard(element: Element) -> bool:
+async def _is_heard(element: Handle) -> bool:
     """Whether the page listens to it, or to anything round it. Only DevTools can tell."""
     process, own = element.document.process, f"function () {{ return this.elementFor({element.id}) }}"
     node = await process.run("callFunctionOn", objectId=element.document.script, functionDeclaration=own)

@@ -7,7 +7,7 @@ from typing import Any
 
 from webagent.browser.actions.hydration import wait_for_scripts
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError
 from webagent.page.controls import describe
 from webagent.page.pieces import Pieces
@@ -68,14 +68,14 @@ async def verify(session: Session, seen: Node, ref: str) -> None:
         raise ActionError(f"the page has changed: {difference}")
 
 
-async def ask(element: Element, question: str, *values: object) -> Any:
+async def ask(element: Handle, question: str, *values: object) -> Any:
     """None if the element has gone, as it may at any moment once an action has begun."""
     with suppress(ActionError):
         return await element.call(question, *values)
     return None
 
 
-async def find_again(session: Session, element: Element, node: Node | None) -> Element | None:
+async def find_again(session: Session, element: Handle, node: Node | None) -> Handle | None:
     """`element`, or the one that is what `node` was, if the page has been drawn or loaded anew."""
     if await ask(element, "isThere"):
         return element
@@ -100,11 +100,11 @@ def _difference(chosen: Node, node: Node) -> str:
     return was.difference(now)
 
 
-async def node_of(session: Session, element: Element) -> Node | None:
+async def node_of(session: Session, element: Handle) -> Node | None:
     return session.snapshots.node_at(element.document, await element.call("eventOf"))
 
 
-async def _pin(session: Session, element: Element, node: Node) -> bool:
+async def _pin(session: Session, element: Handle, node: Node) -> bool:
     row = row_of(_page_of(node), node)
     return bool(await element.call("pin", session.snapshots.event_of(element.document, row) if row else -1))
 

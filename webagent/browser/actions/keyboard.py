@@ -1,7 +1,7 @@
 """Pressing keys, and finding the field that has the keyboard."""
 
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Document, Element
+from webagent.browser.snapshot.documents import Document, Handle
 from webagent.errors import ActionError
 from webagent.targets.actions import Action, key_combination
 
@@ -13,9 +13,9 @@ async def press(session: Session, action: Action) -> None:
     await session.page.keyboard.press(key_combination(action.text) or action.text)
 
 
-async def focused_field(document: Document) -> Element | None:
+async def focused_field(document: Document) -> Handle | None:
     """In `document` or in a frame inside it."""
     found = await document.call("focusedField")
     if inner := document.frames.get(found.get("frame")):
         return await focused_field(inner)
-    return Element(document, found["id"]) if "id" in found else None
+    return Handle(document, found["id"]) if "id" in found else None

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from playwright.async_api import Error, Page
 
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element, Point
+from webagent.browser.snapshot.documents import Handle, Point
 from webagent.errors import ActionError
 from webagent.page.tree import Node
 from webagent.targets.actions import MODIFIERS, Action, key_combination
@@ -59,7 +59,7 @@ async def points_in_viewport(page: Page, text: str) -> list[Point]:
     return points
 
 
-async def aim(page: Page, element: Element, purpose: Literal["click", "hover", "drag", "use"]) -> Point:
+async def aim(page: Page, element: Handle, purpose: Literal["click", "hover", "drag", "use"]) -> Point:
     """Scroll to where the mouse can meet `element`. Raises with what is in the way."""
     problem = ActionError()
     async for attempt in _attempts():
@@ -71,7 +71,7 @@ async def aim(page: Page, element: Element, purpose: Literal["click", "hover", "
             if not found["problem"]:
                 return point
         if found.get("row"):  # it shows only while the mouse is over its row
-            await page.mouse.move(*await aim(page, Element(element.document, found["row"]), "hover"))
+            await page.mouse.move(*await aim(page, Handle(element.document, found["row"]), "hover"))
         elif found.get("hovering") and not attempt:  # it may be a menu that the mouse itself holds open
             await page.mouse.move(0, 0)
         problem = Unseen(found["problem"]) if found.get("unseen") else ActionError(found["problem"])
@@ -80,7 +80,7 @@ async def aim(page: Page, element: Element, purpose: Literal["click", "hover", "
     raise problem
 
 
-async def reach(page: Page, element: Element) -> bool:
+async def reach(page: Page, element: Handle) -> bool:
     """Whether it can be seen. A field that a dialog covers is out of a person's reach, so that raises."""
     try:
         await aim(page, element, "use")
@@ -91,7 +91,7 @@ async def reach(page: Page, element: Element) -> bool:
 
 async def click_on(
     page: Page,
-    element: Element,
+    element: Handle,
     *,
     button: Literal["left", "right"] = "left",
     count: int = 1,

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from webagent.browser.actions.identity import ask, find_again
 from webagent.browser.actions.writing import Field, read
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.tree import Node
 from webagent.targets.data import says
@@ -83,7 +83,7 @@ async def _may_be_left(entry: Entry, lines_before: int) -> bool:
     return False
 
 
-async def _judge(session: Session, entry: Entry, element: Element, held: str) -> str:
+async def _judge(session: Session, entry: Entry, element: Handle, held: str) -> str:
     field, text = entry.field, entry.text
     session.secrets.hide_altered(entry.as_given, held)
     if held.rstrip() == text.rstrip() or (field.kind != "code" and is_reformatted(text, held)):

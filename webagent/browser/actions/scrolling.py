@@ -6,7 +6,7 @@ from collections.abc import AsyncIterator
 from typing import NamedTuple
 
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Document, Element
+from webagent.browser.snapshot.documents import Document, Handle
 from webagent.errors import ActionError
 from webagent.page.tree import Node
 from webagent.targets.actions import Action
@@ -51,15 +51,15 @@ async def scroll(session: Session, action: Action) -> str:
     return "" if moved else AT_END
 
 
-async def area_of(session: Session, ref: str, *, sideways: bool = False) -> Element:
+async def area_of(session: Session, ref: str, *, sideways: bool = False) -> Handle:
     """What scrolls for this element, or with no ref, for the page."""
     if not ref:
         return await _main_scroller(await session.top_document(), sideways)
     element = session.snapshots.element(ref)
-    return Element(element.document, (await element.call("scroller", sideways))["id"])
+    return Handle(element.document, (await element.call("scroller", sideways))["id"])
 
 
-async def screens(session: Session, area: Element, most: int) -> AsyncIterator[Node]:
+async def screens(session: Session, area: Handle, most: int) -> AsyncIterator[Node]:
     """The page at each screen of an area, from its top: a virtual list draws only what is in sight."""
     await area.call("scrollToShare", 0)
     for screen in range(most):
@@ -69,14 +69,14 @@ async def screens(session: Session, area: Element, most: int) -> AsyncIterator[N
         yield await session.snapshot()
 
 
-async def _main_scroller(document: Document, sideways: bool) -> Element:
+async def _main_scroller(document: Document, sideways: bool) -> Handle:
     found = await document.call("scroller", 0, sideways)
     if inner := document.frames.get(found.get("frame")):
         return await _main_scroller(inner, sideways)
-    return Element(document, found["id"])
+    return Handle(document, found["id"])
 
 
-async def _scroll_to_end(session: Session, area: Element, sign: int) -> str:
+async def _scroll_to_end(session: Session, area: Handle, sign: int) -> str:
     deadline = time.monotonic() + MAX_SECONDS
     for loads in range(MAX_LOADS):
         if not await area.call("scrollToEnd", sign):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from webagent.browser.actions.writing import Field
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.targets.dates import ends_of
 from webagent.targets.formats import day_of
@@ -34,7 +34,7 @@ async def spread(session: Session, field: Field, text: str, as_given: str) -> bo
     await field.focus(session)
     session.secrets.cover(as_given, [document.refs.get(section.id, "") for section in values])
     for section, value in values.items():
-        element = Element(document, section.id)
+        element = Handle(document, section.id)
         if section.options:
             await element.call("choose", [section.options.index(value)], True)
         else:
@@ -43,7 +43,7 @@ async def spread(session: Session, field: Field, text: str, as_given: str) -> bo
     await session.tabs.settle()
     held = list(values.values())
     with suppress(ActionError):  # the last key has sent the form
-        held = [await Element(document, section.id).call("sectionValue") for section in values]
+        held = [await Handle(document, section.id).call("sectionValue") for section in values]
     if list(map(_bare, held)) != list(map(_bare, values.values())):
         raise UnconfirmedAction("its sections do not hold what was typed")
     return True

@@ -5,7 +5,7 @@ import re
 from webagent.browser.actions.keyboard import focused_field
 from webagent.browser.actions.writing import Field, copied, read
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError
 from webagent.targets.actions import Action
 from webagent.targets.data import phrase
@@ -26,7 +26,7 @@ async def select_text(session: Session, action: Action) -> None:
     await element.call("selectRange", *_span_of(action.text, text))
 
 
-async def _holder_of(session: Session, action: Action) -> Element:
+async def _holder_of(session: Session, action: Action) -> Handle:
     """With no ref: the field that has the keyboard, if the words are in it, and else the page."""
     if action.ref:
         return session.snapshots.element(action.ref)
@@ -36,7 +36,7 @@ async def _holder_of(session: Session, action: Action) -> Element:
         is_code = (await Field.of(focused)).kind == "code"
         if is_code or not action.text or _matches(action.text, await focused.call("selectableText")):
             return focused
-    return Element(document, await document.call("body"))
+    return Handle(document, await document.call("body"))
 
 
 async def _select_by_keys(session: Session, field: Field, words: str) -> None:

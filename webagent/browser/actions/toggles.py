@@ -8,7 +8,7 @@ from webagent.browser.actions import mouse
 from webagent.browser.actions.identity import find_again, last_seen, node_of
 from webagent.browser.polling import tries
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError, UnconfirmedAction
 from webagent.page.controls import describe
 from webagent.page.structure import Structure
@@ -34,7 +34,7 @@ async def _set_checked(session: Session, action: Action, *, wanted: bool) -> str
     if not wanted and await element.call("isRadio"):
         raise ActionError("a radio button is unchecked by checking another")
     dialogs = await element.call("dialogCount")
-    toggle = Element(element.document, await element.call("toggle"))
+    toggle = Handle(element.document, await element.call("toggle"))
     await mouse.click_on(session.page, toggle)
     if state is None:
         return "it was clicked, but does not say whether it is checked"
@@ -47,7 +47,7 @@ async def _set_checked(session: Session, action: Action, *, wanted: bool) -> str
 
 async def _set_expanded(session: Session, action: Action, *, wanted: bool) -> str:
     title, node = session.snapshots.element(action.ref), last_seen(session, action.ref)
-    element = Element(title.document, await title.call("expander"))
+    element = Handle(title.document, await title.call("expander"))
     state = await element.call("isExpanded")
     looks_open = state is None and node and is_open(node)  # the snapshot tells a tree's by its indents
     if state is wanted or (wanted and looks_open):
@@ -75,7 +75,7 @@ check, uncheck = partial(_set_checked, wanted=True), partial(_set_checked, wante
 expand, collapse = partial(_set_expanded, wanted=True), partial(_set_expanded, wanted=False)
 
 
-async def _toggle_by_sight(session: Session, title: Element, button: Element, wanted: bool) -> str:
+async def _toggle_by_sight(session: Session, title: Handle, button: Handle, wanted: bool) -> str:
     """For a section that does not say whether it is open: more shows under its title when it is."""
     await session.page.mouse.move(*await mouse.aim(session.page, button, "hover"))  # may bring out buttons
     before = Structure(await session.snapshot())
@@ -120,7 +120,7 @@ def _arrow_of(title: Node) -> Node | None:
 
 
 async def _read_back(
-    session: Session, element: Element, node: Node | None, question: str, wanted: bool, dialogs: int
+    session: Session, element: Handle, node: Node | None, question: str, wanted: bool, dialogs: int
 ) -> str:
     """After the page has settled, so that a change which its server refuses has been taken back."""
     async for _ in tries(EFFECT_SECONDS):

@@ -7,7 +7,7 @@ from typing import Literal
 
 from webagent.browser.actions import mouse
 from webagent.browser.session import Session
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError
 
 MAX_KEYS = 300  # a longer text is pasted
@@ -16,8 +16,8 @@ MAX_EDITS = 20  # with more, a text is written anew
 
 @dataclass(frozen=True)
 class Field:
-    element: Element
-    target: Element  # what was named: the field itself, or what labels or wraps it
+    element: Handle
+    target: Handle  # what was named: the field itself, or what labels or wraps it
     kind: Literal[
         "plain",  # an input or a textarea
         "rich",
@@ -41,9 +41,9 @@ class Field:
     range_end: int  # the id of the field for the end, if this one is for the start of a range
 
     @classmethod
-    async def of(cls, target: Element) -> "Field":
+    async def of(cls, target: Handle) -> "Field":
         facts = await target.call("field")
-        return cls(Element(target.document, facts.pop("id")), target, **facts)
+        return cls(Handle(target.document, facts.pop("id")), target, **facts)
 
     async def focus(self, session: Session) -> None:
         if self.kind != "code" or self.target != self.element:  # a code editor's field lies under its text

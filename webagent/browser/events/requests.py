@@ -107,6 +107,11 @@ class Requests:
                     await self._ended.wait()
         return has_waited
 
+    async def close(self) -> None:
+        """No more requests are the action's. Polls may have gone on while its answers were awaited."""
+        self._is_acting = False
+        await self._forget_polls()
+
     def end(self) -> None:
         made, self._unjudged, self._is_acting = list(self._unjudged.values()), {}, False
         self.last = []

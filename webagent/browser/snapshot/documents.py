@@ -91,12 +91,12 @@ class Document:
     frame_id: str
     script: str  # the id of the object that our script made
     world: int
-    holder: "Element | None"  # its iframe
+    holder: "Handle | None"  # its iframe
     refs: dict[int, str] = field(default_factory=dict)  # by the script's ids
     frames: dict[int, "Document"] = field(default_factory=dict)
 
     @classmethod
-    async def open(cls, process: Process, frame_id: str, holder: "Element | None" = None) -> "Document":
+    async def open(cls, process: Process, frame_id: str, holder: "Handle | None" = None) -> "Document":
         world = await process.devtools.send(
             "Page.createIsolatedWorld", {"frameId": frame_id, "worldName": "webagent"}
         )
@@ -155,7 +155,7 @@ class Document:
 
 
 @dataclass(frozen=True)
-class Element:
+class Handle:
     document: Document
     id: int
 
@@ -201,7 +201,7 @@ class Processes:
         process = self._known[page.main_frame]
         return await Document.open(process, process.frame_id)
 
-    async def within(self, page: Page, iframe: Element) -> Document | None:
+    async def within(self, page: Page, iframe: Handle) -> Document | None:
         outer = iframe.document
         node = await outer.invoke("function (id) { return this.elementFor(id) }", iframe.id)
         reply = await outer.process.devtools.send("DOM.describeNode", {"objectId": node["objectId"]})

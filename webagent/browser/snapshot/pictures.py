@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from playwright.async_api import Error, FloatRect, Frame, Page
 
 from webagent.browser.guards.secrets import Secrets
-from webagent.browser.snapshot.documents import Element
+from webagent.browser.snapshot.documents import Handle
 from webagent.errors import ActionError
 
 POSTER_HEIGHT = 12_000
@@ -46,7 +46,7 @@ class Screenshot:
     target: Box | None = None  # in fractions of the picture
 
 
-async def viewport(page: Page, secrets: Secrets, element: Element | None) -> Screenshot:
+async def viewport(page: Page, secrets: Secrets, element: Handle | None) -> Screenshot:
     """Scrolled to `element`."""
     target = None
     width, height = await page.evaluate("[innerWidth, innerHeight]")

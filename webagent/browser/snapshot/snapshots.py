@@ -8,7 +8,7 @@ from typing import Any
 
 from playwright.async_api import Error, Page
 
-from webagent.browser.snapshot.documents import Document, Element, Processes, Walk
+from webagent.browser.snapshot.documents import Document, Handle, Processes, Walk
 from webagent.errors import ActionError
 from webagent.page.pinned import join_pinned_columns
 from webagent.page.tree import Node, TreeBuilder, collector_paused
@@ -65,11 +65,11 @@ class Snapshots:
         self.last = tree.root
         return tree.root
 
-    def element(self, ref: str) -> Element:
+    def element(self, ref: str) -> Handle:
         found = self._offered.get(ref) or self._lent.get(ref)
         if not found:
             raise ActionError(f"there is no {ref} on this page")
-        return Element(*found)
+        return Handle(*found)
 
     async def ref_for(self, node: Node, text: str = "") -> str:
         """Give a ref to a node of the last snapshot that has none, such as a cell or a paragraph.
@@ -115,11 +115,11 @@ class Snapshots:
 
     async def _with_frames(self, page: Page, document: Document, walk: Walk) -> _Reading:
         frames = await asyncio.gather(
-            *(self._frame(page, Element(document, int(id)), options) for id, options in walk.frames.items())
+            *(self._frame(page, Handle(document, int(id)), options) for id, options in walk.frames.items())
         )
         return _Reading(document, walk, dict(zip(map(int, walk.frames), frames, strict=True)))
 
-    async def _frame(self, page: Page, iframe: Element, options: dict[str, Any]) -> _Reading | str:
+    async def _frame(self, page: Page, iframe: Handle, options: dict[str, Any]) -> _Reading | str:
         known = iframe.document.frames
         try:
             async with asyncio.timeout(FRAME_SECONDS):
