@@ -81,7 +81,7 @@ def test_record_then_replay_frozen_then_heal(site, tmp_path):
     assert "modes: ['replayed', 'healed']" in printed
     assert "webagent_browser cannot set locale" in printed
     assert '<property name="healed"' in (tmp_path / "junit.xml").read_text()
-    assert "Save changes" in path.read_text()
+    assert "Save now" in path.read_text()
 
 
 def test_task_files_are_collected_however_they_are_saved(tmp_path):
