@@ -20,6 +20,17 @@ _THINGS = """order ticket project issue invoice comment report payment task page
 customer query cookie quote attachment product account note article event message team board""".split()
 _ADJECTIVES = "overdue unpaid old failed cheapest oldest empty other unread expired large duplicate".split()
 _SAVING = ("save", "submit", "create", "update", "apply")
+# People add where a thing is and how it looks, which a page's words seldom bear out.
+_WHERE = (
+    "in the|in the|in the|on the|from the|above the|below the|at the top of the|at the bottom of the".split(
+        "|"
+    )
+)
+_PARTS = (
+    "list table bar panel box menu pop-up window form sidebar toolbar page area card view results".split()
+)
+_CORNERS = ["at the top", "at the bottom", "on the left", "on the right", "in the top right corner", "again"]
+_LOOKS = "red green blue grey big small little".split()
 # What people call the pictures that stand for each use.
 _PICTURES = {
     "edit pencil pen rename": ["pencil", "pen"],
@@ -103,8 +114,20 @@ class Maker:
                 text = slots["o"] if verb == "select" else slots["v"] if "{v}" in template else ""
                 is_quoted = self.rng.random() < 0.45
                 sentence = template.format(**slots | ({"v": f'"{slots["v"]}"'} if is_quoted else {}))
+                if "{v}" not in template or is_quoted or not template.endswith("{v}"):
+                    sentence = self._described(sentence, slots["N"])
                 name = "type" if verb in ("search", "clear") else verb
                 yield sample, element, Case(sentence, name, (element.node.ref,), text, verb == "search")
+
+    def _described(self, sentence: str, name: str) -> str:
+        rng = self.rng
+        if name and rng.random() < 0.2:
+            sentence = sentence.replace(f"the {name} ", f"the {rng.choice(_LOOKS)} {name} ")
+        part = " ".join(
+            filter(None, [rng.choice(_WHERE), rng.choice(["", rng.choice(_THINGS)]), rng.choice(_PARTS)])
+        )
+        corner = rng.choice(_CORNERS)
+        return " ".join([sentence, *rng.choice([[], [], [], [part], [part], [corner], [part, corner]])])
 
     def _slots(self, page: Structure, element: Element, kind: str) -> dict[str, str]:
         rng, row = self.rng, row_of(page, element.node)
@@ -118,6 +141,7 @@ class Maker:
             word for word in topics if word.isalpha() and word not in STOPWORDS and word not in name.lower()
         ]
         number = number_of(page, element)
+        other = next((other for other in others if shown.isdisjoint(terms(other))), "")
         return {
             "N": name,
             "n": self._in_part(page, name) if kind in ("field", "box", "select") else name.lower(),
@@ -129,7 +153,8 @@ class Maker:
             "s": rng.choice([str, lambda word: word.removesuffix("s")])(rng.choice(topics or [""])),
             "t": rng.choice([thing for thing in _THINGS if shown.isdisjoint(terms(thing))]),
             "a": rng.choice([word for word in _ADJECTIVES if shown.isdisjoint(terms(word))]),
-            "x": next((other.lower() for other in others if shown.isdisjoint(terms(other))), ""),
+            "x": other.lower(),
+            "X": other,
             "i": ordinal_word(number[0]) if number and number[0] < 5 else "",
             "p": self._picture(element),
         }

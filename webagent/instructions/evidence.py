@@ -172,7 +172,9 @@ def _place(page: Structure, element: Element) -> Iterator[Fact]:
         yield Fact("column", page.column(node).strip("0123456789"), False)
     else:
         header = _header_row(node)  # a table's titles say nothing of what stands above it
-        near = (piece for piece in beside(page, element) if _header_row(piece.holder) in (None, header))
+        near = [piece for piece in beside(page, element) if _header_row(piece.holder) in (None, header)]
+        if element.role == "link":  # the next link of a list is not what this one is about
+            near = [piece for piece in near if piece.holder.tag != "a" or not node.text()]
         for at, piece in enumerate(near):
             yield Fact("near", piece.text, at == 0 and not element.name)
     yield from (Fact("under", name, at == 0) for at, name in enumerate(sections_of(page, element)))

@@ -55,7 +55,7 @@ def learned_move(ranker: Ranker, clause: Words) -> Move | Doubt:
     if confidence < _least_confidence(best):
         return NOTHING_FITS
     page, tied = ranker.layout.structure, sorted(equals, key=lambda one: one.span)
-    if any(word.key == "'s" for word in clause):  # "the project's Issues" are not the whole site's
+    if any(word.key in ("'s", "of") for word in clause):  # "the project's Issues" are not the whole site's
         tied = [one for one in tied if "main" in page.regions_around(one.node)] or tied
     meant = break_tie(page, tied)
     if len(meant) > 1:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
+from itertools import pairwise
 from typing import NamedTuple
 
 from readagent.lexical import STOPWORDS, stem, terms, words
@@ -58,6 +59,9 @@ def pair_of(candidate: Candidate) -> Pair:
                 *_excerpt(fact.text, sentence.terms, _OTHER_WORDS),
             ]
     said = [literals.get(word.text, MASKS[-1]) if word.is_literal else word.text for word in sentence.words]
+    for at, (word, following) in enumerate(pairwise(said)):
+        if (word, following) == ("next", "to"):  # which does not speak of a Next link
+            said[at] = "adjacent"
     marked = _marked(said, own, around)
     phrasing = [token for at, token in enumerate(marked) if at not in candidate.missing]
     name = next((fact.text for fact in facts if fact.kind == "name"), "")
