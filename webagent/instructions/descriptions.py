@@ -30,7 +30,8 @@ _REGIONS = {
         for name in "dialog menu toolbar header footer nav main aside form frame table search".split()
     },
     **{"modal": "dialog", "sidebar": "aside", "navigation": "nav", "dropdown": "menu", "suggestions": "menu"},
-    **{"left": "left", "left-hand": "left", "right": "right", "right-hand": "right"},
+    **{"left": "left", "left-hand": "left", "right": "right", "right-hand": "right", "top": "top"},
+    **{"pop-up": "dialog", "popup": "dialog"},
 }
 _SIDES = {"top": 1, "above": 1, "bottom": -1, "below": -1}  # as ordinals
 _IN = "(in|on|from|inside|within|of|for)"
@@ -42,10 +43,10 @@ _SCOPES: list[tuple[Relation, str]] = [
     ("row", f"{_IN} [the] NAME ['s] row"),
     ("row", "and NAME"),
     ("region", f"{_IN} the [open|context|popup] NAME [that appears|that opens|that pops up]"),
-    ("region", f"{_IN} the NAME (sidebar|menu|panel|navigation|side)"),
+    ("region", f"{_IN} the NAME (sidebar|menu|panel|navigation|side|bar)"),
     ("column", f"{_IN} the NAME column"),
     ("section", "(under|in|on|from|inside) [the] NAME [section|form|dialog|panel|table|list|menu]"),
-    ("near", "(next to|beside) [the] NAME [field|button|link]"),
+    ("near", "(next to|beside) [the] NAME [field|box|button|link|heading]"),
     ("of", "(of|for) [the] NAME"),
 ]
 _STARTS_OF_SCOPES = PREPOSITIONS | {"next", "beside", "inside", "within", "and", *_SIDES}
@@ -103,7 +104,8 @@ def _heads(words: Words) -> Iterator[Target]:
         yield from (replace(head, ordinal=ordinal) for head in _heads(words[1:]))
     for slots in fits("OWNER 's REST", words):
         if owner := _name(slots["OWNER"]):
-            yield from (replace(head, scope=(Scope("of", owner),)) for head in _heads(slots["REST"]))
+            scope = Scope("region", "dialog") if owner == "dialog" else Scope("of", owner)
+            yield from (replace(head, scope=(scope,)) for head in _heads(slots["REST"]))
 
 
 def _places(words: Words, most: int, after: str = "") -> Iterator[Target]:

@@ -132,9 +132,8 @@ def _facts(page: Structure, element: Element, sentence: Sentence) -> Iterator[Fa
     yield from (Fact("name", name, at == 0 or name == control.icon) for at, name in enumerate(element.names))
     if control.icon not in element.names:
         yield Fact("icon", control.icon)
-    has_only_an_example = element.node.tag == "input" and element.name == element.node.attrs.get(
-        "placeholder"
-    )
+    examples = (element.node.attrs.get("placeholder"), control.value)
+    has_only_an_example = element.node.tag == "input" and element.is_typed and element.name in examples
     if has_only_an_example or not (control.named or element.name):
         yield Fact("name", " ".join(words(control.hint)), not element.name)
     yield Fact("value", control.value, control.typed)

@@ -63,12 +63,16 @@ FORMS = [
     Form("type", f"(clear|empty) {_ALL_IN} TARGET", "Clear Notes"),
     Form(
         "type",
-        "(type|enter|write|put|append|add) [in] VALUE (into|in|as|for|to) [the end of] TARGET",
+        "(type|enter|write|put|append|add) [in] VALUE [again] (into|in|as|for|to) [the end of] TARGET",
         "Type Hi in Notes",
     ),
     Form("type", "(type|enter|insert) VALUE", 'Type "Hi"'),
     Form("type", f"(fill|fill in|fill out|replace) {_ALL_IN} TARGET with VALUE", 'Fill in Notes with "Hi"'),
-    Form("replace", "replace OTHER with VALUE [in] [TARGET]", 'Replace "tea" with "milk" in Notes'),
+    Form(
+        "replace",
+        "(replace|change the word) OTHER (with|to) VALUE [in] [TARGET]",
+        'Replace "tea" with "milk" in Notes',
+    ),
     Form("select_text", "select the (word|words|text) VALUE [in] [TARGET]", 'Select the word "tea" in Notes'),
     Form("search", "search (for|:) VALUE", "Search for green tea"),
     Form("set", "(set|change) TARGET to VALUE [PLACE]", "Set Size to Large"),

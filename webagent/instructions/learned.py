@@ -113,12 +113,12 @@ def _moves(candidate: Candidate, verb: str, verdict: Verdict) -> Iterator[tuple[
     }
     first, last = max(chances, key=chances.__getitem__)
     value = said[first : last + 1]
-    # "Type your name" describes its value, and no value starts at the verb.
-    is_described = not value[0].is_literal and (
-        value[0].text in ARTICLES or (not first and value[0].key in VERBS)
-    )
+    # "Type your name" only describes its value. Nor does a value start at the verb.
+    lead = said[first - 1 : first + 1] if first and verb != "search" and not value[0].is_data else value[:1]
+    is_described = any(word.text in ARTICLES and not word.is_literal for word in lead)
+    is_the_verb = not first and value[0].key in VERBS
     has_a_quotation = len(value) > 1 and any(word.source == "quotation" for word in value)
-    if not (is_described or has_a_quotation or runs_on(value)):
+    if not (is_described or is_the_verb or has_a_quotation or runs_on(value)):
         name = "type" if verb == "search" else verb
         yield Move(name, element, text_of(value), enter=verb == "search"), chances[first, last]
 

@@ -34,14 +34,14 @@ def shortlist(page: Structure, chances: Mapping[str, float], sentence: Sentence)
 
 
 def _outranks(page: Structure, one: Candidate, other: Candidate) -> bool:
-    """An open menu wins over the page. And where there is a "Milestone", that word is not "Milestones"."""
+    """An open menu wins over the page. And a name that is said whole wins over a longer one."""
     name, rival = one.element.name, other.element.name
     if name == rival:
         return "menu" in set(regions_of(page, one.element.node)).difference(
             regions_of(page, other.element.node)
         )
     said = {word.text for word in one.sentence.words}
-    return name in said and rival not in said and rival in (f"{name}s", name.removesuffix("s"))
+    return name in said and rival not in said and (rival.startswith(name) or name == f"{rival}s")
 
 
 def verbs_for(candidate: Candidate) -> tuple[str, ...]:

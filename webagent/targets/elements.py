@@ -1,5 +1,6 @@
 """The things on a page that can be pointed at: controls, plain texts and table cells."""
 
+import re
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -16,6 +17,14 @@ KINDS = {
     "field": TYPED_ROLES | {"select", "combobox", "file"},
     "dropdown": frozenset(["select", "combobox"]),
     "box": CHECKED_ROLES,
+}
+# Icon sets and people have different words for one picture.
+_PICTURES = {
+    "dots|ellipsis|kebab|bullets|more": ("three dots", "actions", "...", "…", "⋯", "⋮"),
+    "plus": ("plus", "+"),
+    "pencil|pen|edit": ("pencil",),
+    "gear|cog": ("gear", "cog"),
+    "trash|bin": ("trash", "bin"),
 }
 _NAMING = (":name", "aria-label", "placeholder", "aria-placeholder", "title")
 _MAX_PIECES = 12  # a control with more texts inside it is a container, and goes by none of them
@@ -87,10 +96,16 @@ def element_of(page: Structure, node: Node) -> Element:
         names.append("editor" if is_editor(node) else "")
         names.append(SEARCH if control.typed and _searches(page, control) else "")
     elif not node.text():
-        names.append(control.icon)
-    elif 1 < span[1] - span[0] <= _MAX_PIECES:  # as a title over its description
+        names += [control.icon, *_picture_names(control.icon)]
+    elif (
+        span[1] - span[0] <= _MAX_PIECES
+    ):  # what it shows, whatever its label; or a title over its description
         names += [piece.text for piece in page.inside(node) if _control_around(piece) is node][:1]
     return Element(node, span, control.role, tuple(filter(None, dict.fromkeys(names))), control)
+
+
+def _picture_names(icon: str) -> tuple[str, ...]:
+    return next((names for sign, names in _PICTURES.items() if re.search(rf"\b({sign})\b", icon.lower())), ())
 
 
 def _searches(page: Structure, field: Control) -> bool:

@@ -102,8 +102,10 @@ def regions_of(page: Structure, node: Node) -> list[str]:
 def _drawn_in(page: Structure, element: Element) -> tuple[str, ...]:
     """Few sidebars are marked as such, so the outer thirds of the window count too."""
     box, window = element.node.box, page.root.box
-    if not (box and window) or box.y < _TOP_BAR or "table" in regions_of(page, element.node):
+    if not (box and window) or "table" in regions_of(page, element.node):
         return ()
+    if box.y < _TOP_BAR:
+        return ("top",)
     if box.x + box.width <= window.width / 3:
         return "aside", "left"
     return ("aside", "right") if box.x >= window.width * 2 / 3 else ()
