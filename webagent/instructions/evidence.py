@@ -84,6 +84,8 @@ class Candidate:
 
     def _bears_out(self, fact: Fact, said: Words) -> bool:
         name = text_of(said)
+        if fact.kind == "with" and len(name) == 1:  # any column may hold a digit by chance
+            return False
         if fit(fact.text, name) or fit(fact.column, name):
             return True
         if said[0].is_literal and fact.kind not in _PROSE:

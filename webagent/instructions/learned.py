@@ -49,10 +49,9 @@ def learned_move(ranker: Ranker, clause: Words) -> Move | Doubt:
         return NOTHING_FITS
     best = weighed[0]
     equals = {one.element: one for one in reversed(weighed) if _is_equal(one, best)}
-    confidence = _together(
-        sum(one.chance for one in equals.values()), sum(ranked[one.node.ref] for one in equals)
-    )
-    if confidence < _least_confidence(best):
+    agreement = sum(ranked[one.node.ref] for one in equals)
+    confidence = _together(sum(one.chance for one in equals.values()), agreement)
+    if confidence < _least_confidence(best) or (_is_inferred(best) and agreement < _TIE):
         return NOTHING_FITS
     page, tied = ranker.layout.structure, sorted(equals, key=lambda one: one.span)
     if any(word.key in ("'s", "of") for word in clause):  # "the project's Issues" are not the whole site's
@@ -132,11 +131,12 @@ def _effect(verb: str, element: Element) -> str:
 
 def _is_equal(one: _Weighed, best: _Weighed) -> bool:
     """Whether it does the same, or the sentence says no less of it than of the best."""
-    if (one.move.verb, one.move.text) != (best.move.verb, best.move.text) or one.chance < _TIE * best.chance:
+    are_namesakes = without_count(one.element.name) == without_count(best.element.name)
+    is_a_rival = (are_namesakes and one.element.role == "link") or one.chance >= _TIE * best.chance
+    if (one.move.verb, one.move.text) != (best.move.verb, best.move.text) or not is_a_rival:
         return False
     address = one.element.node.attrs.get("href", "#")
     is_one_link = not address.startswith("#") and address == best.element.node.attrs.get("href")
-    are_namesakes = without_count(one.element.name) == without_count(best.element.name)
     is_said_alike = one.pair.said == best.pair.said and (
         are_namesakes or one.pair.summary == best.pair.summary
     )
@@ -147,9 +147,11 @@ def _is_equal(one: _Weighed, best: _Weighed) -> bool:
 def _least_confidence(best: _Weighed) -> float:
     element = best.element
     overwrites = best.move.verb == "type" and element.control is not None and element.control.value
-    # Neither a synonym nor a place in some list is a word that the page bears out.
-    is_inferred = all(word.match != Match.OWN for word in best.pair.said) or any(
-        word.text == "place" for word in best.pair.shown
-    )
     is_costly = overwrites or (is_grave(element.name) and not element.is_field)
-    return VERY_SURE if is_costly or is_inferred else SURE
+    return VERY_SURE if is_costly or _is_inferred(best) else SURE
+
+
+def _is_inferred(best: _Weighed) -> bool:
+    """Whether it rests on a synonym, or on a place in some list, rather than on the control's own words."""
+    is_unsaid = all(word.match != Match.OWN for word in best.pair.said)
+    return is_unsaid or any(word.text == "place" for word in best.pair.shown)

@@ -9,6 +9,7 @@ from webagent.instructions.words import wording_of
 from webagent.page.structure import Structure
 from webagent.targets.effects import is_grave, opens_something, submits
 from webagent.targets.elements import Element, elements_of
+from webagent.targets.names import without_count
 from webagent.targets.resolve import is_in_reach
 from webagent.targets.scopes import card_of, keys_of, regions_of, row_of
 
@@ -35,13 +36,15 @@ def shortlist(page: Structure, chances: Mapping[str, float], sentence: Sentence)
 
 def _outranks(page: Structure, one: Candidate, other: Candidate) -> bool:
     """An open menu wins over the page. And a name that is said whole wins over a longer one."""
-    name, rival = one.element.name, other.element.name
+    name, rival = without_count(one.element.name), without_count(other.element.name)
     if name == rival:
         return "menu" in set(regions_of(page, one.element.node)).difference(
             regions_of(page, other.element.node)
         )
-    said = {word.text for word in one.sentence.words}
-    return name in said and rival not in said and (rival.startswith(name) or name == f"{rival}s")
+    said = {word.text for word in one.sentence.words[1:]}
+    is_longer = rival.startswith(name) and not one.sentence.terms.issuperset(terms(rival))
+    is_another_number = rival not in said and rival in (f"{name}s", name.removesuffix("s"))
+    return name in said and (is_longer or is_another_number)
 
 
 def verbs_for(candidate: Candidate) -> tuple[str, ...]:

@@ -22,7 +22,7 @@ MARKS = WORD_MARKS + 3 * len(Match)  # the three tokens round the two runs carry
 MAX_TOKENS = 128
 _WORD_TOKENS = 4  # a longer word is an address or a code, which is known by its start
 
-_SURELY_THE_SAME = 6.9  # log-odds
+_SURELY_THE_SAME = 4.9  # log-odds
 _SURELY_DENIED = -2.0
 
 _load_once = cache(load_onnx)
@@ -71,7 +71,8 @@ def judge(pair: Pair) -> Verdict:
 @lru_cache(1024)
 def does_the_same(old: str, new: str) -> bool:
     """Whether a control that has been renamed surely does what it did: "Remove" for "Delete"."""
-    return judge(pair_of_texts("same", old, new)).odds["same"] > _SURELY_THE_SAME
+    both_ways = (pair_of_texts("same", old, new), pair_of_texts("same", new, old))
+    return all(judge(pair).odds["same"] > _SURELY_THE_SAME for pair in both_ways)
 
 
 @lru_cache(1024)
