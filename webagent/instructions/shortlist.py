@@ -1,5 +1,6 @@
 """The few controls that the judge is asked about, and what could be done to each."""
 
+import re
 from collections.abc import Iterator, Mapping
 from itertools import islice
 
@@ -73,7 +74,21 @@ def _possible(page: Structure, elements: list[Element], sentence: Sentence) -> I
 
 
 def _is_for_something_else(page: Structure, candidate: Candidate) -> bool:
-    return _speaks_of_another_row(page, candidate) or _speaks_of_the_page(page, candidate)
+    return (
+        _is_the_landmark(candidate)
+        or _speaks_of_another_row(page, candidate)
+        or _speaks_of_the_page(page, candidate)
+    )
+
+
+def _is_the_landmark(candidate: Candidate) -> bool:
+    """The arrow next to Save is not Save. The box next to a label may well be that label's."""
+    sought, *landmark = re.split(r"\b(?:next to|beside)\b", wording_of(candidate.sentence.words), maxsplit=1)
+    element = candidate.element
+    own = set(terms(element.name))
+    if not (landmark and own) or element.role not in ("button", "link"):
+        return False
+    return own <= set(terms(landmark[0])) and own.isdisjoint(terms(sought))
 
 
 def _speaks_of_the_page(page: Structure, candidate: Candidate) -> bool:

@@ -88,7 +88,8 @@ def _is_shut(element: Element) -> bool:
 
 def _hides(layout: Layout, opener: Element, name: str) -> bool:
     control = layout.controls.get(opener.node.ref)
-    return control is not None and any(fit(label, name) for label in control.closed)
+    is_its_own = fit(opener.name, name)  # a dropdown shows its choice, and lists it too
+    return control is not None and not is_its_own and any(fit(label, name) for label in control.closed)
 
 
 def _opening(opener: Element, verb: str, name: str, clause: Words) -> Move:

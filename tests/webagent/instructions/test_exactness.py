@@ -106,6 +106,7 @@ ORDERS = (
     "<h1>Orders</h1><table><tr><td>1002<td><button>Ship</button><tr><td>1003<td><button>Ship</button></table>"
 )
 TWO_ISSUES = "<nav><a href=/issues>Issues</a></nav><main><a id=own href=/shop/issues>Issues</a></main>"
+SPLIT_BUTTON = "<form><input name=title><button>Save draft</button></form>"
 GEAR = "<div role=combobox tabindex=0 id=owners>Owners <svg class=icon-gear></svg></div>"
 TWO_SUBMITS = "<nav><a href=/add>Submit</a></nav><form><input name=q><button>Submit</button></form>"
 
@@ -126,6 +127,14 @@ TWO_SUBMITS = "<nav><a href=/add>Submit</a></nav><form><input name=q><button>Sub
         (SOLD_OUT.format("<a href=/s>Oak stool</a>"), "Add the oak stool to the cart", "click add"),
         (ORDERS, "Ship the order after 1002", "unsure"),
         (TWO_ISSUES, "Go to the project's Issues tab", "click own"),
+        (SPLIT_BUTTON, "Click the little arrow next to Save draft", "unsure"),
+        (SPLIT_BUTTON, "Open the menu beside the Save draft button", "unsure"),
+        ("<a id=move href=/m aria-label=\"Move page 'Soup'\">Move</a>", "Click Move", "click move"),
+        (
+            "<button id=more title=More><svg class=icon-ellipsis></svg></button>",
+            'Open the "..." menu',
+            "click more",
+        ),
         (GEAR, "Click the gear next to Owners", "click owners"),
     ],
 )
