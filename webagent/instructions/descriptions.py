@@ -46,7 +46,7 @@ _SCOPES: list[tuple[Relation, str]] = [
     ("region", f"{_IN} the NAME (sidebar|menu|panel|navigation|side|bar)"),
     ("column", f"{_IN} the NAME column"),
     ("section", "(under|in|on|from|inside) [the] NAME [section|form|dialog|panel|table|list|menu]"),
-    ("near", "(next to|beside) [the] NAME [field|box|button|link|heading]"),
+    ("near", "(next to|beside|to the left of|to the right of) [the] NAME [field|box|button|link|heading]"),
     ("of", "(of|for) [the] NAME"),
 ]
 _STARTS_OF_SCOPES = PREPOSITIONS | {"next", "beside", "inside", "within", "and", *_SIDES}

@@ -80,6 +80,9 @@ FORMS = [
     Form("choose", "(select|choose|pick) TARGET", "Choose Large"),
     Form("select", "(select|choose|pick|deselect) VALUE (from|in|as|for|under) TARGET", "Pick Large as Size"),
     Form("press", "(press|hit) VALUE [in|on] [TARGET]", "Press Escape"),
+    Form(
+        "press", "(press|hit) VALUE to OTHER", "Press Enter to send it"
+    ),  # a key needs no element, whatever it is for
 ]
 VERBS = frozenset(verb for form in FORMS for verb in first_words(form.pattern)) - {"double", "right", "mouse"}
 ARTICLES = frozenset(["the", "a", "an", "my", "your", "its", "their", "this", "that", "'s"])

@@ -83,7 +83,9 @@ def _is_for_something_else(page: Structure, candidate: Candidate) -> bool:
 
 def _is_the_landmark(candidate: Candidate) -> bool:
     """The arrow next to Save is not Save. The box next to a label may well be that label's."""
-    sought, *landmark = re.split(r"\b(?:next to|beside)\b", wording_of(candidate.sentence.words), maxsplit=1)
+    sought, *landmark = re.split(
+        r"\b(?:next to|beside|left of|right of)\b", wording_of(candidate.sentence.words), maxsplit=1
+    )
     element = candidate.element
     own = set(terms(element.name))
     if not (landmark and own) or element.role not in ("button", "link"):

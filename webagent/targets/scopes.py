@@ -16,6 +16,7 @@ from webagent.targets.target import Scope
 NEARBY = 3  # texts on either side of an element, which are beside it
 _MAX_CARD = 60  # texts; more make a part of the page that merely has a twin
 _SMALL_CARD = 5  # texts: a title, a price, a button and little else
+_SMALL_BOX = 12
 _TOP_BAR = 60  # pixels
 _RECORD_KINDS = ("li", "listitem", "article", "treeitem")
 
@@ -191,7 +192,8 @@ def within(page: Structure, found: list[Element], scope: Scope, *, exact: bool =
                 if any(p in sought and reach <= scope.reach for p, reach in own_texts(page, one, crowd))
             ]
         case "section":
-            return best(found, lambda one: max(map(naming, sections_of(page, one)), default=0))
+            titled = best(found, lambda one: max(map(naming, sections_of(page, one)), default=0))
+            return titled if titled or exact else [one for one in found if _is_captioned(page, one, naming)]
     is_a_digit = len(scope.text) == 1 and scope.text.isdigit()  # which any column may hold by chance
     rows = set(rows_named(page, naming, scope.column, by_key=scope.relation == "of" or is_a_digit))
     in_rows = [one for one in found if not rows.isdisjoint(rows_around(page, one.node))] if rows else []
@@ -203,6 +205,13 @@ def within(page: Structure, found: list[Element], scope: Scope, *, exact: bool =
         carded = [one for one in loose if any(naming(piece.text) for piece in card_of(page, one))]
         return carded or [one for one in titled if not card_of(page, one)]
     return _nearest(page, loose, naming) or titled
+
+
+def _is_captioned(page: Structure, element: Element, naming: Naming) -> bool:
+    """Whether a small block round it starts with that name, as a box does whose title is no heading."""
+    blocks = (page.inside(node) for node in page.around(element.node))
+    small = takewhile(lambda pieces: len(pieces) <= _SMALL_BOX, blocks)
+    return any(naming(first.text) for pieces in small for first in pieces[:1] if not first.holder.ref)
 
 
 def _nearest(page: Structure, found: list[Element], naming: Naming) -> list[Element]:

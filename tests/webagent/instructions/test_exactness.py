@@ -107,6 +107,8 @@ ORDERS = (
 )
 TWO_ISSUES = "<nav><a href=/issues>Issues</a></nav><main><a id=own href=/shop/issues>Issues</a></main>"
 SPLIT_BUTTON = "<form><input name=title><button>Save draft</button></form>"
+BOXES = """<p><b>Login</b><br><input id=user><input type=password></p>
+<p><b>Issues</b><br><a href=/i>Create</a></p><p><b>Users</b><br><a id=add href=/u>Create</a></p>"""
 GEAR = "<div role=combobox tabindex=0 id=owners>Owners <svg class=icon-gear></svg></div>"
 TWO_SUBMITS = "<nav><a href=/add>Submit</a></nav><form><input name=q><button>Submit</button></form>"
 
@@ -135,6 +137,10 @@ TWO_SUBMITS = "<nav><a href=/add>Submit</a></nav><form><input name=q><button>Sub
             'Open the "..." menu',
             "click more",
         ),
+        (SEARCH, "Hit Enter to apply the filter", 'press "Enter"'),
+        (BOXES, "Type ada in the first field under Login", 'type user "ada"'),
+        (BOXES, "Click Create under Users", "click add"),
+        (BOXES, "Click Create under Groups", "unsure"),
         (GEAR, "Click the gear next to Owners", "click owners"),
     ],
 )

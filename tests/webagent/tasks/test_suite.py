@@ -44,12 +44,12 @@ def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(tmp_p
     site.add("/in", log_in)
     site.add("/account", account)
     site.add("/reset", "Changed")
-    login = "steps:\n  - do: Sign in with {{PASSWORD}}\n  - expect: {text: Welcome}"
+    login = "steps:\n  - goal: Sign in with {{PASSWORD}}\n  - expect: {text: Welcome}"
     write(tmp_path / "suite/login.yaml", f"url: /login\nsecrets: [PASSWORD]\n{login}")
     task = "url: /account\nsetup: login.yaml\nsteps:\n  - expect: {text: 'Visits: 1'}\n  - do: Click Change"
     for name in "ab":
         write(tmp_path / f"suite/{name}.yaml", task)
-    chat.script = [choose("type", "Password", text="{{PASSWORD}}", enter=True)]
+    chat.script = [choose("type", "Password", text="{{PASSWORD}}", enter=True), {"action": "done"}]
     chat.default = choose("click", "Change")
 
     flags = ("--url", site.url, "--out", tmp_path / "out", *chat.flags, "--encoder", "none")
