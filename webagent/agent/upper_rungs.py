@@ -29,7 +29,7 @@ async def by_chat_model(
 ) -> Move:
     """A model answers with one action, so it is given one clause."""
     cut = first_clause(words, page.root.text())
-    task = wording_of(cut.clause) if cut.rest else step.task
+    task = f"{wording_of(cut.clause)} (for now only this part of: {step.task})" if cut.rest else step.task
     verbs = {**agent.offered_verbs, GIVE_UP.name: GIVE_UP}
     brief = Brief(task, failures, (), await agent.session.facts(), verbs, single=True)
     decision = await agent.decide(step, await agent.look(brief, page.root))

@@ -86,7 +86,7 @@ def joined(first: Words, second: Words) -> Words:
 
 def _is_a_place(words: Words) -> bool:
     """As "In the row of Ada" is, before its comma."""
-    return words[0].key in PREPOSITIONS | {"next"} and not readings(words)
+    return words[0].key in PREPOSITIONS | {"next", "over", "up", "down"} and not readings(words)
 
 
 def _verb_of(clause: Words) -> Words:

@@ -56,6 +56,7 @@ print(outcome(rungs_of({PAGE!r}), "Click Save"), "onnxruntime" in sys.modules)""
     [
         ("Open the menu, then click Delete", "Open the menu", "click Delete"),
         ("Type Ada into Name and York into Town", "Type Ada into Name", "Type York into Town"),
+        ("Over on the left, click Help", "Over on the left, click Help", ""),
         ("File > Save", "click File", "click Save"),
         ("Type salt and pepper into Notes", "Type salt and pepper into Notes", ""),
         ('Type "a" into Notes and press Enter', 'Type "a" into Notes', "press Enter"),
