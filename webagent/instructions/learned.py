@@ -45,7 +45,7 @@ def learned_move(ranker: Ranker, clause: Words) -> Move | Doubt:
         return replace(move, verb=said.verb, text=said.value) if isinstance(move, Move) else move
     ranked = ranker.rank(wording_of(clause)).chances
     weighed = _weigh(shortlist(ranker.layout.structure, ranked, Sentence(clause)))
-    if not weighed:
+    if not weighed or not (weighed[0].element.name or any(word.match for word in weighed[0].pair.said)):
         return NOTHING_FITS
     best = weighed[0]
     equals = {one.element: one for one in reversed(weighed) if _is_equal(one, best)}
