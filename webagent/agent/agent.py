@@ -17,6 +17,7 @@ from webagent.agent.looking import decide, look_at
 from webagent.agent.seen_chunks import seen_chunks
 from webagent.agent.trajectory import SeenChunk, Step, Trajectory
 from webagent.agent.verbs import VERBS, Verb
+from webagent.browser.polling import tries
 from webagent.browser.session import Session
 from webagent.errors import (
     ActionError,
@@ -42,7 +43,6 @@ from webagent.targets.resolve import target_of
 T = TypeVar("T")
 Record = TypeVar("Record", Brief, SeenChunk)
 
-POLL_SECONDS = 0.1
 
 Hook = Callable[[Step], T | Awaitable[T]]
 Ask = Callable[[str, list[str]], str]  # from why a step stopped and its candidates, to what a person says
@@ -170,15 +170,13 @@ class Agent:
 
     async def until(self, attempt: Callable[[Structure], T], seconds: float) -> T:
         """Try it on the page again and again, until it raises no Mismatch or the time is up."""
-        deadline = time.monotonic() + seconds
-        while True:
-            is_last_try = time.monotonic() >= deadline
+        async for is_last_try in tries(seconds):
             try:
                 return attempt(Structure(await self.snapshot()))
             except Mismatch:
                 if is_last_try:
                     raise
-            await asyncio.sleep(POLL_SECONDS)
+        raise AssertionError("the last try returns or raises")
 
     async def decide(self, step: Step, look: Look[Ranker]) -> Decision:
         """The reader's decision. What it saw and said goes into `step`."""

@@ -5,7 +5,8 @@ import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
-from webagent.agent.agent import POLL_SECONDS, Agent
+from webagent.agent.agent import Agent
+from webagent.browser.polling import POLL_SECONDS
 from webagent.errors import Stopped
 from webagent.extraction.lists import ListMapping, Record, records_of
 from webagent.extraction.pager import is_more, pager_of
