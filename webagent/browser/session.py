@@ -199,8 +199,10 @@ class Session:
     async def _read(self, details: bool) -> Node:
         self.tabs.seen_until = 0
         began = time.monotonic()
-        tree = await self.snapshots.take(self.page, self.measures_boxes, details)
-        await self.viewer.add_to(tree, self.tabs.front)
+        tab = self.tabs.front
+        process = await asyncio.shield(tab.process)
+        tree = await self.snapshots.take(tab.page, process, self.measures_boxes, details)
+        await self.viewer.add_to(tree, tab)
         if not details:
             ended = time.monotonic()
             self.tabs.seen_until = ended + min(ended - began, REUSE_SECONDS)

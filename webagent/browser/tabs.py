@@ -9,12 +9,14 @@ from typing import Any, TypeVar
 
 from playwright.async_api import BrowserContext, CDPSession, Dialog, Error, Page, Request, Response
 
+from readagent.errors import SetupError
 from webagent.browser.events.dialogs import Dialogs
 from webagent.browser.events.downloads import Downloads
 from webagent.browser.events.log import PageLog
 from webagent.browser.events.requests import Requests, opens_popup
 from webagent.browser.events.settle import NAVIGATION_MS, SCRIPT, Settler
 from webagent.browser.guards.hosts import Hosts
+from webagent.browser.snapshot.documents import Process
 from webagent.errors import ActionError, BrowserError
 
 T = TypeVar("T")
@@ -28,7 +30,8 @@ POPUP_SECONDS = 10
 class OpenPage:
     page: Page
     settler: Settler
-    devtools: CDPSession | None = None
+    process: asyncio.Task[Process]  # a popup is in front before DevTools has reached it
+    devtools: CDPSession | None = None  # of that process
     crashed: bool = False
     method: str = "GET"  # by which its document was asked for
     asked_at: float | None = None  # when it asked for a document that has not come yet
@@ -49,6 +52,8 @@ class Tabs:
 
     async def start(self, page: Page, downloads: Downloads | None) -> None:
         """With no `downloads` the page is borrowed, and its downloads and dialogs are left to its owner."""
+        if (browser := page.context.browser) and browser.browser_type.name != "chromium":
+            raise SetupError("the page must be in Chrome, Chromium or Edge")
         self.listen(page.context, request=self._asked, response=self._answered, requestfailed=self._failed)
         if downloads:
             self.listen(page.context, dialog=self._on_dialog)
@@ -132,7 +137,7 @@ class Tabs:
 
     async def _adopt(self, page: Page, downloads: Downloads | None) -> None:
         """A tab that one of ours opens comes to the front, as it does for a person."""
-        self.front = tab = OpenPage(page, Settler(page))
+        self.front = tab = OpenPage(page, Settler(page), asyncio.create_task(Process.attach(page.main_frame)))
         self.all.append(tab)
         self._no_popup_due.set()
         self.listen(page, **self._log.handlers(page))
@@ -143,8 +148,8 @@ class Tabs:
         if downloads:
             self.listen(page, download=downloads.add)
         with suppress(Error):  # it has closed already
-            starting = page.add_init_script(SCRIPT), page.context.new_cdp_session(page)
-            script, tab.devtools = await asyncio.gather(*starting)
+            script, process = await asyncio.gather(page.add_init_script(SCRIPT), tab.process)
+            tab.devtools = process.devtools
             if not downloads:
                 self._releases += [script.close, tab.devtools.detach]
             # Playwright tells of a popup only once its server has answered.

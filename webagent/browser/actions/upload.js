@@ -13,7 +13,7 @@ function isComplaint(node) {
 
 const complaints = () => [...elementsIn(document.body).filter(isComplaint)];
 const isToast = (el) => el.parentElement === document.body && getComputedStyle(el).position === "fixed";
-const isMessage = (el) => safe(el).matches("[role=alert], [role=status], [aria-live]") || isToast(el);
+const isNotice = (el) => safe(el).matches("[role=alert], [role=status], [aria-live]") || isToast(el);
 
 let upload = null;
 
@@ -28,7 +28,7 @@ Object.assign(calls, {
     const { widget, known } = upload;
     upload = null;
     const isNear = (el) =>
-      holds(widget, el) || upFrom(el).some(isMessage) || safe(widgetOf(el)).textContent.includes(name);
+      holds(widget, el) || upFrom(el).some(isNotice) || safe(widgetOf(el)).textContent.includes(name);
     const found = complaints().find((el) => !known.has(el) && isNear(el));
     return found ? safe(found).innerText : "";
   },

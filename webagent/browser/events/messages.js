@@ -1,5 +1,5 @@
 // Reports the short texts that show for a while, such as toasts, so that a check can see one that has gone.
-// Part of the script that status.py starts in every document.
+// status.py starts this in every document.
 
 const LIVE = "[role=alert], [role=status], [aria-live]:not([aria-live=off]), output";
 const CONTENT = "li, tr, article, [role=row], [role=listitem], button, a[href], select, [contenteditable]";

@@ -7,16 +7,15 @@ from contextlib import suppress
 from playwright.async_api import CDPSession, Error, Frame
 
 from webagent.browser.guards.secrets import Secrets
-from webagent.browser.snapshot.documents import script
+from webagent.browser.snapshot.documents import WORLD, Process
 from webagent.browser.tabs import Tabs
 from webagent.page.tree import Node
 
 MAX_MESSAGES = 200
 
 _WATCH_SECONDS = 5
-_WORLD = "webagent-messages"
 _REPORT = "reportMessage"
-_WATCH = script("events/messages", then=f"watchMessages((text) => globalThis.{_REPORT}?.(text))")
+_WATCH = f"{WORLD}.watchMessages((text) => globalThis.{_REPORT}?.(text))"
 _HTTP_STATUS = """() => {
   const [{ name, responseStatus } = {}] = performance.getEntriesByType("navigation");
   return name?.split("#")[0] === location.href.split("#")[0] ? responseStatus : 0;
@@ -47,7 +46,7 @@ class Status:
             self._watched.add(tab.devtools)
             self._tabs.listen(tab.page, framenavigated=self._navigated)
             with suppress(Error, TimeoutError):  # the tab has closed or hangs, as the action will find
-                await asyncio.wait_for(self._watch(tab.devtools), _WATCH_SECONDS)
+                await asyncio.wait_for(self._watch(await tab.process), _WATCH_SECONDS)
 
     def messages(self) -> list[str]:
         """The short texts that a person could see appear since the last action, though they may be gone."""
@@ -80,9 +79,11 @@ class Status:
         if self.is_users_turn and not frame.parent_frame:
             self._shown.clear()
 
-    async def _watch(self, devtools: CDPSession) -> None:
-        devtools.on("Runtime.bindingCalled", lambda call: self._shown.append(call["payload"]))
-        watcher = {"source": _WATCH, "worldName": _WORLD, "runImmediately": True}
-        await devtools.send("Runtime.enable")
-        await devtools.send("Runtime.addBinding", {"name": _REPORT, "executionContextName": _WORLD})
-        await devtools.send("Page.addScriptToEvaluateOnNewDocument", watcher)
+    async def _watch(self, process: Process) -> None:
+        process.devtools.on("Runtime.bindingCalled", lambda call: self._shown.append(call["payload"]))
+        await process.install()
+        await asyncio.gather(  # one trip: DevTools runs them in order
+            process.devtools.send("Runtime.enable"),
+            process.devtools.send("Runtime.addBinding", {"name": _REPORT, "executionContextName": WORLD}),
+            process.run_in_every_document(_WATCH),
+        )

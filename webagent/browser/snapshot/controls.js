@@ -21,7 +21,8 @@ function overhear(event) {
   if (event.target === window) heard = new Map(); // a new report begins
   heard.set(event.composedPath()[0], String(event.detail));
 }
-addEventListener(vocabulary.signal, overhear, true);
+// Not at the start, since document.open() forgets listeners.
+const listen = () => addEventListener(vocabulary.signal, overhear, true);
 
 const isEditor = (el) =>
   el.isContentEditable === true && (el.localName === "body" || !el.parentElement?.isContentEditable);

@@ -13,7 +13,7 @@ from typing import Any
 
 from playwright.async_api import CDPSession, Error, Frame, Page
 
-from readagent.errors import InputError, SetupError
+from readagent.errors import InputError
 from webagent.errors import ActionError
 from webagent.page.controls import CONTROL_ROLES, CONTROL_TAGS
 from webagent.page.tree import ATTRIBUTES, SILENT_TAGS, collector_paused
@@ -22,6 +22,8 @@ MAX_NODES = 3_000_000  # starts, ends and texts in one frame
 MAX_CLOSED_DEPTH = 5  # closed shadow roots inside each other
 
 Point = tuple[float, float]
+
+WORLD = "webagent"  # the name of the isolated world, and of what our script makes there
 
 _FOLDER = Path(__file__).parent
 _SIGNAL = secrets.token_hex(8)
@@ -34,17 +36,14 @@ _VOCABULARY = {
     "signal": _SIGNAL,
 }
 _READING = "dom visibility controls names styles editors layers order signs visit pruning snapshot".split()
-
-
-def script(*parts: str, then: str) -> str:
-    """One expression, in which the files that read a page and these `parts` of browser/ share a scope."""
-    paths = [*(_FOLDER / name for name in _READING), *(_FOLDER.parent / part for part in parts)]
-    sources = "\n".join(path.with_suffix(".js").read_text("utf-8") for path in paths)
-    return f"((vocabulary) => {{ {sources}; return {then} }})({json.dumps(_VOCABULARY)})"
-
-
-_ACTING = sorted(map(str, _FOLDER.parent.glob("actions/*.js")))  # `calls` is first
-_SCRIPT = script(*_ACTING, then="{ call, elementFor, idAt, closedRoots, hosts: () => lastHosts }")
+_FILES = [  # they share one scope
+    *(_FOLDER / f"{name}.js" for name in _READING),
+    *sorted(_FOLDER.parent.glob("actions/*.js")),  # `calls` is first
+    _FOLDER.parent / "events/messages.js",
+]
+_SOURCE = "\n".join(path.read_text("utf-8") for path in _FILES)
+_EXPORTS = "{ call, elementFor, idAt, closedRoots, hosts: () => lastHosts, listen, watchMessages }"
+_SCRIPT = f"window.{WORLD} = ((vocabulary) => {{ {_SOURCE}; return {_EXPORTS} }})({json.dumps(_VOCABULARY)})"
 _LISTENERS = f"({(_FOLDER / 'listeners.js').read_text('utf-8')})('{_SIGNAL}')"
 _ADOPT = "function (...roots) { for (const root of roots) this.closedRoots.set(root.host, root) }"
 _WITH_ROOTS = {
@@ -60,7 +59,24 @@ class Process:
     def __init__(self, devtools: CDPSession, frame_id: str) -> None:
         self.devtools, self.frame_id = devtools, frame_id
         self.page_worlds: dict[str, int] = {}  # the page's own world in each frame
+        self._has_script = False
         devtools.on("Runtime.executionContextCreated", self._note)
+
+    @classmethod
+    async def attach(cls, frame: Frame) -> "Process":
+        devtools = await frame.page.context.new_cdp_session(frame)
+        target = await devtools.send("Target.getTargetInfo")  # the browser answers this even for a hung frame
+        return cls(devtools, target["targetInfo"]["targetId"])
+
+    async def install(self) -> None:
+        """Our script is sent and compiled once, however many documents follow."""
+        if not self._has_script:
+            await asyncio.gather(self.devtools.send("Page.enable"), self.run_in_every_document(_SCRIPT))
+            self._has_script = True
+
+    async def run_in_every_document(self, source: str) -> None:
+        script = {"source": source, "worldName": WORLD, "runImmediately": True}
+        await self.devtools.send("Page.addScriptToEvaluateOnNewDocument", script)
 
     def _note(self, event: dict[str, Any]) -> None:
         if (about := event["context"].get("auxData", {})).get("isDefault"):
@@ -101,9 +117,10 @@ class Document:
     async def open(cls, process: Process, frame_id: str, holder: "Handle | None" = None) -> "Document":
         if frame_id != process.frame_id and not process.page_worlds:
             await process.devtools.send("Runtime.enable")
-        wanted = {"frameId": frame_id, "worldName": "webagent"}
+        await process.install()
+        wanted = {"frameId": frame_id, "worldName": WORLD}
         world = (await process.devtools.send("Page.createIsolatedWorld", wanted))["executionContextId"]
-        script = await process.run("evaluate", expression=_SCRIPT, contextId=world)
+        script = await process.run("evaluate", expression=f"{WORLD}.listen(), {WORLD}", contextId=world)
         return cls(process, frame_id, script["objectId"], world, holder)
 
     async def invoke(self, function: str, *values: object, **options: object) -> dict[str, Any]:
@@ -194,20 +211,11 @@ class Handle:
         return left, top, right - left, bottom - top
 
 
-class Processes:
-    """Finds the documents of a session's tabs and frames."""
+class Frames:
+    """Finds the document in an iframe, which may be in another process."""
 
     def __init__(self) -> None:
         self._known: dict[Frame, Process] = {}
-
-    async def top(self, page: Page) -> Document:
-        if page.main_frame not in self._known:
-            browser = page.context.browser
-            if browser and browser.browser_type.name != "chromium":
-                raise SetupError("the page must be in Chrome, Chromium or Edge")
-            await self._attach(page.main_frame)
-        process = self._known[page.main_frame]
-        return await Document.open(process, process.frame_id)
 
     async def within(self, page: Page, iframe: Handle) -> Document | None:
         outer = iframe.document
@@ -231,11 +239,9 @@ class Processes:
             await asyncio.wait_for(asyncio.gather(*detaching, return_exceptions=True), 1)
 
     async def _attach(self, frame: Frame) -> Process:
-        devtools = await frame.page.context.new_cdp_session(frame)
-        target = await devtools.send("Target.getTargetInfo")  # the browser answers this even for a hung frame
-        devtools.on("close", lambda _: self._forget(frame))
-        self._known[frame] = Process(devtools, target["targetInfo"]["targetId"])
-        return self._known[frame]
+        self._known[frame] = process = await Process.attach(frame)
+        process.devtools.on("close", lambda _: self._forget(frame))
+        return process
 
     def _forget(self, frame: Frame) -> None:
         self._known.pop(frame, None)

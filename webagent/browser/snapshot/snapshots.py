@@ -7,7 +7,7 @@ from typing import Any
 
 from playwright.async_api import Error, Page
 
-from webagent.browser.snapshot.documents import Document, Handle, Processes, Walk
+from webagent.browser.snapshot.documents import Document, Frames, Handle, Process, Walk
 from webagent.errors import ActionError
 from webagent.page.pinned import join_pinned_columns
 from webagent.page.tree import CLOSED, Node, TreeBuilder, collector_paused
@@ -21,7 +21,7 @@ class Snapshots:
     def __init__(self) -> None:
         self.last: Node | None = None
         self._numbers = count(1)
-        self._processes = Processes()
+        self._frames = Frames()
         self._tops: dict[Page, Document] = {}
         self._sheets: dict[str, Any] = {}  # of the last document, which the next need not read again
         self._starts: dict[Node, tuple[Document, int]] = {}  # the event of each node of the last snapshot
@@ -31,7 +31,7 @@ class Snapshots:
     def new_ref(self) -> str:
         return f"e{next(self._numbers)}"
 
-    async def take(self, page: Page, boxes: bool = False, details: bool = False) -> Node:
+    async def take(self, page: Page, process: Process, boxes: bool = False, details: bool = False) -> Node:
         """With `boxes`, every block of the main frame says where it is.
 
         With `details`, which extraction needs, every inline element is kept and addresses are absolute.
@@ -39,7 +39,7 @@ class Snapshots:
         try:
             walk = await self._tops[page].read(boxes=boxes, details=details)
         except (KeyError, Error):  # a document that we have not seen
-            self._tops[page] = await self._processes.top(page)
+            self._tops[page] = await Document.open(process, process.frame_id)
             walk = await self._tops[page].read(boxes=boxes, details=details, sheets=self._sheets)
             self._sheets = walk.sheets
         await self._read_frames(page, walk)
@@ -91,7 +91,7 @@ class Snapshots:
 
     async def close(self) -> None:
         """Let go of the pages, which may be the user's own and live on."""
-        await self._processes.close()
+        await self._frames.close()
 
     def _ref_of(self, document: Document, id: int) -> str:
         if id not in document.refs:
@@ -111,7 +111,7 @@ class Snapshots:
             async with asyncio.timeout(FRAME_SECONDS):
                 with suppress(KeyError, Error):  # a document that we have not seen
                     return await iframe.document.frames[iframe.id].read(**options)
-                if document := await self._processes.within(page, iframe):
+                if document := await self._frames.within(page, iframe):
                     iframe.document.frames[iframe.id] = document
                     return await document.read(**options)
         except TimeoutError:
