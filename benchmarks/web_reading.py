@@ -25,7 +25,7 @@ from readagent.errors import AgentError
 from readagent.files import read_text, write_text
 from readagent.pages import Page, Scorer
 from readagent.settings import Settings
-from webagent.agent.looking import load_models, look_at
+from webagent.agent.looking import load_ranker, look_at
 from webagent.browser.launching.launch import launch
 from webagent.browser.launching.sources import as_url
 from webagent.browser.session import Session
@@ -98,7 +98,8 @@ class TimedScorer:
 
 async def measure(url: str, task: str, copies: int, by_cpu: bool) -> Run:
     engine = web_engine(Settings(cache=False))
-    load_models(engine)
+    load_ranker()
+    engine.embed  # noqa: B018
     async with launch() as browser:
         async with browser.session(url) as session:
             if copies > 1:

@@ -85,6 +85,8 @@ class Agent:
         self.folder, self.hints = (Path(path) if path else None for path in (out, hints))
         self.on_step, self.confirm, self.ask = on_step, confirm, ask
         self.trajectory, self.verbs = Trajectory(""), dict(VERBS)
+        # Whether a text affirms a check's words, by a digest of both. A recording keeps these.
+        self.verdicts: dict[str, bool] = {}
         self._last_look: tuple[str, Layout] | None = None  # with its URL
         self._watchers: list[Watcher] = []
         self._is_running = False

@@ -20,17 +20,17 @@ async def look_at(
 ) -> Look[Ranker]:
     with collector_paused():
         layout = lay_out(tree)
+    encoder = engine.settings.encoder
     # The default encoder knows only English. Other languages are left to the ranker's own word vectors.
-    embed = engine.embed if looks_english(brief.task) or engine.settings.encoder != DEFAULT_ENCODER else None
-    ranker = Ranker(layout, embed, brief.performed, weights)
-    if embed:
-        check_encoder(ranker.weights.encoder, engine.settings.encoder)
+    uses_encoder = looks_english(brief.task) if encoder == DEFAULT_ENCODER else bool(engine.embed)
+    ranker = Ranker(layout, (lambda: engine.embed) if uses_encoder else None, brief.performed, weights)
+    if uses_encoder:
+        check_encoder(ranker.weights.encoder, encoder)
     return Look(engine, brief, layout, await memorise(engine, layout, brief.task, before), ranker)
 
 
-def load_models(engine: WebEngine) -> None:
-    """Each is otherwise loaded on first use, which would count towards the time of the first look."""
-    engine.embed  # noqa: B018
+def load_ranker() -> None:
+    """It is otherwise loaded on first use, which would count towards the time of the first look."""
     load_network("controls")
     load_table()
 

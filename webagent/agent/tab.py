@@ -17,7 +17,7 @@ from webagent.agent.extraction import run_extraction
 from webagent.agent.goals import RESERVED, answer_form, run_goal, typed_answer
 from webagent.agent.ladder import find_control, run_instruction
 from webagent.agent.limits import Limits
-from webagent.agent.looking import load_models
+from webagent.agent.looking import load_ranker
 from webagent.agent.trajectory import Step, Trajectory
 from webagent.browser.guards.hosts import Hosts
 from webagent.browser.guards.secrets import Secrets
@@ -102,7 +102,7 @@ class AsyncTab:
         await self._attach()
         agent = self.agent
         brief = Brief(agent.session.secrets.redact(task), facts=await agent.session.facts())
-        load_models(agent.engine)
+        load_ranker()
         started = time.perf_counter()
         tree = await agent.snapshot()
         taken = time.perf_counter()

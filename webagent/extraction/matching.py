@@ -49,6 +49,7 @@ class Matcher:
         for record in records:
             for key in record:
                 self._holders[key].append(record)
+        self._markup = signals.Markup()
         self._looks = cache(self._looks_of)
 
     def match(self, fields: Sequence[WantedField]) -> dict[str, FieldMatch]:
@@ -56,6 +57,7 @@ class Matcher:
         matched: dict[str, FieldMatch] = {}
         taken: list[FieldValues] = []
         columns = {field.name: self._columns_for(field) for field in fields}
+        weights = {field.name: weights_for(field) for field in fields}
         offered = {field.name: self.candidates(field) for field in fields}
 
         def choice(field: WantedField) -> tuple[float, FieldValues | None]:
@@ -69,7 +71,7 @@ class Matcher:
                     found = [one for one in found if "column" in one.signals] or found
             if not found or len(named) > 1:  # "Start date" and "End date", for a field called date
                 return 0, None
-            odds = [exp(score(field, one.signals)) for one in found]
+            odds = [exp(score(weights[field.name], one.signals)) for one in found]
             best = found[odds.index(max(odds))]
             is_named = named or (best.signals["coverage"] >= _MOST and not _NAMED.isdisjoint(best.signals))
             is_everywhere = best.signals["in every row"] and best.signals["variety"] > _MOST
@@ -95,7 +97,7 @@ class Matcher:
     def candidates(self, field: WantedField) -> list[FieldValues]:
         # A key that few records have is an accident of their markup, unless the page gives it a name.
         fewest = min(len(self._records), 2)
-        alike: dict[str, list[str]] = defaultdict(list)
+        alike: dict[str, tuple[list[Any], list[str]]] = {}  # values, and the keys that give them
         for key, holders in self._holders.items():
             source = holders[0][key].source
             is_usual = len(holders) >= fewest or source in ("column", "label") or key.startswith("price")
@@ -104,10 +106,10 @@ class Matcher:
             if is_usual and (is_element or field.form not in ("link", "image")):
                 values = [read(field, record, key) for record in self._records]
                 if any(value not in (None, []) for value in values):
-                    alike[repr(values)].append(key)
-        return [self._candidate(field, keys) for keys in alike.values()]
+                    alike.setdefault(repr(values), (values, []))[1].append(key)
+        return [self._candidate(field, values, keys) for values, keys in alike.values()]
 
-    def _candidate(self, field: WantedField, keys: list[str]) -> FieldValues:
+    def _candidate(self, field: WantedField, values: list[Any], keys: list[str]) -> FieldValues:
         firsts = {key: self._holders[key][0][key] for key in keys}
         names = {key: signals.of_name(field, slot, self._context) for key, slot in firsts.items()}
 
@@ -125,7 +127,6 @@ class Matcher:
             )
 
         key = min(keys, key=order)
-        values = [read(field, record, key) for record in self._records]
         filled = [
             (value, record)
             for value, record in zip(values, self._records, strict=True)
@@ -138,7 +139,7 @@ class Matcher:
 
     def _looks_of(self, key: str) -> Signals:
         holders = self._holders[key]
-        return signals.mean_of([signals.of_slot(key, holders[n]) for n in (0, len(holders) // 2, -1)])
+        return signals.mean_of([self._markup.of_slot(key, holders[n]) for n in (0, len(holders) // 2, -1)])
 
     def _columns_for(self, field: WantedField) -> tuple[NameFit, set[str]]:
         """Those whose names fit best, if any fits well."""
@@ -158,9 +159,16 @@ def kinds_of(field: WantedField) -> list[str]:
     return kinds if field.sense == field.form != OTHER else [*kinds, "particular", field.sense]
 
 
-def score(field: WantedField, found: Signals) -> float:
-    weights = (_weights().get(kind, {}) for kind in dict.fromkeys(kinds_of(field)))
-    return sum(own.get(name, 0) * value for own in weights for name, value in found.items())
+def weights_for(field: WantedField) -> Signals:
+    total: Signals = defaultdict(float)
+    for kind in dict.fromkeys(kinds_of(field)):
+        for name, weight in _weights().get(kind, {}).items():
+            total[name] += weight
+    return total
+
+
+def score(weights: Signals, found: Signals) -> float:
+    return sum(weights.get(name, 0) * value for name, value in found.items())
 
 
 @cache

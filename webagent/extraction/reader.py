@@ -24,6 +24,7 @@ from webagent.extraction.slots import Slots, slots_of
 from webagent.extraction.values import read, settled
 from webagent.page.structure import Structure
 from webagent.page.tables import Table, is_row, is_table
+from webagent.page.tree import collector_paused
 
 _TRIED_LISTS = 8  # the largest
 _NAMED_LIST = 3  # times the merit, for a list under a heading with the name asked for
@@ -64,6 +65,7 @@ class StructureReader:
             return columns[wanted.name]
         return [dict(zip(columns, values, strict=True)) for values in zip(*columns.values(), strict=True)]
 
+    @collector_paused()
     def find_list(self, wanted: WantedList) -> ListMapping | None:
         """The list that gives most of the fields. One under a heading with the name asked for goes first."""
         best, best_merit, is_best_named = None, 0.0, False

@@ -1,7 +1,7 @@
 """What can be said of a slot and of its values, for `matching` to weigh. None of it knows a site."""
 
 from collections.abc import Collection, Iterable, Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from itertools import takewhile
 from math import log1p
 from statistics import fmean
@@ -12,6 +12,7 @@ from webagent.extraction.formats import FORMATS, values_in
 from webagent.extraction.senses import OTHER, form_of, meaning_of, name_words, sense_of, telling_words
 from webagent.extraction.slots import Slot, Slots, lines_of
 from webagent.page.regions import heading_level
+from webagent.page.tree import Node
 
 Signals = dict[str, float]
 
@@ -19,8 +20,11 @@ _READ = 200  # characters of a value
 
 
 def mean_of(all_signals: Sequence[Signals]) -> Signals:
-    names = {name for signals in all_signals for name in signals}
-    return {name: fmean(signals.get(name, 0) for signals in all_signals) for name in names}
+    sums: Signals = {}
+    for signals in all_signals:
+        for name, value in signals.items():
+            sums[name] = sums.get(name, 0) + value
+    return {name: total / len(all_signals) for name, total in sums.items()}
 
 
 def best_of(all_signals: Iterable[Signals]) -> Signals:
@@ -30,38 +34,53 @@ def best_of(all_signals: Iterable[Signals]) -> Signals:
     return best
 
 
-def of_slot(key: str, record: Slots) -> Signals:
-    """How it is marked up, and where it stands. Of several slots with the same values, the highest counts."""
-    slot, whole = record[key], next(iter(record.values()))
-    if slot.source not in ("markup", "column"):
-        return {slot.source: 1}
-    above = list(takewhile(lambda node: node is not whole.node.parent, (slot.node, *slot.node.ancestors())))
-    inside = [node for node in slot.node.walk() if node.text() in slot.text]
-    own = [*above, *(node for node in inside if node.text() == slot.text)]
-    links = [node for node in inside if "href" in node.attrs and node.text()]
-    first_link = next((node for node in whole.node.walk() if "href" in node.attrs and node.text()), None)
-    start = whole.text.find(slot.text)
-    return {
-        slot.source: 1,
-        "heading": max(1 / level**0.5 if (level := heading_level(node)) else 0 for node in own),
-        "whole heading": any(heading_level(node) and node.text() == slot.text for node in own),
-        "bold": slot.node.is_bold,
-        "linked": any("href" in node.attrs for node in own),
-        "first link": first_link in own,
-        "paragraph": any(node.tag == "p" for node in own),
-        "picture": slot.node.tag == "img",
-        "words": bool(slot.node.text()),
-        "bare text": key.partition(" #")[0].endswith(" > text"),
-        "first": start == 0,
-        "early": 1 - start / len(whole.text) if start >= 0 and whole.text else 0,
-        "share": min(len(slot.text) / (len(whole.text) or 1), 1),
-        "not by count": "#" not in key,
-        "few lines": 1 / (len(lines_of(slot.node)) or 1),
-        "few links": 1 / (len(links) or 1),
-        "no heading inside": not any(heading_level(node) and node not in own for node in inside),
-        "no picture inside": not any(node.tag == "img" for node in inside),
-        "a part": slot.text != whole.text,
-    }
+class Markup:
+    """How the slots of one list are marked up. An element is under several keys, and is studied once."""
+
+    def __init__(self) -> None:
+        self._text = cache(Node.text)
+        self._links = cache(self._links_in)
+        self._studied = cache(self._of_element)
+
+    def of_slot(self, key: str, record: Slots) -> Signals:
+        """Of several slots with the same values, the highest counts."""
+        slot, whole = record[key], next(iter(record.values()))
+        if slot.source not in ("markup", "column"):
+            return {slot.source: 1}
+        start = whole.text.find(slot.text)
+        return self._studied(slot.node, slot.text, whole.node) | {
+            slot.source: 1,
+            "bare text": key.partition(" #")[0].endswith(" > text"),
+            "first": start == 0,
+            "early": 1 - start / len(whole.text) if start >= 0 and whole.text else 0,
+            "share": min(len(slot.text) / (len(whole.text) or 1), 1),
+            "not by count": "#" not in key,
+            "a part": slot.text != whole.text,
+        }
+
+    def _of_element(self, element: Node, shown: str, record: Node) -> Signals:
+        above = takewhile(lambda node: node is not record.parent, (element, *element.ancestors()))
+        inside = [node for node in element.walk() if self._text(node) in shown]
+        own = [*above, *(node for node in inside if self._text(node) == shown)]
+        links = [link for link in self._links(element) if self._text(link) in shown]
+        levels = {node: level for node in own if (level := heading_level(node))}
+        return {
+            "heading": max((1 / level**0.5 for level in levels.values()), default=0),
+            "whole heading": any(self._text(node) == shown for node in levels),
+            "bold": element.is_bold,
+            "linked": any("href" in node.attrs for node in own),
+            "first link": any(link in own for link in self._links(record)[:1]),
+            "paragraph": any(node.tag == "p" for node in own),
+            "picture": element.tag == "img",
+            "words": bool(self._text(element)),
+            "few lines": 1 / (len(lines_of(element)) or 1),
+            "few links": 1 / (len(links) or 1),
+            "no heading inside": not any(heading_level(node) and node not in own for node in inside),
+            "no picture inside": not any(node.tag == "img" for node in inside),
+        }
+
+    def _links_in(self, element: Node) -> list[Node]:
+        return [node for node in element.walk() if "href" in node.attrs and self._text(node)]
 
 
 def of_name(field: WantedField, slot: Slot, context: Collection[str]) -> Signals:

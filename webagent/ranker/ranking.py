@@ -1,7 +1,7 @@
 """A page's controls ranked for a task, which also scores the chunks that hold them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -25,7 +25,7 @@ from webagent.targets.actions import PastAction
 
 ENCODED_LABELS = 48  # the encoder reads no more, so that its cost does not grow with the page
 # A view does without the encoder where this many controls have that much of the probability.
-FEW, SETTLED = 10, 0.99
+FEW, SETTLED = 10, 0.7
 TEXT_SHARE = 0.1  # of the probability goes to chunks by their words alone: a task may only need to read
 
 _LETTER = re.compile(r"[^\W\d]")
@@ -52,12 +52,12 @@ class Ranker:
     def __init__(
         self,
         layout: Layout,
-        embed: Embed | None,
+        load_encoder: Callable[[], Embed | None] | None,
         past: Sequence[PastAction] = (),
         weights: Weights | None = None,
     ) -> None:
         self.layout = layout
-        self.embed = embed
+        self.load_encoder = load_encoder  # few views need it
         self.weights = weights or default_weights()
         self.past = past
         self._by_words: dict[str, Ranking] = {}
@@ -68,10 +68,11 @@ class Ranker:
 
     def rank(self, task: str) -> Ranking:
         first = self._rank_by_words(task)
-        if not (self.embed and self.weights.semantic and first.network):
+        embed = self.load_encoder() if self.load_encoder else None
+        if not (embed and self.weights.semantic and first.network):
             return first
         labels = _likeliest_labels(first)
-        encoded = signals.semantic(first.network.progress, self.embed, first.signals, labels)
+        encoded = signals.semantic(first.network.progress, embed, first.signals, labels)
         encoded["network with the encoder"] = first.network.with_encoder(encoded)
         return Ranking(first.evidence, first.signals | encoded, self.weights.semantic)
 

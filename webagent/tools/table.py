@@ -21,7 +21,7 @@ from webagent.agent import run_folder
 from webagent.agent.batches import Batch
 from webagent.agent.expect import Checks
 from webagent.agent.limits import Limits
-from webagent.agent.looking import load_models
+from webagent.agent.looking import load_ranker
 from webagent.agent.tab import AsyncTab
 from webagent.agent.verbs import VERBS, Verb
 from webagent.browser.actions.page_tools import evaluate
@@ -225,7 +225,7 @@ class Tools:
     async def start(self, browser: Browser | None = None, url: str = "", **how: Any) -> None:
         """`url` and `how` are as `Browser.session` takes them."""
         opening = (browser or await self.browser()).session(url, folder=self.options.out, **how)
-        loading = asyncio.create_task(asyncio.to_thread(load_models, self.engine))  # while the browser starts
+        loading = asyncio.create_task(asyncio.to_thread(load_ranker))  # while the browser starts
         try:
             session = await self.resources.enter_async_context(opening)
         finally:

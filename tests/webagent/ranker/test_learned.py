@@ -97,7 +97,7 @@ def test_a_view_asks_the_encoder_only_where_the_words_leave_it_open(task, is_rea
         return np.ones((len(texts), 1), np.float32)
 
     links = "".join(f"<p><a href=/{number}>Report {number}</a>" for number in range(40))
-    ranker = Ranker(lay_out(parse_html(TRAINS.format("", "") + links)), embed)
+    ranker = Ranker(lay_out(parse_html(TRAINS.format("", "") + links)), lambda: embed)
     ranker.score(task, [])
     assert bool(asked) == is_read
     assert "meaning" in ranker.rank(task).signals

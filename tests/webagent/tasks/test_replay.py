@@ -11,6 +11,7 @@ from benchmarks import heal
 from readagent.errors import InputError
 from tests.servers import choose
 from tests.webagent.tasks.running import modes
+from webagent.instructions.judge import model as judge
 from webagent.tasks.replay import recording
 
 STORED = Path(__file__).with_name("stored")
@@ -377,3 +378,21 @@ async def test_a_count_in_the_header_of_a_column_may_change(runner):
     await runner.play(parts("Axle", "Bolt"))
     run = await runner.play(parts("Axle", "Bolt", "Cam"))
     assert (run.status, modes(run), run.healed) == ("done", ["replayed"], [])
+
+
+async def test_the_judge_reads_a_checks_sentence_once_and_a_new_sentence_again(runner, monkeypatch):
+    asked = []
+    monkeypatch.setattr(judge, "affirms", lambda text, words: asked.append(text) or " not " not in text)
+    runner.steps = """
+    - expect: {text: saved, absent: hunter2}
+    - {if: {text: sent}, do: Click Undo}
+    """
+    page = "<p>The note was {}saved.<p>It was not sent. <button>Undo</button>"
+    for frozen in (False, False, True):
+        assert ((await runner.play(page.format(""), frozen=frozen)).status, runner.clicks) == ("done", [])
+    assert asked == ["The note was saved.", "It was not sent."]
+    kept = runner.recorded.read_text()
+    assert not re.search("note|hunter2", kept)
+    assert (await runner.play(page.format("not "))).status == "failed"
+    assert (await runner.play(page.format("duly "))).status == "done"
+    assert runner.recorded.read_text() == kept

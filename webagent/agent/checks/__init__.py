@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from urllib.parse import unquote, unquote_plus, urlsplit
 
@@ -11,7 +11,7 @@ from readagent.formats import file_text
 from webagent.agent.agent import Agent
 from webagent.agent.checks.controls import control_problems, has_value
 from webagent.agent.checks.order import out_of_order
-from webagent.agent.checks.sayings import is_mentioned, is_stated_in, times_stated
+from webagent.agent.checks.sayings import Sayings
 from webagent.agent.checks.virtual_lists import fill_in, lists_at
 from webagent.agent.checks.within import Extent, columns_named, controls_in, items_in, parts_named
 from webagent.agent.expect import Expect
@@ -39,6 +39,7 @@ class Sighting:
     url: str = ""
     messages: Sequence[str] = ()  # shown since the last action, though they may have gone
     problem: str = ""  # why the browser says that the page is not ready
+    verdicts: dict[str, bool] = field(default_factory=dict)
 
 
 async def run_checks(agent: Agent, expect: Expect) -> None:
@@ -84,7 +85,8 @@ async def _look(agent: Agent, expect: Expect, ask_if_ready: bool = False) -> Sig
     session = agent.session
     # Asked first: a page that was ready after the snapshot may not have been at the time.
     problem = await session.status.problem() if ask_if_ready or _denies(expect) else ""
-    return Sighting(Structure(await agent.snapshot()), session.url, session.status.messages(), problem)
+    page = Structure(await agent.snapshot())
+    return Sighting(page, session.url, session.status.messages(), problem, agent.verdicts)
 
 
 async def _in_whole_lists(agent: Agent, expect: Expect, seen: Sighting, found: list[str]) -> list[str]:
@@ -103,13 +105,13 @@ async def _in_whole_lists(agent: Agent, expect: Expect, seen: Sighting, found: l
 
 def problems(expect: Expect, seen: Sighting) -> Iterator[str]:
     """Each way in which the page is not as expected."""
-    page = seen.page
+    page, said = seen.page, Sayings(seen.page, seen.verdicts)
     if expect.url and not is_at(seen.url, expect.url):
         yield f"the URL is {seen.url}, not {expect.url}"
     name = (expect.within or "").strip('"')
     parts = parts_named(page, expect.within) if expect.within else [Extent.of(page, page.root)]
     messages = seen.messages if expect.within in (None, "alert", "status") and not expect.column else ()
-    unsaid = [words for words in expect.text if not any(is_stated_in(one, words) for one in messages)]
+    unsaid = [words for words in expect.text if not any(said.is_stated_in(one, words) for one in messages)]
     if len(parts) != 1:  # not even `absent` holds of a part that is not there
         if unsaid or expect.given - {"text", "url", "within"}:
             yield f'{len(parts) or "no"} parts of the page go by "{name}"'
@@ -120,11 +122,11 @@ def problems(expect: Expect, seen: Sighting) -> Iterator[str]:
             yield f'{place} has {len(columns) or "no"} columns called "{expect.column}"'
             return
         [parts], place = columns, f'the column "{expect.column}" of {place}'
-    yield from _unstated(page, parts, place, unsaid if expect.count is None else expect.text, expect.count)
-    yield from _mentioned(page, parts, place, expect.absent, messages)
+    yield from _unstated(said, parts, place, unsaid if expect.count is None else expect.text, expect.count)
+    yield from _mentioned(said, parts, place, expect.absent, messages)
     if expect.has_order or expect.given & {"count", "column"}:
         items = parts if expect.column else items_in(page, part)
-        yield from (f"{place} {problem}" for problem in _item_problems(expect, page, items))
+        yield from (f"{place} {problem}" for problem in _item_problems(expect, said, items))
     if expect.field or expect.control:
         yield from control_problems(expect, place, controls_in(page, part))
     if _denies(expect) and (why := seen.problem or _unready(page, part) or _covered(page, part)):
@@ -132,26 +134,27 @@ def problems(expect: Expect, seen: Sighting) -> Iterator[str]:
 
 
 def _unstated(
-    page: Structure, parts: list[Extent], place: str, texts: Sequence[str], count: int | None
+    said: Sayings, parts: list[Extent], place: str, texts: Sequence[str], count: int | None
 ) -> Iterator[str]:
     for words in texts:
-        if problem := _wrong_count(place, words, sum(times_stated(page, one, words) for one in parts), count):
-            yield problem + _nearest(" ".join(page.text(one.span) for one in parts), words)
+        if problem := _wrong_count(place, words, sum(said.times_stated(one, words) for one in parts), count):
+            yield problem + _nearest(" ".join(said.page.text(one.span) for one in parts), words)
 
 
 def _mentioned(
-    page: Structure, parts: list[Extent], place: str, texts: Sequence[str], messages: Sequence[str]
+    said: Sayings, parts: list[Extent], place: str, texts: Sequence[str], messages: Sequence[str]
 ) -> Iterator[str]:
     for words in texts:
-        if any(is_mentioned(page, one, words) for one in parts):
+        if any(said.is_mentioned(one, words) for one in parts):
             yield f'{place} says "{words}"'
         # "Saving" or "Invoice 7 deleted" may pass and go, but an error has happened.
         elif failure := next((m for m in messages if says(m, words) and _FAILURE.search(m)), None):
             yield f'{place} said "{failure}"'
 
 
-def _item_problems(expect: Expect, page: Structure, items: list[Extent]) -> Iterator[str]:
+def _item_problems(expect: Expect, said: Sayings, items: list[Extent]) -> Iterator[str]:
     """`items` are rows, list items or cards, or else the cells of a column."""
+    page = said.page
     if expect.count is not None and not expect.text and len(items) != expect.count:
         yield f"has {len(items)} items, not {expect.count}"
     value = None if expect.field else expect.value
@@ -159,12 +162,12 @@ def _item_problems(expect: Expect, page: Structure, items: list[Extent]) -> Iter
         yield from ["has no items"] if expect.has_order or value is not None else []
         return
     for end, words, item in (("starts", expect.first, items[0]), ("ends", expect.last, items[-1])):
-        if words and not times_stated(page, item, words):
+        if words and not said.times_stated(item, words):
             yield f'{end} with "{page.text(item.span)[:_MAX_QUOTED]}", not "{words}"'
     for cell in items if value is not None else ():
         fields = [control for control in controls_in(page, cell) if control.is_field]
         held = page.text(cell.span)
-        if not same(held, value or "") and not any(has_value(field, value or "") for field in fields):
+        if not same(held, value or "") and not any(has_value(one, value or "") for one in fields):
             yield f'holds "{held}", not "{value}"'
             break
     if expect.sorted:  # an item goes by its first text

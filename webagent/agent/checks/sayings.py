@@ -2,6 +2,8 @@
 
 import re
 from bisect import bisect_right
+from dataclasses import dataclass
+from hashlib import sha256
 from itertools import accumulate
 
 from webagent.agent.checks.within import Extent, controls_in
@@ -33,37 +35,41 @@ def _places(page: Structure, part: Extent, words: str) -> list[tuple[Piece, int]
     return places
 
 
-def times_stated(page: Structure, part: Extent, words: str) -> int:
-    """Neither "Mark as shipped" on a button nor "It could not be shipped" states "shipped"."""
+@dataclass(frozen=True)
+class Sayings:
+    page: Structure
+    verdicts: dict[str, bool]  # see `Agent.verdicts`
 
-    def is_in_command(piece: Piece, at: int) -> bool:
+    def times_stated(self, part: Extent, words: str) -> int:
+        """Neither "Mark as shipped" on a button nor "It could not be shipped" states "shipped"."""
+        places = _places(self.page, part, words)
+        if not re.search(r"[\d@]", words):  # a figure or an address is never what a button does
+            places = [(piece, at) for piece, at in places if not self._is_in_command(piece, at, words)]
+        return sum(self._is_affirmed(piece.text, at, words) for piece, at in places)
+
+    def is_stated_in(self, message: str, words: str) -> bool:
+        starts = (found.start() for found in phrase(words).finditer(message))
+        return any(self._is_affirmed(message, at, words) for at in starts)
+
+    def is_mentioned(self, part: Extent, words: str) -> bool:
+        """For `absent`, only the word just before can deny them: "Could not delete Acme" mentions Acme."""
+        leads = ("".join(piece.text[:at].split()[-1:]) for piece, at in _places(self.page, part, words))
+        return any(self._is_affirmed(f"{lead} {words}", len(lead), words) for lead in leads)
+
+    def _is_in_command(self, piece: Piece, at: int, words: str) -> bool:
         control = next((node for node in (piece.holder, *piece.holder.ancestors()) if node.ref), None)
-        is_button = control is not None and page.control(control).role in _COMMANDS
+        is_button = control is not None and self.page.control(control).role in _COMMANDS
         return is_button and _follows_words(piece.text, at) and not fit(piece.text, words)
 
-    is_data = bool(re.search(r"[\d@]", words))  # a figure or an address is never what a button does
-    places = _places(page, part, words)
-    return sum(
-        _is_affirmed(piece.text, at, words) for piece, at in places if is_data or not is_in_command(piece, at)
-    )
+    def _is_affirmed(self, text: str, at: int, words: str) -> bool:
+        if not _follows_words(text, at):
+            return True
+        asked = sha256(ascii((words, text)).encode()).hexdigest()[:16]
+        if asked not in self.verdicts:
+            from webagent.instructions.judge.model import affirms  # most checks never need its network
 
-
-def is_stated_in(message: str, words: str) -> bool:
-    return any(_is_affirmed(message, found.start(), words) for found in phrase(words).finditer(message))
-
-
-def is_mentioned(page: Structure, part: Extent, words: str) -> bool:
-    """For `absent`, only the word just before can deny them: "Could not delete Acme" does mention Acme."""
-    leads = ("".join(piece.text[:at].split()[-1:]) for piece, at in _places(page, part, words))
-    return any(_is_affirmed(f"{lead} {words}", len(lead), words) for lead in leads)
-
-
-def _is_affirmed(text: str, at: int, words: str) -> bool:
-    if not _follows_words(text, at):
-        return True
-    from webagent.instructions.judge.model import affirms  # most checks never need its network
-
-    return affirms(text, words)
+            self.verdicts[asked] = affirms(text, words)
+        return self.verdicts[asked]
 
 
 def _follows_words(text: str, at: int) -> bool:

@@ -12,6 +12,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from readagent.errors import InputError
 from readagent.files import check_version, read_utf8, write_text
 from readagent.runner import locked
+from webagent.agent.expect import Expect
 from webagent.agent.verbs import VERBS
 from webagent.extraction.lists import ListMapping
 from webagent.targets.data import fill, names_in, says
@@ -91,6 +92,7 @@ class RecordedStep(Record):
     lists: dict[str, ListMapping] = Field(default={})
     only_for: dict[str, str] = Field(default={})  # digests of values that shaped it in ways it cannot follow
     absent: str | None = None  # an optional step did not apply to a page with these signs of it
+    verdicts: dict[str, bool] = Field(default={})  # of a check; see `Agent.verdicts`
 
     def bind(self, wording: str, variables: Mapping[str, str]) -> Self:
         """Tie it to the value of each variable of the step that it shows no trace of."""
@@ -114,6 +116,11 @@ def key_of(step: TaskStep, times_met: Counter[str]) -> str:
     words = str(step)
     times_met[words] += 1
     return words if times_met[words] == 1 else f"{words} ({times_met[words]})"
+
+
+def key_of_check(check: Expect) -> str:
+    """Not its words, which may spell out a password."""
+    return f"check {digest(str(check))}"
 
 
 def keys_of(steps: Sequence[TaskStep], recording: Collection[str] = ()) -> list[str]:

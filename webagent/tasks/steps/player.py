@@ -13,7 +13,7 @@ from webagent.agent.tab import AsyncTab
 from webagent.errors import BrowserError, CheckFailed, Stopped
 from webagent.targets.data import fill, names_in
 from webagent.tasks.files.steps import TaskStep, every_step
-from webagent.tasks.replay.recording import Recording, key_of, keys_of
+from webagent.tasks.replay.recording import RecordedStep, Recording, key_of, key_of_check, keys_of
 from webagent.tasks.replay.secrecy import passwords_in, sealed_key, stored_key
 from webagent.tasks.steps.acting import ActionStep
 from webagent.tasks.steps.base import BRIEF_SECONDS, PlayedStep
@@ -55,7 +55,8 @@ class Player:
         """A whole task. The trajectory says how it ended; only bad input and bad set-up are raised."""
         everything = list(every_step([*steps, *teardown]))
         self._keys = {id(step): key for step, key in zip(everything, keys_of(everything), strict=True)}
-        stored = keys_of(everything, self.recording)
+        checks = (check for step in everything for check in (step.condition, step.expect) if check)
+        stored = [*keys_of(everything, self.recording), *map(key_of_check, checks)]
         self.recorded = {key: self.recording[key] for key in stored if key in self.recording}
         trajectory = self.tab.trajectory
         await self._run(lambda: self._play_task(steps))
@@ -141,7 +142,8 @@ class Player:
         expect = Expect.of(agent.session.secrets.redacted(condition.filled(self.variables)))
         async with agent.step(str(expect)) as step:
             step.action, step.text = "if", step.task
-            applies = await holds(agent, expect, min(agent.wait, BRIEF_SECONDS))
+            with self._judged_once(condition):
+                applies = await holds(agent, expect, min(agent.wait, BRIEF_SECONDS))
             step.result = "yes" if applies else "no"
         return applies
 
@@ -184,10 +186,20 @@ class Player:
         if is_optional:  # it cannot fail, so it proves nothing
             await self._holds(expect)
             return
-        await self.tab.expect(**checks)
+        with self._judged_once(expect):
+            await self.tab.expect(**checks)
         self.checks += 1
         self._note_progress()
         self.accept_heals()
+
+    @contextmanager
+    def _judged_once(self, check: Expect) -> Iterator[None]:
+        """So a replay loads no model for it, unless the page words things anew."""
+        key, agent = key_of_check(check), self.tab.agent
+        agent.verdicts = dict(self.recorded.get(key, RecordedStep()).verdicts)
+        yield
+        if agent.verdicts and not self.frozen:
+            self.recorded.setdefault(key, RecordedStep(verdicts=agent.verdicts))
 
     def _note_progress(self) -> None:
         if not self.failure:  # else this is the teardown
