@@ -27,17 +27,10 @@ def run(program, *arguments, **options):
     return done
 
 
-def run_in_process(browser, loop, *arguments, cwd=".", env=None):
+def run_in_process(*arguments, cwd=".", env=None, app=app):
     """As `run("webagent", ...)`, without the seconds that it takes to start Python, models and a browser."""
-
-    def launch(settings):
-        return nullcontext(browser.with_settings(settings))
-
     with pytest.MonkeyPatch.context() as patch:
         patch.chdir(cwd)
-        patch.setattr("asyncio.run", loop.run_until_complete)  # the browser belongs to that loop
-        patch.setattr("webagent.api.launch", launch)
-        patch.setattr("webagent.tasks.suite.worker.launch", launch)
         patch.setattr("webagent.browser.launching.driver.driver_while_importing", nullcontext)
         patch.setattr(logging.root, "handlers", [])  # so that warnings go to the command's stderr
         done = CliRunner().invoke(app, list(map(str, arguments)), env=env, catch_exceptions=False)

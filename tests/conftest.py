@@ -1,7 +1,6 @@
 import asyncio
 import gc
-from contextlib import AsyncExitStack, closing
-from functools import partial
+from contextlib import AsyncExitStack, closing, nullcontext
 
 import pytest
 from hypothesis import settings
@@ -11,6 +10,7 @@ from readagent.concurrency import blocking
 from tests.commands import run_in_process
 from tests.servers import ChatServer, Site
 from tests.shared_browser import SharedBrowser
+from webagent.browser.launching import launch
 from webagent.browser.launching.install import ensure_browser
 from webagent.browser.settings import BrowserSettings
 
@@ -73,6 +73,14 @@ def fresh_contexts(monkeypatch):
 
 
 @pytest.fixture
-async def command(browser):
+def shared_launch(browser, monkeypatch):
+    """What would start Playwright and a browser of its own, as `run_async` does, gets the tests' instead."""
+    monkeypatch.setattr(launch, "async_playwright", lambda: nullcontext(browser.playwright))
+    monkeypatch.setattr(launch, "Browser", browser.stand_in)
+
+
+@pytest.fixture
+async def command(shared_launch, monkeypatch):
     """`command("look", url)` runs `webagent look URL` in this process. Not for async tests."""
-    return partial(run_in_process, browser, asyncio.get_running_loop())
+    monkeypatch.setattr("asyncio.run", asyncio.get_running_loop().run_until_complete)  # the browser's loop
+    return run_in_process

@@ -8,7 +8,6 @@ from playwright.async_api import Error
 from webagent.browser.guards.hosts import origin_of
 from webagent.browser.launching.contexts import DEFAULT_VIEWPORT
 from webagent.browser.launching.launch import Browser
-from webagent.browser.settings import BrowserSettings
 
 PLAIN = {"viewport": DEFAULT_VIEWPORT, "storage_state": None}
 MAX_USES = 20  # each session leaves its script in the tab
@@ -52,13 +51,15 @@ class Window:
 class SharedBrowser(Browser):
     reuses_windows = True
 
-    def __init__(self, *arguments):
-        super().__init__(*arguments)
-        self._idle, self._lent = [], {}
+    def __init__(self, settings, playwright, processes):
+        super().__init__(settings, playwright, processes)
+        self.playwright, self._idle, self._lent = playwright, [], {}
 
-    def with_settings(self, settings):
-        """The same processes and windows, as if they had been launched with `settings`."""
-        other = SharedBrowser(settings or BrowserSettings(), self._playwright, self._processes)
+    def stand_in(self, settings, playwright, processes):
+        """For a new Browser: the same processes and windows, unless its settings ask for others."""
+        if settings.browser or settings.cdp or settings.profile or settings.headed:
+            return Browser(settings, playwright, processes)
+        other = SharedBrowser(settings, playwright, self._processes)
         other._running, other._idle, other._turn = self._running, self._idle, self._turn
         return other
 
@@ -70,6 +71,8 @@ class SharedBrowser(Browser):
             yield session
 
     async def _new_context(self, hosts, options, stack):
+        if hosts.stays_public is None:  # its guard serves no other session, so its process need not last
+            return await Browser(self.settings, self.playwright, stack)._new_context(hosts, options, stack)
         is_plain = options == PLAIN and not hosts.rules and hosts.stays_public is False
         if not (self.reuses_windows and is_plain):
             return await super()._new_context(hosts, options, stack)

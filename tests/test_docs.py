@@ -11,11 +11,14 @@ from pathlib import Path
 
 import pytest
 
+import readagent.cli
+import webagent.cli
 from tests import command_reference
 from tests.commands import ROOT
-from webagent.browser.launching.install import ensure_browser
 from webagent.cli import tab_commands
 
+PROGRAMS = {"webagent": webagent.cli.app, "readagent": readagent.cli.app}
+OUR_COMMAND = re.compile(r"^((?:web|read)agent .*)", re.MULTILINE)
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 
 
@@ -29,28 +32,32 @@ def each(pages):
     return pytest.mark.parametrize("page", pages, ids=lambda page: page.name)
 
 
+def parts_of(page):
+    """Its examples as command lines. Each of our own commands is a part by itself."""
+    for language, code in blocks(page, "sh", "python"):
+        if language == "python":
+            yield [sys.executable, "-c", code]
+            continue
+        for part in filter(str.strip, OUR_COMMAND.split(code.replace("\\\n", " "))):
+            yield shlex.split(part, comments=True) if OUR_COMMAND.match(part) else ["bash", "-euc", part]
+
+
 @each([page for page in PAGES if blocks(page, "sh", "python")])
-async def test_examples_run(page, tmp_path):
+def test_examples_run(page, command, browser, tmp_path):
     for folder in ("tasks", "examples", "docs"):
         shutil.copytree(ROOT / folder, tmp_path / folder, ignore=shutil.ignore_patterns("*.recording.*"))
     shutil.copy(ROOT / "README.md", tmp_path)
     (tmp_path / "bin").mkdir()
-    (launcher := tmp_path / "bin/chromium").write_text(
-        f'#!/bin/sh\nexec {shlex.quote(await ensure_browser())} "$@"\n'
-    )
+    (launcher := tmp_path / "bin/chromium").write_text(f'#!/bin/sh\nexec {shlex.quote(browser.path)} "$@"\n')
     launcher.chmod(0o755)
     path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"], str(tmp_path / "bin")])
-    for language, code in blocks(page, "sh", "python"):
-        program = ["bash", "-euc"] if language == "sh" else [sys.executable, "-c"]
-        done = subprocess.run(
-            [*program, code],
-            cwd=tmp_path,
-            env=os.environ | {"PATH": path, "PYTEST_ADDOPTS": "-p no:playwright"},
-            capture_output=True,
-            text=True,
-            timeout=240,
-        )
-        assert done.returncode == 0, f"{code}\n{done.stdout}\n{done.stderr}"
+    env = os.environ | {"PATH": path, "PYTEST_ADDOPTS": "-p no:playwright"}
+    for line in parts_of(page):
+        if line[0] in PROGRAMS:
+            done = command(*line[1:], cwd=tmp_path, app=PROGRAMS[line[0]])
+        else:
+            done = subprocess.run(line, cwd=tmp_path, env=env, capture_output=True, text=True, timeout=240)
+        assert done.returncode == 0, f"{line}\n{done.stdout}\n{done.stderr}"
 
 
 @pytest.mark.parametrize("name", ["own_page", "custom_action", "own_agent"])

@@ -41,7 +41,7 @@ async def address(tmp_path_factory):
         yield found
 
 
-def test_task_files_give_the_same_results(address, tmp_path, site):
+def test_task_files_give_the_same_results(address, command, tmp_path, site):
     site.add("/login", "<input aria-label=Key oninput='document.cookie = `length=${this.value.length}`'>")
     site.add("/", lambda request: f"<p>{request.headers['Cookie']}</p> <button>Go</button>")
     outcomes = []
@@ -54,9 +54,8 @@ def test_task_files_give_the_same_results(address, tmp_path, site):
         )
         write(folder / "rows.csv", "n\n6\n7\n6")
         options = ["--data", "rows.csv", "--url", site.url, "--out", "out", "--workers", "2", "--wait", "0.5"]
-        done = webagent_run(
-            "a.yaml", *options, "--encoder", "none", *flags, cwd=folder, env=LOOPBACK | {"KEY": "sesame"}
-        )
+        how = {"command": None if flags else command, "cwd": folder, "env": LOOPBACK | {"KEY": "sesame"}}
+        done = webagent_run("a.yaml", *options, "--encoder", "none", *flags, **how)
         results = {
             id: (r["status"], r["reason"], modes(r), r["screenshot"]) for id, r in done.results.items()
         }

@@ -21,6 +21,8 @@ from webagent.tasks.replay.recording import RecordedMove, RecordedStep, save
 from webagent.tasks.replay.secrecy import sealed_key
 from webagent.tasks.suite.options import ScriptOptions
 
+pytestmark = pytest.mark.usefixtures("shared_launch")
+
 LOGIN = """<form action=/orders><label>Password <input type=password name=key></label>
 <button>Sign in</button></form>"""
 ROW = """<tr><td>{0}<td class=state>Open<td><button onclick="ship(this, '{0}')">Ship</button>"""

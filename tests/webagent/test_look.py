@@ -3,11 +3,8 @@
 import json
 import re
 import socket
-from functools import partial
 
 import pytest
-
-from tests.commands import run
 
 ROWS = "".join(f'<li><a href="/n{n}">Chapter {n}</a> about topic{n}' for n in range(900))
 PAGE = f"<title>Contents</title><h1>Café contents</h1><ul>{ROWS}</ul>"
@@ -49,10 +46,10 @@ def test_open_shows_a_chunk_and_a_sections_children(command, tmp_path):
     assert opened["tokens"] <= 2000
 
 
-def test_a_file_is_seen_with_its_scripts_and_styles(tmp_path):
+def test_a_file_is_seen_with_its_scripts_and_styles(command, tmp_path):
     page = "<style>p {display: none}</style><p>Hidden</p><script>document.write('Drawn')</script>"
     (path := tmp_path / "page.html").write_text(page, "utf-8")
-    seen = look(partial(run, "webagent"), path)
+    seen = look(command, path)
     assert [chunk["text"].strip() for chunk in seen["chunks"]] == ["Drawn"]
 
 

@@ -12,6 +12,8 @@ from readagent.models.tokens import count_tokens
 from tests.servers import HANG_UP, choose, completion, json_reply
 from webagent import Trajectory
 
+pytestmark = pytest.mark.usefixtures("shared_launch")
+
 ROWS = "".join(f"<li>Kettle model {n}, steel, ${100 + n} <a href='#{n}'>Buy</a>" for n in range(300))
 PAGE = f"<button onclick='fetch(`/clicked`)'>More</button><ul>{ROWS}</ul>"
 CLICK, DONE = choose("click", "More"), {"action": "done"}

@@ -8,7 +8,6 @@ import yaml
 
 import webagent
 from benchmarks.saved_html import parse_html
-from tests.commands import run
 from tests.servers import ref_of
 from tests.webagent.browsing import until
 from webagent import AsyncTab, Settings
@@ -17,6 +16,8 @@ from webagent.record.by_hand import HandRecorder
 from webagent.record.draft import TaskDraft
 from webagent.targets.actions import Action
 from webagent.tools.table import SessionOptions, Tools, call_of
+
+pytestmark = pytest.mark.usefixtures("shared_launch")
 
 LOGIN = """<form action=/orders><label>Password <input type=password name=key></label>
 <button>Sign in</button></form>"""
@@ -135,9 +136,9 @@ def test_a_count_is_left_out_of_a_links_name(address, words):
     assert draft.lines == [f'- do: Click "{words}"']
 
 
-def test_an_existing_file_is_kept(tmp_path):
+def test_an_existing_file_is_kept(command, tmp_path):
     (tmp_path / "task.yaml").write_text("mine")
-    done = run("webagent", "record", "http://127.0.0.1/", cwd=tmp_path)
+    done = command("record", "http://127.0.0.1/", cwd=tmp_path)
     assert (done.returncode, "exists already" in done.stderr) == (2, True)
     assert (tmp_path / "task.yaml").read_text() == "mine"
 

@@ -4,7 +4,6 @@ import html
 
 import pytest
 
-from tests.commands import run
 from tests.servers import choose
 
 HOSTILE = "</pre></title><img src=x onerror=alert(1)><script>document.title='owned'</script>"
@@ -31,17 +30,19 @@ async def check_is_inert_and_fits(page):
         assert await page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-async def test_the_run_report_shows_each_step_and_keeps_page_text_as_text(browser, site, chat, tmp_path):
+@pytest.fixture
+def report(command, site, chat, tmp_path):
     url = site.add("/", f"<p>{html.escape(HOSTILE)}</p><button style='{PLACED}'>Press</button>")
     chat.script = [
         choose("click", "Press", reason=HOSTILE),
         {"action": "done", "text": HOSTILE, "evidence": "Press"},
     ]
-    assert (
-        run("webagent", "run", HOSTILE, "--url", url, "--out", tmp_path / "run", *chat.flags).returncode == 0
-    )
-    alone = (tmp_path / "run/report.html").rename(tmp_path / "alone.html")
-    async with browser.session(alone.as_uri()) as session:
+    assert command("run", HOSTILE, "--url", url, "--out", tmp_path / "run", *chat.flags).returncode == 0
+    return (tmp_path / "run/report.html").rename(tmp_path / "alone.html")
+
+
+async def test_the_run_report_shows_each_step_and_keeps_page_text_as_text(browser, chat, report):
+    async with browser.session(report.as_uri()) as session:
         page = session.page
         assert await page.inner_text("h1") == HOSTILE
         assert await page.locator(".step pre").all_text_contents() == chat.prompts
@@ -51,17 +52,22 @@ async def test_the_run_report_shows_each_step_and_keeps_page_text_as_text(browse
         await check_is_inert_and_fits(page)
 
 
-async def test_the_chunk_map_draws_chunks_where_they_are(browser, site, tmp_path):
+@pytest.fixture
+def mapped(command, site, tmp_path):
+    """What `look` printed as it drew map.html."""
     parts = "".join(
         f"<section style='height:400px;width:640px;overflow:hidden'><h2 style='margin:0'>Part {n}</h2>"
         f"<p>{html.escape(HOSTILE)} {f'topic{n} ' * 15}</p></section>"
         for n in range(10)
     )
     url = site.add("/", f"<body style='margin:0'>{parts}")
-    done = run("webagent", "look", url, "--task", "topic7", "--budget", 500, "--html", tmp_path / "map.html")
+    return command("look", url, "--task", "topic7", "--budget", 500, "--html", tmp_path / "map.html").stdout
+
+
+async def test_the_chunk_map_draws_chunks_where_they_are(browser, mapped, tmp_path):
     async with browser.session((tmp_path / "map.html").as_uri()) as session:
         page = session.page
-        assert (await page.text_content("pre")).strip() == done.stdout.strip()
+        assert (await page.text_content("pre")).strip() == mapped.strip()
         assert 0 < await page.locator(".chunk.open").count() < await page.locator(".chunk").count()
         assert await fractions(page, ".chunk.open[title*='Part 7']") == pytest.approx([0, 0.7, 0.5], abs=0.02)
         await check_is_inert_and_fits(page)

@@ -190,7 +190,7 @@ def test_a_sync_page_from_a_context_stays_the_users(site):
         thread.submit(script).result(timeout=120)
 
 
-def test_run_file_records_and_then_replays(site, tmp_path):
+def test_run_file_records_and_then_replays(command, site, tmp_path):
     (path := tmp_path / "ship.yaml").write_text(
         "steps:\n- do: Click Ship in the row of {{order}}\n- expect: {text: Shipped, within: '{{order}}'}"
     )

@@ -75,7 +75,7 @@ def tab(tmp_path):
         shell.await_no_process()
 
 
-def test_a_job_is_explored_once_and_kept_as_a_test(tab, site, tmp_path):
+def test_a_job_is_explored_once_and_kept_as_a_test(tab, command, site, tmp_path):
     site.add("/joined", lambda request: f"<p>Welcome, {parse_qs(request.body.decode())['name'][0]}{ORDERS}")
     view = tab("open", site.add("/", FORM), "--secret", "PASS", *LEAN, PASS="tr0ub4dor&3")
     assert "{{PASS}}" in view
@@ -96,7 +96,7 @@ def test_a_job_is_explored_once_and_kept_as_a_test(tab, site, tmp_path):
     assert task["steps"][-1] == {"expect": {"text": ["Welcome, {{name}}", "Shipped A-2"]}}
 
     replay = ("run", "job.yaml", "--var", "name=Bo", "--frozen", "--out", "out", *LEAN)
-    done = run("webagent", *replay, cwd=tmp_path, env=os.environ | {"PASS": "another-0ne"})
+    done = command(*replay, cwd=tmp_path, env={"PASS": "another-0ne"})
     assert done.returncode == 0, done.stdout + done.stderr
     steps = json.loads((tmp_path / "out/job/trajectory.json").read_text())["steps"]
     assert [step["mode"] for step in steps[:4]] == ["replayed"] * 4
@@ -233,13 +233,13 @@ def test_a_command_imports_next_to_nothing(tab):
     assert not loaded & {"asyncio", "dataclasses", "subprocess", "typer"}
 
 
-def test_the_skill_is_installed_and_its_commands_exist(tmp_path):
-    assert run("webagent", "skill", "install", cwd=tmp_path).returncode == 0
-    assert run("webagent", "skill", "install", "--into", "mine", cwd=tmp_path).returncode == 0
+def test_the_skill_is_installed_and_its_commands_exist(command, tmp_path):
+    assert command("skill", "install", cwd=tmp_path).returncode == 0
+    assert command("skill", "install", "--into", "mine", cwd=tmp_path).returncode == 0
     skills = {path.read_text() for path in tmp_path.glob("**/webagent/SKILL.md")}
     assert (tmp_path / ".claude/skills/webagent/SKILL.md").exists() and len(skills) == 1
     listed = run("webagent", "tab", "--help").stdout
     names = re.findall(r"(?:webagent tab|--then) (\w+)", skills.pop())
     assert all(name in VERBS or f"\n  {name} " in listed for name in names)
     (tmp_path / "mine/webagent/SKILL.md").write_text("edited")
-    assert run("webagent", "skill", "install", "--into", "mine", cwd=tmp_path).returncode == 2
+    assert command("skill", "install", "--into", "mine", cwd=tmp_path).returncode == 2

@@ -150,16 +150,15 @@ def test_the_example_parts_plug_in_and_editing_them_is_another_method(tmp_path):
     assert refused.returncode == 2 and "gister was" in refused.stderr
 
 
-async def test_the_report_stands_alone_and_shows_markup_as_text(tmp_path, chat, browser):
+async def test_the_report_stands_alone_and_shows_markup_as_text(tmp_path, chat, browser, site):
     markup = '</pre><script>document.title = "ran"</script><img src=x onerror=alert(1)>'
     record = article("ant") | {"article": f"Beware {markup} of this."}
     record["questions"][0]["question"] = markup
     chat.default = {"answer": "2"}
     await evaluate(Quality(save_lines(tmp_path / "data.jsonl", record)), tmp_path / "out", **chat.options)
-    async with browser.session() as session:
+    async with browser.session(site.add("/", (tmp_path / "out" / "report.html").read_text())) as session:
         page = session.page
         await page.set_viewport_size({"width": 360, "height": 700})
-        await page.set_content((tmp_path / "out" / "report.html").read_text())
         await page.get_by_text(markup).first.click()
         assert markup in await page.locator("pre").first.inner_text()
         assert await page.locator("script, link, [src]:not([src^='data:'])").count() == 0

@@ -2,9 +2,13 @@
 
 import re
 
+import pytest
+
 import webagent
 from tests.servers import choose
 from tests.webagent.apps.django_admin import PASSWORD, USER
+
+pytestmark = pytest.mark.usefixtures("shared_launch")
 
 LOG_IN = [
     choose("type", "Username", text=USER),

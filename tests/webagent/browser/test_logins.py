@@ -9,14 +9,14 @@ import subprocess
 import pytest
 from playwright.async_api import async_playwright
 
-from tests.commands import command_line, run
+from tests.commands import command_line
 from tests.servers import Reply
 from tests.webagent.browsing import act, seen, until
 from webagent import AgentError, BrowserSettings
 from webagent.browser.launching.launch import launch
 from webagent.errors import ActionError
 
-pytestmark = pytest.mark.usefixtures("fresh_contexts")
+pytestmark = pytest.mark.usefixtures("fresh_contexts", "shared_launch")
 
 
 @pytest.fixture
@@ -156,6 +156,6 @@ async def test_a_bad_profile_or_proxy_is_refused(tmp_path):
         await greeting(BrowserSettings(proxy="http://[host"), "")
 
 
-def test_options_that_clash_are_refused(tmp_path):
-    done = run("webagent", "look", "http://127.0.0.1/", "--profile", tmp_path, "--state", tmp_path / "s.json")
+def test_options_that_clash_are_refused(command, tmp_path):
+    done = command("look", "http://127.0.0.1/", "--profile", tmp_path, "--state", tmp_path / "s.json")
     assert (done.returncode, "cannot go with --state" in done.stderr) == (2, True)

@@ -87,7 +87,7 @@ async def test_a_bad_option_is_named(browser, options, cause):
 
 
 async def start(browser, /, **options):
-    async with launch(BrowserSettings(**options), browser._playwright) as other, other.session():
+    async with launch(BrowserSettings(**options), browser.playwright) as other, other.session():
         pass
 
 

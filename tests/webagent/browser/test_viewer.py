@@ -10,6 +10,8 @@ from webagent import Settings, browse_async
 from webagent.browser.launching.sources import as_url
 from webagent.browser.settings import BrowserSettings
 
+pytestmark = pytest.mark.usefixtures("shared_launch")
+
 INVOICE = pdf(
     [
         (50, 200, "Invoice 17", 18),

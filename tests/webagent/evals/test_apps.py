@@ -15,6 +15,8 @@ from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
 from webagent.tasks.files.taskfile import TaskFile
 
+pytestmark = pytest.mark.usefixtures("shared_launch")
+
 BEFORE = {"ann": {"role": "editor"}, "joann": {"role": "editor", "note": "a [b]?"}}
 
 

@@ -3,12 +3,13 @@ import re
 import pytest
 
 from readagent.errors import InputError
-from tests.readagent.evals.running import evaluate, invoke, metrics, predictions
+from tests.readagent.evals.running import evaluate, metrics, predictions
 from tests.servers import choose, json_reply, ref_of
 from webagent.agent.limits import Limits
 from webagent.browser.settings import BrowserSettings
-from webagent.cli.evals import app
 from webagent.evals.miniwob import MiniWob
+
+pytestmark = pytest.mark.usefixtures("shared_launch")
 
 
 def miniwob(*tasks, episodes=1):
@@ -56,9 +57,9 @@ async def test_neither_saying_done_nor_a_reloaded_page_earns_anything_and_a_fail
     assert predictions(tmp_path)[1]["steps"] == 4
 
 
-def test_the_command_runs_with_the_local_model(tmp_path):
-    done = invoke(app, "miniwob", "--task", "click-button", "--episodes", 2, "--out", tmp_path)
-    assert done.exit_code == 0 and metrics(tmp_path)["by_task"]["click-button"]["episodes"] == 2
+def test_the_command_runs_with_the_local_model(command, tmp_path):
+    done = command("eval", "miniwob", "--task", "click-button", "--episodes", 2, "--out", tmp_path)
+    assert done.returncode == 0 and metrics(tmp_path)["by_task"]["click-button"]["episodes"] == 2
     assert all(one["instruction"].startswith("Click on the") for one in predictions(tmp_path))
 
 

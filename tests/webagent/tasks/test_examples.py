@@ -26,9 +26,9 @@ def test_each_says_what_it_needs(tasks):
     assert needs == dict.fromkeys(KEYLESS, "no key") | dict.fromkeys(["cheapest", "orders"], "a chat model")
 
 
-def test_those_that_need_no_key(tasks):
+def test_those_that_need_no_key(command, tasks):
     files = [tasks / f"{name}.yaml" for name in KEYLESS]
-    done = webagent_run(*files, "--out", tasks / "out", env=SIGNED_IN)
+    done = webagent_run(*files, "--out", tasks / "out", command=command, env=SIGNED_IN)
     assert {id: result["reason"] for id, result in done.results.items()} == {
         "demo": "",
         "search": "",

@@ -136,7 +136,7 @@ async def test_a_modal_with_no_role_is_the_dialog(visit):
         await tab.expect(within="dialog", text="Sure?", absent="Invoice 7")
 
 
-async def test_a_pdf_that_opens_in_a_tab_is_one_download(site, tmp_path):
+async def test_a_pdf_that_opens_in_a_tab_is_one_download(shared_launch, site, tmp_path):
     headers = {"Content-Type": "application/pdf", "Content-Disposition": "inline; filename=march.pdf"}
     site.add("/17", Reply(pdf([(50, 200, "Balance 412.50")]), headers=headers))
     async with browse_async(site.add("/", "<a href=/17 target=_blank>View</a>"), wait=0, out=tmp_path) as tab:

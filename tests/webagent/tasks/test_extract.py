@@ -6,7 +6,6 @@ from pathlib import Path
 import pytest
 from pydantic import BaseModel
 
-from tests import commands
 from tests.servers import Reply
 from tests.webagent.tasks.running import modes
 from webagent import AsyncTab, BrowserSettings, Settings
@@ -178,10 +177,10 @@ async def test_more_that_fails_to_load_is_not_the_end(runner, site, status):
     assert (run.status, f"HTTP {status}" in run.reason) == ("failed", True)
 
 
-def test_half_a_list_is_not_written_over_the_file(site, tmp_path):
+def test_half_a_list_is_not_written_over_the_file(command, site, tmp_path):
     third_page_is(site, Reply("Sorry", 500))
     (out := tmp_path / "orders.csv").write_text("yesterday's")
-    done = commands.run("webagent", "extract", f"{site.url}/orders/1", "code", "--pages", 10, "--out", out)
+    done = command("extract", f"{site.url}/orders/1", "code", "--pages", 10, "--out", out)
     assert (done.returncode, out.read_text()) == (1, "yesterday's")
     assert "breaks off after 4 items" in done.stderr
 

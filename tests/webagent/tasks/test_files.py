@@ -87,10 +87,10 @@ def test_a_mistake_is_reported_with_its_line(tmp_path, text, line, advice):
     assert advice in str(caught.value)
 
 
-def test_a_mistake_in_any_file_stops_the_suite_before_a_browser_is_looked_for(tmp_path, site):
+def test_a_mistake_in_any_file_stops_the_suite_before_a_browser_is_looked_for(command, tmp_path, site):
     write(tmp_path / "a.yaml", f"url: {site.url}\nsteps:\n  - do: Click Go")
     write(tmp_path / "b.yaml", URL + STEPS + "  - expcet: {text: a}")
-    done = webagent_run(tmp_path, "--browser", tmp_path / "none", "--out", tmp_path / "out")
+    done = webagent_run(tmp_path, "--browser", tmp_path / "none", "--out", tmp_path / "out", command=command)
     assert (done.returncode, site.paths, (tmp_path / "out").exists()) == (2, [], False)
     assert "b.yaml, line 4: unknown key `expcet`; did you mean `expect`?" in done.stderr
 

@@ -3,7 +3,7 @@
 from readagent import Settings
 from tests.servers import Reply
 from tests.webagent.tasks.running import modes, write
-from webagent import run_file
+from webagent import run_file_async
 
 ROW = "<tr><td>{0}<td id={0}>{1}<td><button data-n={0} onclick=\"{0}.textContent = 'Shipped'\">Ship</button>"
 STATES = {"A1": "Open", "B2": "Held", "C3": "Open"}
@@ -64,7 +64,7 @@ async def test_a_download_is_waited_for_read_and_counted_once(runner, site):
     assert (run.failed_step, 'no new download is called "*.csv"' in run.reason) == (3, True)
 
 
-def test_run_file_replays_a_custom_action_with_its_hooks(site, chat, tmp_path):
+async def test_run_file_replays_a_custom_action_with_its_hooks(shared_launch, site, chat, tmp_path):
     calls, asked, shown = [], [], []
 
     def note(words: str, times: int):
@@ -83,5 +83,6 @@ def test_run_file_replays_a_custom_action_with_its_hooks(site, chat, tmp_path):
         "milk": Settings(**chat.options, encoder="none"),
         '27", "times": "9': None,
     }.items():
-        assert run_file(path, settings, variables={"x": value}, actions=[note], **hooks).status == "done"
+        run = await run_file_async(path, settings, variables={"x": value}, actions=[note], **hooks)
+        assert run.status == "done"
     assert (calls, asked, shown) == ([("milk", 2), ('27", "times": "9', 2)], ["note"] * 2, ["", "replayed"])

@@ -382,17 +382,17 @@ async def test_a_count_in_the_header_of_a_column_may_change(runner):
 
 async def test_the_judge_reads_a_checks_sentence_once_and_a_new_sentence_again(runner, monkeypatch):
     asked = []
-    monkeypatch.setattr(judge, "affirms", lambda text, words: asked.append(text) or " not " not in text)
+    monkeypatch.setattr(judge, "affirms", lambda text, words: asked.append(text) or not text.startswith("No"))
     runner.steps = """
     - expect: {text: saved, absent: hunter2}
     - {if: {text: sent}, do: Click Undo}
     """
-    page = "<p>The note was {}saved.<p>It was not sent. <button>Undo</button>"
+    page = "<p>{} note was saved.<p>Nothing was sent. <button>Undo</button>"
     for frozen in (False, False, True):
-        assert ((await runner.play(page.format(""), frozen=frozen)).status, runner.clicks) == ("done", [])
-    assert asked == ["The note was saved.", "It was not sent."]
+        assert ((await runner.play(page.format("The"), frozen=frozen)).status, runner.clicks) == ("done", [])
+    assert asked == ["The note was saved.", "Nothing was sent."]
     kept = runner.recorded.read_text()
     assert not re.search("note|hunter2", kept)
-    assert (await runner.play(page.format("not "))).status == "failed"
-    assert (await runner.play(page.format("duly "))).status == "done"
+    assert (await runner.play(page.format("No"))).status == "failed"
+    assert (await runner.play(page.format("Your"))).status == "done"
     assert runner.recorded.read_text() == kept

@@ -32,7 +32,7 @@ def junit(out):
     return {case.get("classname"): case for case in ElementTree.parse(out / "junit.xml").iter("testcase")}
 
 
-def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(tmp_path, site, chat):
+def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(command, tmp_path, site, chat):
     def log_in(request):
         assert parse_qs(request.body.decode()) == {"password": [PASSWORD]}
         return Reply("Welcome", headers={"Set-Cookie": COOKIE})
@@ -56,7 +56,7 @@ def test_a_setup_runs_once_and_neither_its_secret_nor_its_state_is_written(tmp_p
     chat.default = choose("click", "Change")
 
     flags = ("--url", site.url, "--out", tmp_path / "out", *chat.flags, "--encoder", "none")
-    done = webagent_run(tmp_path / "suite", *flags, env={"PASSWORD": PASSWORD})
+    done = webagent_run(tmp_path / "suite", *flags, command=command, env={"PASSWORD": PASSWORD})
     assert (done.returncode, sorted(done.results), site.paths.count("/in")) == (0, ["a", "b"], 1)
     assert len(list(tmp_path.glob("suite/*.recording.json"))) == 3
     written = "".join([done.stdout, done.stderr, *chat.prompts]).encode() + everything_in(tmp_path)
@@ -117,7 +117,7 @@ def test_ci_freezes_the_recording_and_a_healed_run_says_so_in_every_output(comma
     assert '"name": "Remove"' in recorded.read_text()
 
 
-def test_rows_resume_after_a_kill_and_repeat_no_finished_task(tmp_path, site):
+def test_rows_resume_after_a_kill_and_repeat_no_finished_task(command, tmp_path, site):
     reached, released = threading.Event(), threading.Event()
 
     def search(request):
@@ -138,7 +138,7 @@ def test_rows_resume_after_a_kill_and_repeat_no_finished_task(tmp_path, site):
         first.send_signal(signal.SIGKILL)
     released.set()
     write(rows, "q\n12:30\nno\n7\n1.10")
-    done = webagent_run(*arguments, "--resume")
+    done = webagent_run(*arguments, "--resume", command=command)
 
     searched = [path.partition("=")[2] for path in site.paths if path.startswith("/search")]
     assert (done.returncode, searched) == (1, ["01234", "12%3A30", "no", "7", "1.10"])
