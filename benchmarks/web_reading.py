@@ -29,6 +29,7 @@ from webagent.agent.looking import load_ranker, look_at
 from webagent.browser.launching.launch import launch
 from webagent.browser.launching.sources import as_url
 from webagent.browser.session import Session
+from webagent.page.layout import lay_out
 from webagent.reading.brief import Brief
 from webagent.reading.look import web_engine
 
@@ -110,7 +111,7 @@ async def measure(url: str, task: str, copies: int, by_cpu: bool) -> Run:
                 started = clock()
                 tree = await session.snapshot()
                 taken = clock()
-                look = await look_at(engine, tree, Brief(task), layout)
+                look = await look_at(engine, lay_out(tree), Brief(task), layout)
                 ranker = TimedScorer(look.scorer, clock)
                 contexts.append((await replace(look, scorer=ranker).view()).context)
                 seconds.append((clock() - started, taken - started, ranker.seconds))

@@ -14,6 +14,7 @@ from tests.servers import choose
 from webagent.agent.looking import decide, look_at
 from webagent.agent.verbs import VERBS
 from webagent.page.chunks import Chunk
+from webagent.page.layout import lay_out
 from webagent.reading.brief import Brief
 from webagent.reading.look import web_engine
 from webagent.targets.actions import PastAction
@@ -29,7 +30,7 @@ class OneLineEach:
 
 async def look_at_html(html, task="Open story 7", before=None, performed=(), **settings):
     engine = web_engine(Settings(**{"encoder": "none", "cache": False, **settings}))
-    return await look_at(engine, parse_html(html), Brief(task, performed=performed), before)
+    return await look_at(engine, lay_out(parse_html(html)), Brief(task, performed=performed), before)
 
 
 async def opened(*arguments, **options):
@@ -111,7 +112,7 @@ async def test_a_control_with_no_words_is_not_opened_alone():
 async def test_a_prompt_explains_no_mark_that_its_view_lacks(chat, lookup):
     chat.script = [{"action": "click", "ref": "e1"}]
     engine = web_engine(Settings(**chat.options, encoder="none", lookup=lookup))
-    await decide(await look_at(engine, parse_html(STORIES), Brief("Open story 7", verbs=CLICK)))
+    await decide(await look_at(engine, lay_out(parse_html(STORIES)), Brief("Open story 7", verbs=CLICK)))
     assert not re.search("gist|matches inside|bare", chat.prompts[0])
 
 
@@ -126,7 +127,7 @@ async def test_one_look_up_is_enough_for_a_row_that_its_gist_names(chat):
         choose("click", "Figk jam"),
     ]
     engine = web_engine(Settings(**chat.options, encoder="none", lookup="parallel", budget=1000))
-    look = await look_at(engine, parse_html(f"<table>{rows}</table>"), Brief("Open it", verbs=CLICK))
+    look = await look_at(engine, lay_out(parse_html(f"<table>{rows}</table>")), Brief("Open it", verbs=CLICK))
     action = (await decide(look)).response.action
     assert (look.layout.controls[action.ref].label, len(chat.prompts)) == ("Figk jam", 2)
     assert all(f"{name} jam" in chat.prompts[0] for name in fruits)

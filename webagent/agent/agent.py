@@ -170,12 +170,12 @@ class Agent:
     async def layout(self) -> Layout:
         return lay_out(await self.session.snapshot())
 
-    async def look(self, brief: Brief, tree: Node | None = None) -> Look[Ranker]:
-        tree = tree or await self.snapshot()
+    async def look(self, brief: Brief, page: Layout | None = None) -> Look[Ranker]:
+        page = page or await self.layout()
         url = self.session.url
         # On another page everything is new, so nothing is worth pinning for being so.
         before = self._last_look[1] if self._last_look and self._last_look[0] == url else None
-        look = await look_at(self.engine, tree, brief, before)
+        look = await look_at(self.engine, page, brief, before)
         self._last_look = (url, look.layout)
         return look
 

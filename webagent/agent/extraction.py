@@ -18,6 +18,7 @@ from webagent.extraction.lists import ListMapping
 from webagent.extraction.reader import StructureReader
 from webagent.extraction.schemas import Schema, misfit
 from webagent.extraction.subject import MainSubject
+from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
 from webagent.reading.brief import Brief
 from webagent.reading.look import Look
@@ -155,7 +156,7 @@ class _Extractor:
 
     async def _look(self, reader: StructureReader) -> Look[Scorer]:
         about = " ".join(f"{one.name} {one.description}" for one in self.singles)
-        return await self.agent.look(Brief(about.replace("_", " ") or "extract"), reader.page.root)
+        return await self.agent.look(Brief(about.replace("_", " ") or "extract"), lay_out(reader.page.root))
 
 
 def keep(agent: Agent, step: Step, values: dict[str, Any]) -> None:

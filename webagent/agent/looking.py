@@ -3,8 +3,7 @@
 from readagent.lexical import looks_english
 from readagent.loop import Reading
 from readagent.settings import DEFAULT_ENCODER
-from webagent.page.layout import Layout, lay_out
-from webagent.page.tree import Node, collector_paused
+from webagent.page.layout import Layout
 from webagent.ranker import Ranker, Weights
 from webagent.ranker.learned.network import load_network
 from webagent.ranker.vectors import load_table
@@ -16,10 +15,12 @@ from webagent.reading.look import Look, WebEngine, memorise
 
 
 async def look_at(
-    engine: WebEngine, tree: Node, brief: Brief, before: Layout | None = None, weights: Weights | None = None
+    engine: WebEngine,
+    layout: Layout,
+    brief: Brief,
+    before: Layout | None = None,
+    weights: Weights | None = None,
 ) -> Look[Ranker]:
-    with collector_paused():
-        layout = lay_out(tree)
     encoder = engine.settings.encoder
     # The default encoder knows only English. Other languages are left to the ranker's own word vectors.
     uses_encoder = looks_english(brief.task) if encoder == DEFAULT_ENCODER else bool(engine.embed)

@@ -28,6 +28,7 @@ from webagent.browser.snapshot.locators import locator_of
 from webagent.browser.sync_bridge import Function, is_twin
 from webagent.errors import ActionError
 from webagent.extraction.schemas import schema_of, shaped
+from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
 from webagent.reading.brief import Brief
 from webagent.reading.look import WebEngine, web_engine
@@ -106,7 +107,7 @@ class AsyncTab:
         started = time.perf_counter()
         tree = await agent.snapshot()
         taken = time.perf_counter()
-        look = await agent.look(brief, tree)
+        look = await agent.look(brief, lay_out(tree))
         shown, self._last_seen = await look.view(), look.layout.structure
         seconds = {"snapshot": round(taken - started, 4), "read": round(time.perf_counter() - taken, 4)}
         return PageView(look, shown, seconds)

@@ -15,6 +15,7 @@ from webagent.instructions.local import LocalRungs, with_rest
 from webagent.instructions.moves import Move
 from webagent.instructions.suggestions import Unsure
 from webagent.instructions.words import Words, wording_of
+from webagent.page.layout import lay_out
 from webagent.page.structure import Structure
 from webagent.page.tree import PICKED
 from webagent.reading.brief import Brief
@@ -32,7 +33,7 @@ async def by_chat_model(
     task = f"{wording_of(cut.clause)} (for now only this part of: {step.task})" if cut.rest else step.task
     verbs = {**agent.offered_verbs, GIVE_UP.name: GIVE_UP}
     brief = Brief(task, failures, (), await agent.session.facts(), verbs, single=True)
-    decision = await agent.decide(step, await agent.look(brief, page.root))
+    decision = await agent.decide(step, await agent.look(brief, lay_out(page.root)))
     action = decision.action
     if action is None:
         return Move("", text=decision.reason)
@@ -50,7 +51,7 @@ async def by_chat_model(
 async def pointed_at(agent: Agent, page: Structure, description: str) -> str:
     """The ref that a chat model gives for a description, if any."""
     verbs = {verb.name: verb for verb in (_POINT, GIVE_UP)}
-    look = await agent.look(Brief(f"Hover over {description}", verbs=verbs, single=True), page.root)
+    look = await agent.look(Brief(f"Hover over {description}", verbs=verbs, single=True), lay_out(page.root))
     action = (await decide(look)).response.action
     return action.ref if action else ""
 

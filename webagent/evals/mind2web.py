@@ -29,7 +29,7 @@ from webagent.evals.mind2web_files import (
     read_steps,
     split_of,
 )
-from webagent.page.layout import Layout
+from webagent.page.layout import Layout, lay_out
 from webagent.page.markup import refs_in
 from webagent.page.mind2web import NODE_ID, parse_mind2web
 from webagent.page.tree import Node
@@ -192,7 +192,8 @@ async def solve(engine: WebEngine, step: SavedStep, weights: Weights | None = No
 async def _predict(engine: WebEngine, seen: Observation, weights: Weights | None) -> tuple[Layout, Result]:
     """The agent's choice. It is made without the label."""
     brief = Brief(seen.task, seen.history, verbs=OPERATIONS, performed=seen.performed)
-    look = await look_at(engine, parse_mind2web(seen.cleaned_html, seen.unshown), brief, weights=weights)
+    layout = lay_out(parse_mind2web(seen.cleaned_html, seen.unshown))
+    look = await look_at(engine, layout, brief, weights=weights)
     reading = await decide(look)
     decision, view, controls = reading.response, reading.view, look.layout.controls
     ref = decision.action.ref if decision.action else ""

@@ -12,7 +12,7 @@ from webagent.page.markup import MAX_VALUE, labels, marked, plain, render, token
 from webagent.page.regions import is_alert, is_modal, is_section, region_of
 from webagent.page.structure import Position, Structure
 from webagent.page.tables import is_cell, is_header_row, is_row
-from webagent.page.tree import CLOSED, Node
+from webagent.page.tree import CLOSED, Node, collector_paused
 
 LINE_TOKENS = 80
 CARD_TOKENS = 240  # a card or row up to this size is never cut
@@ -86,6 +86,7 @@ class Layout:
     spans: dict[Node, slice] = field(default_factory=dict)  # the lines of each block
 
 
+@collector_paused()
 def lay_out(root: Node) -> Layout:
     writer = _Writer(Layout(root, Structure(root)))
     writer.block(root, 0)

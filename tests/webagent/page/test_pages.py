@@ -133,7 +133,7 @@ def events(count):
 
 
 async def view_of(html):
-    look = await look_at(web_engine(Settings(encoder="none")), parse_html(html), Brief(""))
+    look = await look_at(web_engine(Settings(encoder="none")), lay_out(parse_html(html)), Brief(""))
     return (await look.view()).context
 
 

@@ -55,7 +55,7 @@ def numbered(shape):
 
 def sight_of(html, task="", **settings):
     engine = web_engine(Settings(encoder="none", cache=False, **settings))
-    return asyncio.run(look_at(engine, parse_html(html), Brief(task)))
+    return asyncio.run(look_at(engine, lay_out(parse_html(html)), Brief(task)))
 
 
 def body(chunk):

@@ -59,9 +59,10 @@ class _Goal:
         self.last_step = len(agent.trajectory.steps) + agent.limits.max_steps
 
     async def run(self) -> str | None:
+        page: Layout | None = None
         while self.steps_left > 0:
             async with self.agent.step(self.goal) as step:
-                await self._look()
+                await self._look(page)
                 decision = await self.agent.decide(step, self.look)
                 self.plan = decision.plan or self.plan
                 await self._begin_batch(step, decision)
@@ -71,6 +72,7 @@ class _Goal:
             await self._review(step)
             if await self._finish_batch(decision):
                 return None
+            page = self.batch.now if self.session.just_taken() is self.batch.now.root else None
         raise Stopped(f"the limit of {self.agent.limits.max_steps} steps ran out", "limit", "out_of_budget")
 
     @property
@@ -81,7 +83,7 @@ class _Goal:
         room = int(LOOKUPS_SHARE * self.agent.engine.budget)
         return Lookups(self.session, self.past, self.claims.told, room)
 
-    async def _look(self) -> None:
+    async def _look(self, page: Layout | None) -> None:
         budget, lookups, facts = self.agent.engine.budget, self.lookups, await self.session.facts()
         brief = Brief(
             self.goal,
@@ -95,7 +97,7 @@ class _Goal:
             picture=lookups.picture,
             answer_schema=json.dumps(self.claims.form.json_schema()) if self.claims.form else "",
         )
-        look = await self.agent.look(brief)
+        look = await self.agent.look(brief, page)
         self.past.add_page(look.memory.pages, self.session.url)
         self.claims.saw(look.layout, facts)
         self.claims.sees_picture = lookups.picture is not None
