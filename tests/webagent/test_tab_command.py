@@ -16,7 +16,6 @@ from urllib.parse import parse_qs
 
 import pytest
 import yaml
-from playwright.async_api import async_playwright
 
 from tests.commands import run
 from tests.servers import Reply, ref_of
@@ -200,21 +199,20 @@ async def test_a_tab_of_the_everyday_browser_is_chosen_by_name(tab, browser, sit
 
     attach = ("open", "--cdp", "chrome", "--allow", "127.0.0.1", *LEAN, "--tab")
     assert "chrome://inspect" in await command(*attach, "sign up", code=2)
-    async with async_playwright() as playwright:
-        person = await playwright.chromium.launch_persistent_context(
-            tmp_path / "google-chrome", executable_path=browser.path, args=["--remote-debugging-port=0"]
-        )
-        [diary], form = person.pages, await person.new_page()
-        await diary.goto(site.add("/diary", "<title>Diary</title>Private"))
-        await form.goto(site.add("/", FORM))
-        assert "2 open tabs have" in await command(*attach, "127.0.0.1", code=2)
-        assert "iary" not in await command(*attach, "sign up")
-        await command("act", "type", "Name", "Ada")
-        assert "allowed hosts" in await command("act", "goto", f"{site.url}/hop", code=1)
-        await command("close")
-        assert await form.input_value("[name=name]") == "Ada"
-        assert (person.pages, other_site.paths) == ([diary, form], [])
-        await person.close()
+    person = await browser.playwright.chromium.launch_persistent_context(
+        tmp_path / "google-chrome", executable_path=browser.path, args=["--remote-debugging-port=0"]
+    )
+    [diary], form = person.pages, await person.new_page()
+    await diary.goto(site.add("/diary", "<title>Diary</title>Private"))
+    await form.goto(site.add("/", FORM))
+    assert "2 open tabs have" in await command(*attach, "127.0.0.1", code=2)
+    assert "iary" not in await command(*attach, "sign up")
+    await command("act", "type", "Name", "Ada")
+    assert "allowed hosts" in await command("act", "goto", f"{site.url}/hop", code=1)
+    await command("close")
+    assert await form.input_value("[name=name]") == "Ada"
+    assert (person.pages, other_site.paths) == ([diary, form], [])
+    await person.close()
 
 
 def test_the_words_of_a_batch():

@@ -7,7 +7,6 @@ import stat
 import subprocess
 
 import pytest
-from playwright.async_api import async_playwright
 
 from tests.commands import command_line
 from tests.servers import Reply
@@ -52,12 +51,11 @@ async def test_a_person_signs_in_once(browser, members, tmp_path, ending):
     line = command_line("webagent", "login", f"{members.url}/login", "--save", state, "--browser", wrapper)
     login = await asyncio.create_subprocess_exec(*line, stdin=subprocess.PIPE, stderr=subprocess.PIPE)
     assert b"Sign in" in await login.stderr.readline()
-    async with async_playwright() as playwright:
-        window = await playwright.chromium.connect_over_cdp(await address_in(tmp_path))
-        [page] = [page for context in window.contexts for page in context.pages if "login" in page.url]
-        await page.click("button")
-        await page.wait_for_url("**/in")
-        await (page.close() if ending == "close" else login.communicate(b"\n"))
+    window = await browser.playwright.chromium.connect_over_cdp(await address_in(tmp_path))
+    [page] = [page for context in window.contexts for page in context.pages if "login" in page.url]
+    await page.click("button")
+    await page.wait_for_url("**/in")
+    await (page.close() if ending == "close" else login.communicate(b"\n"))
     assert await login.wait() == 0
     assert stat.S_IMODE(state.stat().st_mode) == 0o600
     async with browser.session(members.url, settings=BrowserSettings(state=state)) as session:
@@ -94,24 +92,23 @@ async def test_a_profile_lasts(members, tmp_path):
 async def test_attaching_uses_a_persons_login_and_leaves_their_tabs(browser, members, other_site, tmp_path):
     forbidden = other_site.add("/", "elsewhere").replace("127.0.0.1", "localhost")
     members.add("/hop", Reply("", 302, {"Location": forbidden}))
-    async with async_playwright() as playwright:
-        person = await playwright.chromium.launch_persistent_context(
-            tmp_path, executable_path=browser.path, args=["--remote-debugging-port=0"]
-        )
-        [theirs] = person.pages
-        await theirs.goto(f"{members.url}/in")
-        settings = BrowserSettings(cdp=await address_in(tmp_path), allow="127.0.0.1")
-        async with launch(settings) as attached, attached.session(members.url) as session:
-            assert await seen(session) == "Hello, Ada"
-            with pytest.raises(ActionError, match="allowed hosts"):
-                await act(session, "goto", text=f"{members.url}/hop")
-            with pytest.raises(ActionError, match="no tab 2"):
-                await act(session, "switch_tab", text="2")
-            assert other_site.paths == []
-            await theirs.goto(forbidden)
-        await until(lambda: person.pages == [theirs])
-        assert await theirs.inner_text("body") == "elsewhere"
-        await person.close()
+    person = await browser.playwright.chromium.launch_persistent_context(
+        tmp_path, executable_path=browser.path, args=["--remote-debugging-port=0"]
+    )
+    [theirs] = person.pages
+    await theirs.goto(f"{members.url}/in")
+    settings = BrowserSettings(cdp=await address_in(tmp_path), allow="127.0.0.1")
+    async with launch(settings) as attached, attached.session(members.url) as session:
+        assert await seen(session) == "Hello, Ada"
+        with pytest.raises(ActionError, match="allowed hosts"):
+            await act(session, "goto", text=f"{members.url}/hop")
+        with pytest.raises(ActionError, match="no tab 2"):
+            await act(session, "switch_tab", text="2")
+        assert other_site.paths == []
+        await theirs.goto(forbidden)
+    await until(lambda: person.pages == [theirs])
+    assert await theirs.inner_text("body") == "elsewhere"
+    await person.close()
 
 
 def challenge(header, status, answer, page):

@@ -184,3 +184,12 @@ async def test_a_frame_that_hangs_is_said_to(visit, other_site, monkeypatch):
     await until(lambda: "/stuck" in other_site.paths)
     view = await seen(session)
     assert "Outer" in view and "does not answer" in view
+
+
+async def test_listeners_count_in_later_pages_and_in_a_frame_that_a_script_wrote(visit, site):
+    written = "<p>Inner</p><script>document.querySelector('p').onclick = () => {}<\\/script>"
+    later = f"""<p>Outer</p><iframe></iframe><script>document.querySelector("p").onclick = () => {{}};
+      frames[0].document.open(); frames[0].document.write("{written}"); frames[0].document.close()</script>"""
+    session = await visit(f"<a href={site.add('/later', later)}>Go</a>")
+    await act(session, "click", "Go")
+    assert await seen(session) == "[e2 clickable: Outer]\n[e3 clickable: Inner]"

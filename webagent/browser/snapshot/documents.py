@@ -1,6 +1,8 @@
 """Each frame's document, reached in an isolated world: it shares the page's DOM, and none of its JavaScript.
 
 So a page that patches its prototypes cannot break or mislead our script, which keeps the elements' ids.
+DevTools' own DOMSnapshot is no quicker: it sends every node, hidden or not, and still needs a script beside
+it for the kinds of listeners and for what shows on hover.
 """
 
 import asyncio
