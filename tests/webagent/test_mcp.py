@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from readagent.models.tokens import count_tokens
 from tests.commands import command_line
 from tests.servers import Reply, ref_of
-from webagent import BrowserSettings, Settings
+from webagent import AsyncTab, BrowserSettings, Settings
 from webagent.tools.mcp import _Server
 from webagent.tools.table import SessionOptions, Tools
 
@@ -132,6 +132,21 @@ async def test_after_an_action_the_client_is_told_only_what_changed(lent, site):
         typed = await call(server, "act", action="type", ref="Notes", text="one\n  two")
         assert "Line breaks are not shown" in typed
         assert await call(server, "value", ref=ref_of("Notes", typed)) == '"one\\n  two"'
+
+
+async def test_news_ranks_nothing_and_a_search_vouches_for_no_changed_ref(lent, site, monkeypatch):
+    html = "<p><label>Count <input></label> <p><button>Keep</button>" + "<p>Some more words" * 30
+    views, view_of = [], AsyncTab.view_of
+    monkeypatch.setattr(AsyncTab, "view_of", lambda tab, *given: views.append(tab) or view_of(tab, *given))
+    async with lent() as server:
+        view = await call(server, "open", url=site.add("/", html))
+        await call(server, "act", action="type", ref=ref_of("Count", view), text=42)
+        [tab] = views
+        await tab.page.evaluate("document.querySelector('button').textContent = 'Delete'")
+        assert '"42"' in await call(server, "search", words="count")
+        assert "has changed" in await call(
+            server, "act", action="click", ref=ref_of("Keep", view), fails=True
+        )
 
 
 async def test_guards_hold_and_mistakes_are_explained(lent, site, other_site, tmp_path):

@@ -28,7 +28,7 @@ from webagent.browser.snapshot.locators import locator_of
 from webagent.browser.sync_bridge import Function, is_twin
 from webagent.errors import ActionError
 from webagent.extraction.schemas import schema_of, shaped
-from webagent.page.layout import lay_out
+from webagent.page.layout import Layout, lay_out
 from webagent.page.structure import Structure
 from webagent.reading.brief import Brief
 from webagent.reading.look import WebEngine, web_engine
@@ -101,16 +101,20 @@ class AsyncTab:
     async def look(self, task: str = "") -> PageView:
         """The whole page within the budget, with the chunks that matter to `task` open."""
         await self._attach()
-        agent = self.agent
-        brief = Brief(agent.session.secrets.redact(task), facts=await agent.session.facts())
         load_ranker()
         started = time.perf_counter()
-        tree = await agent.snapshot()
+        tree = await self.agent.snapshot()
         taken = time.perf_counter()
-        look = await agent.look(brief, lay_out(tree))
-        shown, self._last_seen = await look.view(), look.layout.structure
-        seconds = {"snapshot": round(taken - started, 4), "read": round(time.perf_counter() - taken, 4)}
-        return PageView(look, shown, seconds)
+        view = await self.view_of(lay_out(tree), task)
+        view.seconds = {"snapshot": round(taken - started, 4), "read": round(time.perf_counter() - taken, 4)}
+        return view
+
+    async def view_of(self, page: Layout, task: str) -> PageView:
+        """As `look`, of a page that has been read already. For our own doors."""
+        session = self.agent.session
+        look = await self.agent.look(Brief(session.secrets.redact(task), facts=await session.facts()), page)
+        self._last_seen = page.structure
+        return PageView(look, await look.view())
 
     async def find(self, description: str) -> AsyncLocator:
         """The one control that is so described, such as "Ship in the row of A-2718". It acts on nothing."""

@@ -1,6 +1,5 @@
 """The budgeted view, for a reader outside this package: the user's own agent, or an MCP client."""
 
-from collections.abc import Mapping
 from itertools import pairwise
 
 from readagent.errors import InputError
@@ -74,8 +73,9 @@ def _without_header(chunk: Chunk) -> str:
 class PageView:
     """The whole page within the budget: the chunks that matter in full, and gists of all the others."""
 
-    def __init__(self, look: Look[Scorer], shown: View, seconds: Mapping[str, float]) -> None:
-        self.look, self.shown, self.seconds = look, shown, seconds
+    def __init__(self, look: Look[Scorer], shown: View) -> None:
+        self.look, self.shown = look, shown
+        self.seconds: dict[str, float] = {}  # that `look` took, by part
 
     def __str__(self) -> str:
         return self.text

@@ -10,6 +10,7 @@ from webagent.page.changes import changes_between
 from webagent.page.layout import Layout
 from webagent.page.markup import plain, refs_in
 from webagent.reading.chat_reader import clipped_facts
+from webagent.reading.look import FILL
 from webagent.reading.matches import matching_chunks, search_report
 from webagent.reading.view import PageView, retyping_warnings, short_text
 from webagent.tools.rows import (
@@ -63,11 +64,11 @@ class Teller:
         view = await self._look(task)
         if task:
             look = view.look.within(TASK_VIEW)
-            view = self._view = PageView(look, await look.view(), view.seconds)
+            view = self._view = PageView(look, await look.view())
         return self._whole(view)
 
     async def read(self, ids: Sequence[str]) -> str:
-        view = (self._view or await self._look()).open(*ids)
+        view = (await self._last_view()).open(*ids)
         text = view.shown.text_of(leaf for id in ids for leaf in view.shown.memory.named(id))
         self.shown_on |= dict.fromkeys(refs_in(text), view.look.layout)
         return _enclosed([], text) if text else "Nothing new was opened."
@@ -179,8 +180,7 @@ class Teller:
 
     async def _new_facts(self) -> list[str]:
         session, page = self._session, self.page
-        facts = self._changed([*await session.facts(), *(retyping_warnings(page) if page else ())])
-        facts = [fact for fact in facts if not fact.startswith(("URL", "Title"))]
+        facts = [fact for fact in await self._changed_facts() if not fact.startswith(("URL", "Title"))]
         # A text that ends in dots says that the page is at work, and bare figures say nothing.
         worded = (one for one in session.status.messages() if any(map(str.isalpha, one)))
         shown = [one for one in worded if not one.endswith(("…", "..."))]
@@ -195,9 +195,13 @@ class Teller:
         self._url, self._title = url, title
         return clipped_facts(facts)
 
-    def _changed(self, facts: list[str]) -> list[str]:
-        known, self._facts = self._facts, facts
-        return [fact for fact in facts if fact not in known]
+    async def _changed_facts(self) -> list[str]:
+        known = self._facts
+        self._facts = [*await self._session.facts(), *(retyping_warnings(self.page) if self.page else ())]
+        return [fact for fact in self._facts if fact not in known]
+
+    async def _last_view(self) -> PageView:
+        return self._view or await self._look()
 
     async def _look(self, task: str = "") -> PageView:
         self._task = task or self._task
@@ -206,8 +210,8 @@ class Teller:
         return self._view
 
     def _whole(self, view: PageView) -> str:
-        self._facts, self._url = _facts_of(view), self._session.url
-        self._title = self._facts[1].removeprefix("Title: ")
+        self._facts = [*view.look.brief.facts, *retyping_warnings(view.look.layout)]
+        self._url, self._title = self._session.url, self._facts[1].removeprefix("Title: ")
         self.shown_on = dict.fromkeys(view.refs, view.look.layout)
         return self._ending([_enclosed(self._facts, short_text(view.shown))])
 
@@ -226,7 +230,7 @@ class ViewTeller(Teller):
         return self._whole(await self._look(task))
 
     async def search(self, words: str, most: int | None) -> str:
-        view = self._view or await self._look()
+        view = await self._last_view()
         before = set(view.shown.pages)
         shown = view.search(words).shown
         found = set(shown.pages).intersection(matching_chunks(shown, words)) or set(shown.pages) - before
@@ -237,19 +241,24 @@ class ViewTeller(Teller):
         if self._told is None:
             return await self.view(task)
         before = {line.text for line in self._told.lines}  # with their refs, which may be new
-        view = await self._look(task)
+        page = await self._tab.agent.layout()
+        self.note(page)
+        self._task = task or self._task
         rows = (row for row in self._rows if not row.is_told or any(x.text not in before for x in row.lines))
         new = [line.text for row in rows for line in row.lines]
         title = ["New or changed; all else is as it was:"] if new else []
         body = "\n".join([*title, *new, *self._gone(PROSE)])
-        if count_tokens(body) >= MOST_OF_A_VIEW * view.tokens:
-            return self._whole(view)
+        whole = min(sum(line.tokens for line in page.lines), FILL * self._tab.agent.engine.budget)
+        if count_tokens(body) >= MOST_OF_A_VIEW * whole:
+            return self._whole(await self._last_view())
         self.shown_on = {}
-        return self._ending([_enclosed(self._changed(_facts_of(view)), body or _UNCHANGED)])
+        return self._ending([_enclosed(await self._changed_facts(), body or _UNCHANGED)])
 
-
-def _facts_of(view: PageView) -> list[str]:
-    return [*view.look.brief.facts, *retyping_warnings(view.look.layout)]
+    async def _last_view(self) -> PageView:
+        """Of the page as it was last told, since the caller's refs are checked against that."""
+        if self.page and not self._view:
+            self._view = await self._tab.view_of(self.page, self._task)
+        return await super()._last_view()
 
 
 def _enclosed(facts: Sequence[str], body: str) -> str:
