@@ -2,7 +2,7 @@
 # Starts the browser named by --webagent-browser with what Playwright cannot pass on.
 # - It leaves out the two hidden pages of the address bar, which cost three times as much as a window, and
 #   keeps a frame from one page of a site to the next, which saves a tenth of the browser's work.
-# - It joins our features to Playwright's. A second --disable-features or --enable-features would replace its own.
+# - It joins our features to Playwright's, which a second --disable-features or --enable-features replaces.
 # - It puts --webagent-preferences into Playwright's throwaway profile. A profile of ours would open a blank
 #   window, which takes a third of the start.
 browser='' preferences='' profile='' features=''
