@@ -100,7 +100,7 @@ class TimedScorer:
 async def measure(url: str, task: str, copies: int, by_cpu: bool) -> Run:
     engine = web_engine(Settings(cache=False))
     load_ranker()
-    engine.embed  # noqa: B018
+    engine.embed  # noqa: B018 (loaded now, since no time counts the loading of a model)
     async with launch() as browser:
         async with browser.session(url) as session:
             if copies > 1:

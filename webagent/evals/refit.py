@@ -51,8 +51,7 @@ def _example(engine: WebEngine, step: SavedStep) -> Example | None:
     layout = lay_out(parse_mind2web(seen.cleaned_html, seen.unshown))
     if not (targets := target_refs(layout, step.label)):
         return None
-    ranker = Ranker(
-        layout, lambda: engine.embed, seen.performed, read_weights(SHIPPED)
-    )  # these ask for every signal
+    # The shipped weights ask for every signal.
+    ranker = Ranker(layout, lambda: engine.embed, seen.performed, read_weights(SHIPPED))
     right = np.array([ref in targets for ref in layout.controls])
     return Example(step.website, ranker.rank(seen.task).signals, right)
